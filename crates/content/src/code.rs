@@ -43,6 +43,30 @@ impl Code {
         })
     }
 
+    /// As a cluster keeps it for its nodes.
+    pub fn to_text(&self) -> String {
+        let client: BTreeMap<_, _> =
+            self.client.iter().map(|(name, it)| (name, hex::encode(it))).collect();
+        serde_json::json!([self.scripts, self.items.files, self.bots, client]).to_string()
+    }
+
+    pub fn from_text(text: &str) -> Result<Code, Problem> {
+        type Parts = (Sources, Vec<(PathBuf, String)>, Sources, BTreeMap<String, String>);
+        let unreadable = |cause: String| Problem::new(Path::new("the cluster's scripts"), cause);
+        let (scripts, items, bots, client): Parts =
+            serde_json::from_str(text).map_err(|it| unreadable(it.to_string()))?;
+        let items = Items::parse(items.iter().map(|(path, text)| (path.as_path(), text.as_str())));
+        let client =
+            client.into_iter().map(|(name, bytes)| hex::decode(bytes).map(|bytes| (name, bytes)));
+        let client = client.collect::<Result<_, _>>().map_err(|it| unreadable(it.to_string()))?;
+        Ok(Code {
+            scripts,
+            items: items.map_err(|mut problems| problems.swap_remove(0))?,
+            bots,
+            client,
+        })
+    }
+
     /// Names the client module's files as they are now, if there is one.
     pub fn module_version(&self) -> Option<String> {
         let mut hasher = self.client.contains_key("main.js").then(blake3::Hasher::new)?;

@@ -1,4 +1,4 @@
-//! What the sim has for every player: the scenery, the world and any fault, each encoded once.
+//! What the sims have for every player: the scenery, the world and any fault, each encoded once.
 
 use std::sync::Arc;
 
@@ -11,13 +11,25 @@ pub struct Announcements {
     /// In the order in which a newcomer is sent them.
     controls: [Option<Vec<u8>>; 3],
     scenery: Arc<[Piece]>,
+    edition: u32,
 }
 
 impl Announcements {
-    pub fn take_in(&mut self, control: &[u8], mirror: &mut Mirror) -> Result<(), Malformed> {
+    /// Says whether it is news. Every sim announces the same, each in its own time.
+    pub fn take_in(
+        &mut self,
+        edition: u32,
+        control: &[u8],
+        mirror: &mut Mirror,
+    ) -> Result<bool, Malformed> {
+        if edition < self.edition || self.all().any(|known| known == control) {
+            return Ok(false);
+        }
+        self.edition = edition;
         let place = match ServerControl::decode(control)? {
             Some(ServerControl::Scenery(scenery)) => {
-                self.scenery = scenery;
+                // It takes effect with the world that follows, even if that is as it was.
+                (self.scenery, self.controls[1]) = (scenery, None);
                 0
             }
             Some(ServerControl::World(world)) => {
@@ -28,7 +40,7 @@ impl Announcements {
             _ => return Err(Malformed("an announcement is of no known kind")),
         };
         self.controls[place] = Some(control.to_vec());
-        Ok(())
+        Ok(true)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Vec<u8>> {

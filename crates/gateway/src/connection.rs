@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use throng_wire::{
     ConnectionId,
+    chart::SimId,
     control::{CloseReason, Closed},
     stream::Channel,
 };
 
-use crate::{TIMEOUT, cache::prefetch, viewer::Viewer};
+use crate::{TIMEOUT, cache::prefetch, tether::Tether, viewer::Viewer};
 
 #[expect(
     clippy::large_enum_variant,
@@ -25,6 +26,10 @@ pub enum Phase {
 pub struct Connection {
     pub phase: Phase,
     pub congested: bool,
+    /// The one that has its avatar, or its hello.
+    pub sim: SimId,
+    /// In a world of several sims.
+    pub tether: Option<Box<Tether>>,
     heard_at: Duration,
     /// By channel.
     allowances: [Allowance; 2],
@@ -38,7 +43,14 @@ impl Connection {
             Allowance::new(4.0 * tick_rate, 15.0 * tick_rate),
             Allowance::new(120.0 + tick_rate, 600.0),
         ];
-        Connection { phase: Phase::Greeting, congested: false, heard_at: now, allowances }
+        Connection {
+            phase: Phase::Greeting,
+            congested: false,
+            sim: SimId::default(),
+            tether: None,
+            heard_at: now,
+            allowances,
+        }
     }
 
     /// Notes one more message from the client.
@@ -129,6 +141,13 @@ impl Connections {
             Phase::Playing(viewer) => Some(viewer),
             _ => None,
         }
+    }
+
+    pub fn viewers(&self) -> impl Iterator<Item = (u16, &Viewer)> {
+        (0..=u16::MAX).zip(&self.places).filter_map(|(index, (_, place))| match place {
+            Some(Connection { phase: Phase::Playing(viewer), .. }) => Some((index, viewer)),
+            _ => None,
+        })
     }
 
     pub fn playing(&self) -> Vec<ConnectionId> {

@@ -5,18 +5,26 @@
 //! no game rules and no transport. Of the map it knows only what blocks sight.
 
 mod announcements;
+mod bus;
 mod cache;
 mod connection;
 mod mirror;
+mod sources;
+mod tether;
 mod viewer;
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
 
 use throng_space::Terrain;
 use throng_wire::{
     ConnectionId, Malformed, PROTOCOL_VERSION, Tick,
     bits::BitReader,
-    bus::{Batch, BatchReader, ToGateway, ToSim},
+    bus::ToSim,
+    chart::SimId,
     control::{ClientControl, CloseReason, Closed, ServerControl},
     input::InputPacket,
     stream::Channel,
@@ -27,7 +35,8 @@ use self::{
     announcements::Announcements,
     connection::{Connection, Connections, Phase},
     mirror::Mirror,
-    viewer::{Scratch, Viewer},
+    sources::Sources,
+    viewer::Scratch,
 };
 pub use self::{cache::prefetch, viewer::Packets};
 
@@ -64,9 +73,16 @@ pub struct Gateway {
     /// The connections that have yet to be given the newest tick.
     round: Vec<(u32, u16)>,
     scratch: Scratch,
-    to_sim: Batch,
+    sources: Sources,
+    /// The sims that have fallen, each with when what it had is to go.
+    lingering: Vec<(SimId, Duration)>,
+    has_new_chart: bool,
+    /// When players were last sent a tick, or told that there is none.
+    spoke_at: Duration,
     outputs: VecDeque<(ConnectionId, Output)>,
     forgets_losses: bool,
+    /// While unset, whoever says hello is told to try again.
+    pub is_open: bool,
 }
 
 impl Gateway {
@@ -79,9 +95,13 @@ impl Gateway {
             tick_began: Duration::ZERO,
             round: Vec::new(),
             scratch: Scratch::default(),
-            to_sim: Batch::default(),
+            sources: Sources::default(),
+            lingering: Vec::new(),
+            has_new_chart: false,
+            spoke_at: Duration::ZERO,
             outputs: VecDeque::new(),
             forgets_losses: false,
+            is_open: true,
             config,
         }
     }
@@ -95,7 +115,10 @@ impl Gateway {
     pub fn handle_drop(&mut self, id: ConnectionId) {
         let Some(connection) = self.connections.remove(id) else { return };
         if !matches!(connection.phase, Phase::Greeting) {
-            self.to_sim.push(ToSim::Dropped(id));
+            let others = connection.tether.iter().flat_map(|tether| tether.unheard());
+            for sim in others.chain([connection.sim]).collect::<BTreeSet<_>>() {
+                self.sources.send(sim, ToSim::Dropped(id));
+            }
         }
         if let Phase::Playing(viewer) = connection.phase {
             viewer.stop_watching(&mut self.mirror);
@@ -143,11 +166,15 @@ impl Gateway {
         connection.count(now, Channel::Packet)?;
         let (packet, repeats) = InputPacket::read(bytes)?;
         if let (Phase::Playing(viewer), Some(tick)) = (&mut connection.phase, self.tick) {
-            let has_room = self.to_sim.len_bytes() < MAX_UNSENT_BYTES;
+            let batch = self.sources.outgoing(connection.sim);
+            let has_room = batch.len_bytes() < MAX_UNSENT_BYTES;
             for (tick, input) in
                 viewer.handle_packet(now, tick, &packet, self.forgets_losses).filter(|_| has_room)
             {
-                self.to_sim.push(ToSim::Input(id, tick, input));
+                connection.tether.iter_mut().for_each(|tether| tether.keep_input(tick, input));
+                if connection.tether.as_ref().is_none_or(|tether| !tether.is_loose) {
+                    batch.push(ToSim::Input(id, tick, input));
+                }
             }
         }
         if repeats.is_empty() { Ok(()) } else { self.handle_repeats(now, id, repeats) }
@@ -186,26 +213,46 @@ impl Gateway {
             (ClientControl::ForeignHello(version), _) => {
                 return Err(Closed::wrong_version(version, PROTOCOL_VERSION));
             }
-            (ClientControl::Hello(_), phase @ Phase::Greeting) => *phase = Phase::Waiting,
+            (ClientControl::Hello(_), phase @ Phase::Greeting) => {
+                let chart = &self.mirror.atlas.chart;
+                let steward = chart.steward().filter(|_| self.is_open);
+                connection.sim = steward.ok_or_else(|| {
+                    Closed::new(CloseReason::Timeout, "the world has no sim just now")
+                })?;
+                (*phase, connection.tether) =
+                    (Phase::Waiting, chart.is_shared().then(Box::default));
+            }
             (ClientControl::Hello(_), _) => return Err(Malformed("a second hello").into()),
             (ClientControl::Action(request), Phase::Playing(viewer)) => {
                 if request.number < viewer.next_action {
                     return Ok(());
                 }
                 viewer.next_action = request.number.saturating_add(1);
+                if let Some(tether) = &mut connection.tether {
+                    if !tether.keep_action(request.number, bytes) {
+                        return Err(Closed::new(
+                            CloseReason::Flooding,
+                            "you sent too many actions",
+                        ));
+                    } else if tether.is_loose {
+                        return Ok(());
+                    }
+                }
             }
             (ClientControl::Goodbye, Phase::Waiting) | (_, Phase::Playing(_)) => {}
             _ => return Err(Malformed("a control message came before the welcome").into()),
         }
-        if self.to_sim.len_bytes() >= MAX_UNSENT_BYTES {
+        let batch = self.sources.outgoing(connection.sim);
+        if batch.len_bytes() >= MAX_UNSENT_BYTES {
             return Err(Closed::new(CloseReason::Timeout, "the server is overloaded"));
         }
-        self.to_sim.push(ToSim::Control(id, bytes));
+        batch.push(ToSim::Control(id, bytes));
         Ok(())
     }
 
-    /// Closes silent connections. Call it about once a second.
+    /// Closes silent connections. Call it a few times a second.
     pub fn handle_timeouts(&mut self, now: Duration) {
+        self.keep_in_touch(now);
         for id in self.connections.ids_where(|connection| connection.is_silent(now)) {
             self.close(id, Closed::new(CloseReason::Timeout, "nothing was heard from you"));
         }
@@ -219,74 +266,8 @@ impl Gateway {
         }
     }
 
-    /// Takes a message from the sim, which sent it on a tick that began at `tick_began`.
-    pub fn handle_bus(&mut self, tick_began: Duration, message: &[u8]) -> Result<(), Malformed> {
-        let mut batch = BatchReader::new(message)?;
-        let mut ticked = false;
-        while let Some(entry) = batch.next_entry()? {
-            match entry {
-                ToGateway::Tick(tick) => {
-                    self.begin_tick(tick, tick_began);
-                    ticked = true;
-                }
-                ToGateway::Frame(cell, frame) => self.mirror.apply_frame(cell, frame)?,
-                ToGateway::Snapshot(cell, frame) => self.mirror.apply_snapshot(cell, frame)?,
-                ToGateway::Viewpoint(id, viewpoint) => {
-                    if let Some(Connection { phase: Phase::Playing(viewer), .. }) =
-                        self.connections.get(id)
-                    {
-                        viewer.set_viewpoint(viewpoint);
-                        self.round.push((viewer.rank(), id.index));
-                    }
-                }
-                ToGateway::Admit(id, avatar) => {
-                    if let Some(connection) = self.connections.get(id) {
-                        connection.phase =
-                            Phase::Playing(Viewer::new(id.index, avatar, &self.config));
-                        let announced = self.announcements.all().cloned();
-                        self.outputs.extend(announced.map(|it| (id, Output::Control(it))));
-                    }
-                }
-                ToGateway::Announce(control) => {
-                    self.announcements.take_in(control, &mut self.mirror)?;
-                    let tell = |id| (id, Output::Control(control.to_vec()));
-                    self.outputs.extend(self.connections.playing().into_iter().map(tell));
-                }
-                ToGateway::Control(id, control) => {
-                    if self.connections.get(id).is_some() {
-                        self.outputs.push_back((id, Output::Control(control.to_vec())));
-                    }
-                }
-                ToGateway::Close(id, control) => match ServerControl::decode(control)? {
-                    Some(ServerControl::Closed(closed)) => {
-                        self.close_with(id, closed.reason, control.to_vec())
-                    }
-                    _ => return Err(Malformed("a close has no reason")),
-                },
-            }
-        }
-        if ticked {
-            self.round.sort_unstable_by_key(|(rank, _)| *rank);
-            self.mirror.end_frames(|watcher, page| {
-                if let Some(viewer) = self.connections.viewer(watcher) {
-                    viewer.add_page(page);
-                }
-            });
-        }
-        Ok(())
-    }
-
-    fn begin_tick(&mut self, tick: Tick, began: Duration) {
-        // A gateway that has fallen behind sends once for several ticks, but every viewer must
-        // take note of each, as the mirror holds one tick's changes.
-        while let Some((_, index)) = self.round.pop() {
-            if let Some(viewer) = self.connections.viewer(index) {
-                viewer.serve(None, &mut self.mirror, &mut self.scratch);
-            }
-        }
-        let elapsed = self.tick.map_or(1, |last| tick.since(last));
-        self.mirror.begin_tick(tick, elapsed);
-        (self.tick, self.tick_began) = (Some(tick), began);
+    pub fn has_packets(&self) -> bool {
+        !self.round.is_empty()
     }
 
     /// One client's packets for the newest tick. A congested client is named too, with none.
@@ -312,9 +293,9 @@ impl Gateway {
         self.outputs.pop_front()
     }
 
-    pub fn poll_bus(&mut self) -> Option<Vec<u8>> {
-        self.mirror.drain_requests().for_each(|request| self.to_sim.push(request));
-        self.to_sim.take()
+    pub fn poll_bus(&mut self) -> Option<(SimId, Vec<u8>)> {
+        self.mirror.drain_requests().for_each(|(sim, request)| self.sources.send(sim, request));
+        self.sources.poll()
     }
 
     /// How many connections control an avatar.

@@ -1,11 +1,17 @@
 //! The lab's store: real SQLite in memory, behind a line that can be slow, fail, or lose its answers.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
 use fastrand::Rng;
-use throng_sim::game::Game;
+use throng_server::Host;
 use throng_store::{Address, Store};
-use throng_wire::saved::{Failure, Opening, Reply, Request};
+use throng_wire::{
+    chart::SimId,
+    saved::{Failure, Opening, Reply, Request},
+};
 
 const SOUND: &str = "a store in memory works";
 
@@ -27,6 +33,14 @@ pub struct Disk {
     pub failures: u64,
     /// A planted bug: a commit that is sent again is carried out again.
     pub repeats_commits: bool,
+    /// Another: a sim that has been dropped can still write.
+    pub ignores_epochs: bool,
+    lines: BTreeMap<SimId, Line>,
+}
+
+/// One sim's connection.
+#[derive(Default)]
+struct Line {
     waiting: VecDeque<Request>,
     /// When it began on the first of those.
     since: Duration,
@@ -34,51 +48,67 @@ pub struct Disk {
 
 impl Disk {
     pub(crate) fn new() -> Disk {
-        let (store, waiting) = (Address::Memory.open().expect(SOUND), VecDeque::new());
-        Disk {
-            store,
-            ailment: Ailment::default(),
-            failures: 0,
-            repeats_commits: false,
-            waiting,
-            since: Duration::ZERO,
-        }
+        let (ailment, failures, repeats_commits, ignores_epochs, lines) = Default::default();
+        let store = Address::Memory.open().expect(SOUND);
+        Disk { store, ailment, failures, repeats_commits, ignores_epochs, lines }
     }
 
-    /// For a new server. What the last one had asked for may or may not have happened.
-    pub(crate) fn claim(&mut self, rng: &mut Rng) -> Opening {
-        for request in std::mem::take(&mut self.waiting).iter().take_while(|_| rng.bool()) {
-            let _ = self.serve(request);
-        }
+    /// For a server that has the store to itself.
+    pub(crate) fn claim(&mut self) -> Opening {
         throng_store::claim(&mut *self.store).expect(SOUND)
     }
 
-    pub(crate) fn exchange(&mut self, now: Duration, game: &mut Game, rng: &mut Rng) {
-        if self.waiting.is_empty() {
-            self.since = now;
-        }
-        self.waiting.extend(std::iter::from_fn(|| game.poll_store()));
-        while let Some(request) =
-            self.waiting.pop_front_if(|_| now >= self.since + self.ailment.delay)
-        {
-            self.since = now;
-            let mut happens = |share: f64| share > 0.0 && rng.f64() < share;
-            let reply = (!happens(self.ailment.failure)).then(|| self.serve(&request));
-            let reply = reply.filter(|_| !happens(self.ailment.ambiguity));
-            self.failures += u64::from(reply.is_none());
-            game.handle_store(
-                reply.unwrap_or_else(|| Err(Failure::Unavailable("the store is away".into()))),
-            );
+    /// What a sim that has died had asked for may or may not happen.
+    pub(crate) fn hang_up(&mut self, sim: SimId, rng: &mut Rng) {
+        let line = self.lines.remove(&sim).unwrap_or_default();
+        for request in line.waiting.iter().take_while(|_| rng.bool()) {
+            let _ = self.serve(request);
         }
     }
 
+    /// Carries out a request as an ailing store would, and says whether its answer comes.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        rng: &mut Rng,
+        serve: impl FnOnce(&mut Disk) -> T,
+    ) -> Option<T> {
+        let Ailment { failure, ambiguity, .. } = self.ailment;
+        let mut happens = |share: f64| share > 0.0 && rng.f64() < share;
+        let reply = (!happens(failure)).then(|| serve(self)).filter(|_| !happens(ambiguity));
+        self.failures += u64::from(reply.is_none());
+        reply
+    }
+
+    /// Says whether it has answered anything.
+    pub(crate) fn exchange(&mut self, now: Duration, host: &mut Host, rng: &mut Rng) -> bool {
+        let (id, delay, mut has_answered) = (host.id(), self.ailment.delay, false);
+        let line = self.lines.entry(id).or_default();
+        if line.waiting.is_empty() {
+            line.since = now;
+        }
+        line.waiting.extend(std::iter::from_fn(|| host.game.poll_store()));
+        while let Some(line) = self.lines.get_mut(&id).filter(|line| now >= line.since + delay)
+            && let Some(request) = line.waiting.pop_front()
+        {
+            (line.since, has_answered) = (now, true);
+            let reply = self.attempt(rng, |disk| disk.serve(&request));
+            host.game.handle_store(
+                reply.unwrap_or_else(|| Err(Failure::Unavailable("the store is away".into()))),
+            );
+        }
+        has_answered
+    }
+
     fn serve(&mut self, request: &Request) -> Reply {
-        match request {
-            Request::Commit(_, writes) if self.repeats_commits => {
+        let reply = (!self.repeats_commits || matches!(request, Request::Read(_)))
+            .then(|| throng_store::serve(&mut *self.store, request));
+        match (reply, request) {
+            (Some(reply), _) if reply.is_ok() || !self.ignores_epochs => reply,
+            (_, Request::Commit(_, _, writes)) => {
                 self.store.apply(&[], writes).expect(SOUND);
                 Ok(Vec::new())
             }
-            _ => throng_store::serve(&mut *self.store, request),
+            (reply, _) => reply.expect("a read is served"),
         }
     }
 }

@@ -1,32 +1,32 @@
-//! The lab: a sim, gateways, a store and real clients in one thread and virtual time.
+//! The lab: sims, gateways, a store and real clients in one thread and virtual time.
 
-use std::{cell::Cell, sync::Arc, time::Duration};
+use std::{cell::Cell, rc::Rc, sync::Arc, time::Duration};
 
 use fastrand::Rng;
 use throng_client::{Status, internal::Session};
+use throng_cluster::Post;
 use throng_content::{Code, Problem, World};
 use throng_gateway::{Gateway, Output};
-use throng_server::{Assembly, Native};
-use throng_sim::{
-    Sim,
-    game::{Fault, Game, Notice, Rules},
-};
+use throng_server::{Assembly, Epilogue, Host, Native};
+use throng_sim::game::{Fault, Notice};
 use throng_space::Terrain;
 use throng_wire::{
     ConnectionId, Tick,
-    bus::{GatewayId, is_droppable},
-    saved::Opening,
+    bus::tick_of,
+    chart::{GatewayId, Peer},
     stream::Channel,
 };
 
 use crate::{
-    Disk, Link, Player, Props,
+    Disk, Link, Node, Player, Props,
+    cluster::Bus,
     network::{Cargo, Pipe},
     player::Line,
     props::Counted,
 };
 
-const STEP: Duration = Duration::from_millis(1);
+pub(crate) const STEP: Duration = Duration::from_millis(1);
+pub(crate) const SOUND: &str = "Throng's own parts understand each other";
 /// Every run crosses the wrap of the tick in its first seconds.
 const FIRST_TICK: Tick = Tick(u32::MAX - 50);
 
@@ -38,9 +38,43 @@ pub struct Sent {
     pub bytes: Vec<u8>,
 }
 
+/// What a lab's world runs on.
+#[derive(Clone)]
+pub struct Deployment {
+    /// More than one are joined by a bus, and hold leases.
+    pub nodes: usize,
+    /// On each node.
+    pub sims: u16,
+    pub gateways: usize,
+    /// Every entity changes owner on every tick.
+    pub is_restless: bool,
+    /// More declarations, after the world's and the props'.
+    pub epilogue: Option<Epilogue>,
+}
+
+impl Deployment {
+    pub fn lone(gateways: usize) -> Deployment {
+        Deployment { nodes: 1, sims: 1, gateways, is_restless: false, epilogue: None }
+    }
+
+    pub fn cluster(nodes: usize) -> Deployment {
+        Deployment { nodes, ..Deployment::lone(1) }
+    }
+
+    /// With three, two entities are together on some ticks and apart on others.
+    pub fn restless() -> Deployment {
+        Deployment { sims: 3, is_restless: true, ..Deployment::lone(1) }
+    }
+}
+
 pub struct Lab {
-    pub sim: Sim,
-    pub game: Game,
+    /// In the order in which they started.
+    pub hosts: Vec<Host>,
+    /// A lone sim needs none.
+    pub nodes: Vec<Node>,
+    pub bus: Bus,
+    pub deployment: Deployment,
+    pub(crate) epilogue: Epilogue,
     pub gateways: Vec<Gateway>,
     pub players: Vec<Player>,
     pub disk: Disk,
@@ -58,8 +92,9 @@ pub struct Lab {
     pub rebuilds: bool,
     /// Connections that their players have left, with what is still on its way to the gateway.
     abandoned: Vec<Line>,
-    now: Duration,
+    pub(crate) now: Duration,
     ticks: u32,
+    has_ticked: bool,
 }
 
 impl Lab {
@@ -70,7 +105,7 @@ impl Lab {
         seed: u64,
         adjust: impl FnOnce(&mut Assembly),
     ) -> Lab {
-        Lab::try_new(world, None, gateways, seed, adjust)
+        Lab::try_new(world, None, Deployment::lone(gateways), seed, adjust)
             .unwrap_or_else(|problem| panic!("{problem}"))
     }
 
@@ -78,7 +113,7 @@ impl Lab {
     pub fn try_new(
         world: &World,
         native: Option<Native>,
-        gateways: usize,
+        deployment: Deployment,
         seed: u64,
         adjust: impl FnOnce(&mut Assembly),
     ) -> Result<Lab, Problem> {
@@ -87,17 +122,27 @@ impl Lab {
         // Ids that a JavaScript number could not hold.
         assembly.sim.first_id.0 = 1 << 60;
         adjust(&mut assembly);
-        let (counted, mut disk, mut rng) = (Counted::default(), Disk::new(), Rng::with_seed(seed));
-        let (sim, game, props) = start(&assembly, &disk.claim(&mut rng), &counted)?;
-        Ok(Lab {
-            sim,
-            game,
-            gateways: (0..gateways).map(|_| Gateway::new(assembly.gateway.clone())).collect(),
+        let (counted, props) = (Counted::default(), Rc::new(Cell::new(None)));
+        let (log, declared, more) = (counted.clone(), props.clone(), deployment.epilogue.clone());
+        let epilogue: Epilogue = Rc::new(move |rules| {
+            declared.set(Some(Props::declare(rules, &log)?));
+            more.as_ref().map_or(Ok(()), |more| more(rules))
+        });
+        let mut disk = Disk::new();
+        let host = Host::start(assembly.clone(), &disk.claim(), Some(epilogue.clone()))?;
+        let gateways = 0..deployment.nodes * deployment.gateways;
+        let mut lab = Lab {
+            hosts: vec![host],
+            nodes: Vec::new(),
+            bus: Bus::default(),
+            gateways: gateways.map(|_| Gateway::new(assembly.gateway.clone())).collect(),
+            deployment,
+            epilogue,
             players: Vec::new(),
             disk,
-            props,
+            props: props.get().expect("the rules loaded"),
             assembly,
-            rng,
+            rng: Rng::with_seed(seed),
             notices: Vec::new(),
             counted,
             sent: Vec::new(),
@@ -106,45 +151,75 @@ impl Lab {
             abandoned: Vec::new(),
             now: Duration::ZERO,
             ticks: 0,
-        })
+            has_ticked: false,
+        };
+        if lab.deployment.nodes > 1
+            || lab.deployment.sims > 1
+            || lab.assembly.sim.policy.instances > 0
+        {
+            lab.hosts.clear();
+            lab.start_cluster()?;
+        }
+        Ok(lab)
     }
 
-    /// As when a world's files are saved. If they do not load, the old rules stay.
+    /// As when a world's files are saved. If they do not load, the old rules stay. A cluster takes a
+    /// moment to decide.
     pub fn reload(&mut self, code: Arc<Code>) -> Result<(), Fault> {
-        let (assembly, viewer) = (&self.assembly, self.sim.world().viewer.clone());
-        let setup = |rules: &mut Rules| {
-            assembly
-                .declare(&code, rules)
-                .and_then(|()| Props::declare(rules, &self.counted).map(drop))
-        };
-        self.game.reload(&mut self.sim, &setup, viewer)?;
-        self.assembly.code = code;
+        match self.nodes.is_empty() {
+            true => self.hosts[0].reload(code.clone()).map(|()| self.assembly.code = code)?,
+            false => self.propose(&code),
+        }
         Ok(())
     }
 
     /// Saves all that is left, as a server does when it is told to stop. [`Lab::restart`] comes next.
     pub fn save_all(&mut self) {
         let ailment = std::mem::take(&mut self.disk.ailment);
-        while !self.game.save_all(&mut self.sim) {
-            self.disk.exchange(self.now, &mut self.game, &mut self.rng);
+        match &mut self.hosts[..] {
+            [host] if self.nodes.is_empty() => {
+                while !host.game.save_all(&mut host.sim) {
+                    self.disk.exchange(self.now, host, &mut self.rng);
+                }
+            }
+            _ => self.stop_cluster(),
         }
         self.disk.ailment = ailment;
     }
 
     /// Kills the server, and starts another on its store once the calendar has moved on by `downtime`.
     pub fn restart(&mut self, downtime: Duration) -> Result<(), Problem> {
-        let (epoch_ms, config) =
-            (self.assembly.sim.now_ms + downtime.as_millis() as i64, &mut self.assembly.sim);
+        let config = &mut self.assembly.sim;
         self.rng.fill(&mut config.secret);
         (config.first_id.0, config.now_ms) =
-            (config.first_id.0 + (1 << 32), epoch_ms + self.now.as_millis() as i64);
-        let started = start(&self.assembly, &self.disk.claim(&mut self.rng), &self.counted);
-        self.assembly.sim.now_ms = epoch_ms;
-        (self.sim, self.game, self.props) = started?;
+            (config.first_id.0 + (1 << 32), config.now_ms + downtime.as_millis() as i64);
+        self.hosts.iter().for_each(|host| self.disk.hang_up(host.id(), &mut self.rng));
+        let mut assembly = self.assembly.clone();
+        assembly.sim.now_ms += self.now.as_millis() as i64;
+        if self.nodes.is_empty() {
+            self.hosts[0] = Host::start(assembly, &self.disk.claim(), Some(self.epilogue.clone()))?;
+        }
         self.gateways.fill_with(|| Gateway::new(self.assembly.gateway.clone()));
         self.abandoned.clear();
         self.players.iter_mut().for_each(|player| drop(player.hang_up(self.now)));
+        if !self.nodes.is_empty() {
+            self.hosts.clear();
+            self.start_cluster()?;
+        }
         Ok(())
+    }
+
+    /// Ends the connections of a gateway that has died. If they are not `told`, only its silence shows it.
+    pub(crate) fn sever(&mut self, gateway: usize, told: bool) {
+        self.abandoned.retain(|line| line.gateway != gateway);
+        self.gateways[gateway] = Gateway::new(self.assembly.gateway.clone());
+        for player in &mut self.players {
+            match player.line.as_mut().filter(|line| line.gateway == gateway) {
+                Some(_) if told => drop(player.hang_up(self.now)),
+                Some(line) => line.is_dead = true,
+                None => {}
+            }
+        }
     }
 
     /// Gives a player a new client with its old login, as when a page is opened again.
@@ -177,7 +252,7 @@ impl Lab {
     /// Breaks a player's connection. If the gateway is not `told`, only its timeout ends it there.
     pub fn cut(&mut self, player: usize, told: bool) {
         let player = &mut self.players[player];
-        if let Some(mut line) = player.hang_up(self.now).filter(|_| told) {
+        if let Some(mut line) = player.hang_up(self.now).filter(|line| told && !line.is_dead) {
             line.up.send(self.now, &player.link, &mut self.rng, Cargo::End);
             self.abandoned.push(line);
         }
@@ -205,12 +280,18 @@ impl Lab {
     /// Runs one millisecond, and says whether a tick fell in it.
     pub fn step(&mut self) -> bool {
         self.now += STEP;
+        if std::mem::take(&mut self.has_ticked) {
+            self.sent.clear();
+        }
         self.carry_to_gateways();
         let ticks = self.now
             >= Duration::from_secs(u64::from(self.ticks) + 1)
-                / u32::from(self.sim.world().tick_rate);
-        if ticks {
-            self.tick();
+                / u32::from(self.assembly.sim.world.tick_rate);
+        (self.ticks, self.has_ticked) = (self.ticks + u32::from(ticks), ticks);
+        if !self.nodes.is_empty() {
+            self.step_cluster();
+        } else if ticks {
+            self.tick_alone();
         }
         for index in 0..self.gateways.len() {
             while let Some((id, output)) = self.gateways[index].poll_output() {
@@ -221,7 +302,7 @@ impl Lab {
                 self.send_down((index, id), cargo);
             }
         }
-        if ticks {
+        if self.gateways.iter().any(Gateway::has_packets) {
             self.send_packets();
         }
         (0..self.players.len()).for_each(|player| self.run_player(player));
@@ -230,7 +311,9 @@ impl Lab {
 
     fn carry_to_gateways(&mut self) {
         let mut carry = |line: &mut Line| {
-            while let Some(cargo) = line.up.receive(self.now) {
+            let node = self.nodes.get(line.gateway / self.deployment.gateways);
+            let is_heard = !line.is_dead && node.is_none_or(|node| node.is_running(self.now));
+            while let Some(cargo) = is_heard.then(|| line.up.receive(self.now)).flatten() {
                 match cargo {
                     Cargo::Bytes(channel, bytes) => {
                         self.gateways[line.gateway].handle(self.now, line.id, channel, &bytes)
@@ -249,42 +332,56 @@ impl Lab {
         }
     }
 
-    fn tick(&mut self) {
-        const SOUND: &str = "Throng's own parts understand each other";
-        self.ticks += 1;
+    fn tick_alone(&mut self) {
+        let sim = self.hosts[0].id();
         for (index, gateway) in (0..).zip(&mut self.gateways) {
             gateway.handle_timeouts(self.now);
-            if let Some(message) = gateway.poll_bus() {
-                self.sim.handle_bus(GatewayId(index), &message).expect(SOUND);
+            if let Some((_, message)) = gateway.poll_bus() {
+                self.hosts[0]
+                    .sim
+                    .handle_bus(GatewayId { index, node: sim.node }, &message)
+                    .expect(SOUND);
             }
         }
-        if self.rebuilds {
-            let failed = self.reload(self.assembly.code.clone()).err();
-            // What the scripts print while they load has been heard once.
-            self.game.take_notices();
-            self.notices.extend(failed.map(Notice::Failed));
-        }
-        self.game.set_clock(self.assembly.sim.now_ms + self.now.as_millis() as i64);
-        self.disk.exchange(self.now, &mut self.game, &mut self.rng);
-        self.sim.advance();
-        self.game.tick(&mut self.sim);
-        self.disk.exchange(self.now, &mut self.game, &mut self.rng);
-        while let Some((ticket, _)) = self.game.poll_fetch() {
-            self.game.handle_fetched(&self.sim, ticket, 0, "a test reaches no host".into());
-        }
-        self.notices.extend(self.game.take_notices());
-        self.sim.publish();
-        while let Some((gateway, message)) = self.sim.poll_bus() {
-            if !(self.bus_is_lossy && is_droppable(&message)) {
-                self.gateways[usize::from(gateway.0)].handle_bus(self.now, &message).expect(SOUND);
+        let now_ms = self.assembly.sim.now_ms + self.now.as_millis() as i64;
+        self.disk.exchange(self.now, &mut self.hosts[0], &mut self.rng);
+        self.tick_host(0, true, |host| host.play(now_ms));
+        while let Some(Post { to: Peer::Gateway(gateway), bytes, .. }) = self.hosts[0].poll() {
+            if !(self.bus_is_lossy && tick_of(&bytes).is_some()) {
+                self.gateways[usize::from(gateway.index)]
+                    .handle_bus(self.now, sim, self.now, bytes)
+                    .expect(SOUND);
             }
         }
     }
 
+    pub(crate) fn tick_host(
+        &mut self,
+        index: usize,
+        has_store: bool,
+        play: impl FnOnce(&mut Host),
+    ) {
+        let host = &mut self.hosts[index];
+        if self.rebuilds {
+            let failed = host.reload(host.assembly.code.clone()).err();
+            // What the scripts print while they load has been heard once.
+            host.game.take_notices();
+            self.notices.extend(failed.map(Notice::Failed));
+        }
+        play(host);
+        if has_store {
+            self.disk.exchange(self.now, host, &mut self.rng);
+        }
+        while let Some((ticket, _)) = host.game.poll_fetch() {
+            host.game.handle_fetched(&host.sim, ticket, 0, "a test reaches no host".into());
+        }
+        self.notices.extend(host.game.take_notices());
+        host.publish();
+    }
+
     fn send_packets(&mut self) {
-        self.sent.clear();
         for player in &self.players {
-            player.line.iter().for_each(|line| {
+            player.line.iter().filter(|line| !line.is_dead).for_each(|line| {
                 self.gateways[line.gateway].set_congested(line.id, player.congested)
             });
         }
@@ -304,7 +401,10 @@ impl Lab {
     /// Returns which player has the connection, if one still does.
     fn send_down(&mut self, connection: (usize, ConnectionId), cargo: Cargo) -> Option<usize> {
         let is_it = |player: &Player| {
-            player.line.as_ref().is_some_and(|line| (line.gateway, line.id) == connection)
+            player
+                .line
+                .as_ref()
+                .is_some_and(|line| (line.gateway, line.id) == connection && !line.is_dead)
         };
         let index = self.players.iter().position(is_it)?;
         let player = &mut self.players[index];
@@ -320,8 +420,22 @@ impl Lab {
         let wants_line =
             self.now >= player.connect_at && !matches!(player.session.status(), Status::Closed(_));
         if player.line.is_none() && wants_line {
-            let gateway = self.rng.usize(..self.gateways.len());
-            let line = |id| Line { gateway, id, up: Pipe::default(), down: Pipe::default() };
+            let gateway = player.gateway.unwrap_or_else(|| self.rng.usize(..self.gateways.len()));
+            if self
+                .nodes
+                .get(gateway / self.deployment.gateways)
+                .is_some_and(|it| !it.takes_players(self.now))
+            {
+                player.hang_up(self.now);
+                return;
+            }
+            let line = |id| Line {
+                gateway,
+                id,
+                up: Pipe::default(),
+                down: Pipe::default(),
+                is_dead: false,
+            };
             player.line = self.gateways[gateway].open(self.now).map(line);
             player.session.open(player.clock(), self.assembly.sim.terrain.clone());
         }
@@ -333,19 +447,4 @@ impl Lab {
             self.cut(index, true);
         }
     }
-}
-
-fn start(
-    assembly: &Assembly,
-    opening: &Opening,
-    counted: &Counted,
-) -> Result<(Sim, Game, Props), Problem> {
-    let props = Cell::new(None);
-    let setup = |rules: &mut Rules| {
-        assembly.declare(&assembly.code, rules)?;
-        Props::declare(rules, counted).map(|declared| props.set(Some(declared)))
-    };
-    let (sim, game) = Game::start(assembly.sim.clone(), opening, &setup)
-        .map_err(|fault| assembly.explain(&fault))?;
-    Ok((sim, game, props.get().expect("the rules loaded")))
 }

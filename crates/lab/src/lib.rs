@@ -4,6 +4,7 @@
 
 pub mod bench;
 pub mod bots;
+mod cluster;
 mod disk;
 mod lab;
 mod network;
@@ -12,11 +13,13 @@ mod player;
 mod props;
 pub mod simulator;
 pub mod testing;
+mod truth;
 mod workload;
 
 pub use self::{
+    cluster::{Node, Weather},
     disk::{Ailment, Disk},
-    lab::Lab,
+    lab::{Deployment, Lab},
     network::Link,
     player::Player,
     props::Props,

@@ -21,12 +21,16 @@ pub(crate) struct Line {
     pub id: ConnectionId,
     pub up: Pipe,
     pub down: Pipe,
+    /// Its gateway has died.
+    pub is_dead: bool,
 }
 
 pub struct Player {
     pub(crate) name: String,
     pub session: Session,
     pub link: Link,
+    /// The one that it always connects to, if not any.
+    pub gateway: Option<usize>,
     /// How many seconds its clock counts for each of the server's.
     pub clock_rate: f64,
     /// It does nothing between frames.
@@ -52,6 +56,7 @@ impl Player {
             name: name.into(),
             session: Session::new(name, token),
             link,
+            gateway: None,
             clock_rate: 1.0,
             frame: Duration::ZERO,
             frozen_until: Duration::ZERO,
@@ -69,6 +74,11 @@ impl Player {
     /// The time by its own clock.
     pub fn clock(&self) -> Duration {
         self.clock
+    }
+
+    /// The gateway that it is connected to.
+    pub fn connected_to(&self) -> Option<usize> {
+        self.line.as_ref().map(|line| line.gateway)
     }
 
     pub fn sees(&self, entity: EntityId) -> bool {

@@ -1,15 +1,22 @@
 //! Turns a world into the configurations of its sim and its gateways, and starts its game.
 
-use std::{io, path::PathBuf, sync::Arc, time::SystemTime};
+use std::{
+    io,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use ring::rand::{SecureRandom, SystemRandom};
+use throng_cluster::{Identity, Standing};
 use throng_content::{Code, Problem, World};
 use throng_sim::{
     Admission, ErrorBound, Policy, Sim,
     game::{self, Fault, Game, Rules},
 };
 use throng_wire::{
-    EntityId, Tick,
+    CellKey, EntityId, Tick,
+    chart::{Berth, along_curve},
     saved::Opening,
     schema::Schema,
     world::{ViewerSettings, WorldInfo},
@@ -17,6 +24,11 @@ use throng_wire::{
 
 /// Where the calendar of a world in virtual time begins: the first moment of 2030.
 const VIRTUAL_NOW_MS: i64 = 1_893_456_000_000;
+
+/// A sim's ids have its slot above this many bits.
+const ID_BITS: u32 = 52;
+/// How many sectors along each side stand for the whole terrain.
+const GROUND_SAMPLES: usize = 48;
 
 /// A Rust game's declarations, which come before its scripts'.
 pub type Native = Arc<dyn Fn(&mut Rules) -> Result<(), Fault> + Send + Sync>;
@@ -29,6 +41,7 @@ pub struct Assembly {
     pub native: Option<Native>,
     pub code: Arc<Code>,
     pub folder: PathBuf,
+    pub sector_cells: i32,
 }
 
 impl Assembly {
@@ -71,6 +84,10 @@ impl Assembly {
             spawn_radius_m: settings.world.spawn_radius_m,
             seed: settings.world.seed,
             first_tick: Tick(0),
+            ticks: 0,
+            berth: Berth::default(),
+            chart: Arc::default(),
+            lineage: None,
             first_id: EntityId(1),
             secret: [0; 32],
             now_ms: VIRTUAL_NOW_MS,
@@ -81,12 +98,15 @@ impl Assembly {
                 nearby_m: settings.chat.nearby_m,
                 allowed_hosts: settings.http.allowed_hosts.clone(),
                 ledger_entries: settings.saving.ledger_entries,
+                instances: settings.cluster.instances,
             },
         };
         let budget_bytes_per_s = Some(replication.bytes_per_s);
         let gateway =
             throng_gateway::Config { world, terrain: terrain.clone(), budget_bytes_per_s };
-        Assembly { sim, gateway, native, code: code.clone(), folder: folder.clone() }
+        let (code, folder, sector_cells) =
+            (code.clone(), folder.clone(), settings.cluster.sector_cells.into());
+        Assembly { sim, gateway, native, code, folder, sector_cells }
     }
 
     /// The world's own rules: its Rust's, then its scripts'. With neither it gets the plain ones.
@@ -115,6 +135,91 @@ impl Assembly {
         SystemRandom::new()
             .fill(&mut self.sim.secret)
             .map_err(|_| io::Error::other("no randomness"))
+    }
+
+    /// For one of a cluster's sims, which starts `age` after the cluster did.
+    pub fn for_berth(
+        &self,
+        standing: &Standing,
+        berth: &Berth,
+        age: Duration,
+    ) -> Result<Assembly, Problem> {
+        let (mut assembly, edition) = (self.clone(), standing.edition.as_ref());
+        assembly.code = edition.map_or(Ok(self.code.clone()), |it| self.code_of(&it.code))?;
+        let (sim, now_us) = (&mut assembly.sim, standing.chart.origin_us + age.as_micros() as i64);
+        Arc::make_mut(&mut sim.world).viewer.module = assembly.code.module_version();
+        (sim.chart, sim.berth) = (standing.chart.clone(), berth.clone());
+        sim.lineage = edition.and_then(|edition| edition.lineage.clone());
+        (sim.ticks, sim.now_ms) = (self.ticks_in(age), now_us / 1000);
+        sim.first_id = EntityId(u64::from(berth.slot) << ID_BITS | now_us as u64);
+        sim.secret
+            .iter_mut()
+            .zip(berth.id.number.to_le_bytes())
+            .for_each(|(byte, own)| *byte ^= own);
+        Ok(assembly)
+    }
+
+    /// Its own files name their places in the folder, so they are used where they are the same.
+    pub fn code_of(&self, text: &str) -> Result<Arc<Code>, Problem> {
+        if self.code.to_text() == text {
+            Ok(self.code.clone())
+        } else {
+            Code::from_text(text).map(Arc::new)
+        }
+    }
+
+    pub fn ticks_in(&self, age: Duration) -> u64 {
+        (age.as_nanos() * u128::from(self.sim.world.tick_rate) / 1_000_000_000) as u64
+    }
+
+    /// How long after tick 0 the tick of a count is due.
+    pub fn age_of(&self, ticks: u64) -> Duration {
+        Duration::from_nanos_u128(
+            (u128::from(ticks) * 1_000_000_000).div_ceil(self.sim.world.tick_rate.into()),
+        )
+    }
+
+    /// Sectors from all over the terrain, in rows by z. A small world has all of its own here.
+    pub fn ground(&self) -> Vec<Vec<u64>> {
+        let (terrain, side_m) = (&self.sim.terrain, f64::from(self.sector_cells * CellKey::SIDE_M));
+        let [xs, zs] = [0, 1].map(|axis| {
+            let [first, last] = [terrain.min_m()[axis], terrain.max_m()[axis].next_down()]
+                .map(|m| (m / side_m).floor() as i32);
+            (first..=last).step_by(((last - first + 1) as usize).div_ceil(GROUND_SAMPLES))
+        });
+        zs.map(|z| xs.clone().map(|x| along_curve([x, z])).collect()).collect()
+    }
+
+    /// What a node of this world tells its cluster, but for what is the node's own.
+    pub fn identity(&self, address: u64, name: String, sims: u16) -> Identity {
+        let (sim, world) = (&self.sim, &self.sim.world);
+        // Only what two sims could not disagree on, in a form that stays the same from release to release.
+        let agreed = serde_json::json!([
+            world.name,
+            world.tick_rate,
+            world.terrain,
+            world.motor,
+            sim.seed,
+            sim.view_m,
+            sim.reach_m,
+            self.sector_cells
+        ]);
+        Identity {
+            address,
+            name,
+            version: throng_cluster::VERSION,
+            url: None,
+            sims,
+            world: hex::encode(
+                &ring::digest::digest(&ring::digest::SHA256, agreed.to_string().as_bytes())
+                    .as_ref()[..8],
+            ),
+            sector_cells: self.sector_cells,
+            ground: self.ground().concat(),
+            code: self.code.to_text().into(),
+            is_restless: false,
+            is_alone: false,
+        }
     }
 
     pub fn explain(&self, fault: &Fault) -> Problem {

@@ -4,7 +4,7 @@ use std::{
     error::Error,
     io,
     sync::mpsc,
-    thread::{self, JoinHandle},
+    thread::{self, JoinHandle, Thread},
     time::{Duration, Instant},
 };
 
@@ -13,7 +13,7 @@ use throng_sim::{
     game::{Game, Order},
 };
 use throng_store::Store;
-use throng_wire::saved::{Reply, Request};
+use throng_wire::saved::{BOARDS, Failure, Opening, Query, Reply, Request, Table};
 
 const ORDERS_AT_ONCE: usize = 200;
 const LONGEST_STOP: Duration = Duration::from_secs(30);
@@ -27,33 +27,62 @@ pub enum SavingError {
 }
 
 pub struct Keeper {
-    requests: mpsc::Sender<Request>,
+    /// Each with where its reply goes, and whom that wakes.
+    requests: mpsc::Sender<(Request, mpsc::Sender<Reply>, Option<Thread>)>,
+    answer: mpsc::Sender<Reply>,
     replies: mpsc::Receiver<Reply>,
-    thread: JoinHandle<()>,
+    /// Unset in one that shares another's.
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Keeper {
     pub fn start(mut store: Box<dyn Store>) -> io::Result<Keeper> {
         let ((requests, asked), (answer, replies)) = (mpsc::channel(), mpsc::channel());
         let serve = move || {
-            for request in asked {
-                let _ = answer.send(throng_store::serve(&mut *store, &request));
+            for (request, answer, waiting) in asked {
+                let _ = mpsc::Sender::send(&answer, throng_store::serve(&mut *store, &request));
+                Option::iter(&waiting).for_each(Thread::unpark);
             }
         };
-        Ok(Keeper {
-            requests,
-            replies,
-            thread: thread::Builder::new().name("store".into()).spawn(serve)?,
-        })
+        let thread = Some(thread::Builder::new().name("store".into()).spawn(serve)?);
+        Ok(Keeper { requests, answer, replies, thread })
+    }
+
+    /// Another on the same connection, whose replies wake the thread that asked.
+    pub fn share(&self) -> Keeper {
+        let (answer, replies) = mpsc::channel();
+        Keeper { requests: self.requests.clone(), answer, replies, thread: None }
+    }
+
+    /// Waits for what a sim needs to start.
+    pub fn read_opening(&self) -> Result<Opening, Failure> {
+        let queries = [(Table::Meta, vec![0, BOARDS]), (Table::Counters, vec![0])];
+        self.send(Request::Read(
+            queries.map(|(table, groups)| Query::list(table, groups, u32::MAX)).into(),
+        ));
+        let gone = || Failure::Unavailable("the store does not answer".into());
+        let [meta, counters] = self
+            .replies
+            .recv_timeout(LONGEST_STOP)
+            .map_err(|_| gone())??
+            .try_into()
+            .map_err(|_| gone())?;
+        Ok(Opening { meta, counters })
+    }
+
+    fn send(&self, request: Request) {
+        // If the thread has panicked, the game finds that its commit takes too long.
+        let _ = self.requests.send((
+            request,
+            self.answer.clone(),
+            self.thread.is_none().then(thread::current),
+        ));
     }
 
     /// Gives a game the replies that have come, and takes its requests.
     pub fn exchange(&self, game: &mut Game) {
         self.replies.try_iter().for_each(|reply| game.handle_store(reply));
-        while let Some(request) = game.poll_store() {
-            // If the thread has panicked, the game finds that its commit takes too long.
-            let _ = self.requests.send(request);
-        }
+        std::iter::from_fn(|| game.poll_store()).for_each(|request| self.send(request));
     }
 
     /// Follows orders in a world that nobody is playing, and closes the store.
@@ -102,7 +131,7 @@ impl Keeper {
             }
         }
         drop(self.requests);
-        let _ = self.thread.join();
+        let _ = self.thread.map(JoinHandle::join);
         Ok(())
     }
 }

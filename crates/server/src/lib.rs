@@ -5,15 +5,20 @@
 
 mod access;
 mod assembly;
-mod bus;
 mod certificates;
+mod crew;
 mod director;
 mod edge;
 mod fetcher;
+mod host;
 mod http;
 mod jwt;
 mod keeper;
+mod mailbox;
 mod metrics;
+mod nats;
+mod node;
+mod office;
 mod quota;
 mod ticker;
 mod watcher;
@@ -21,10 +26,9 @@ mod watcher;
 use std::{
     io,
     net::{SocketAddr, TcpListener},
-    num::NonZeroU8,
     path::PathBuf,
     sync::{
-        Arc, OnceLock, RwLock,
+        Arc, Mutex, PoisonError, RwLock,
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
@@ -32,25 +36,23 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use throng_cluster::{Exclusion, Standing, Warden};
 use throng_content::{Code, Problem, World};
-use throng_wire::{bus::GatewayId, saved::Opening};
+use throng_wire::chart::NodeId;
 
 use self::{
-    access::Access,
-    certificates::Certificates,
-    director::{Director, Lines, Ordered},
-    edge::Edge,
-    metrics::Metrics,
+    access::Access, certificates::Certificates, crew::Crew, edge::Edge, metrics::Metrics,
+    nats::Bus, node::Node, office::Office, watcher::Saved,
 };
 pub use self::{
     assembly::{Assembly, Native, entity_id_at, now_ms},
     certificates::{CertificateError, CertificateFiles},
+    host::{Change, Epilogue, Host, Note},
     jwt::Jwt,
     keeper::{Keeper, SavingError},
+    nats::{BusError, BusOptions, Servers},
 };
 
-/// Luau's compiler recurses once for each level that a script nests, up to its own limit.
-const SIM_STACK_BYTES: usize = 16 << 20;
 const CERTIFICATE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -58,7 +60,13 @@ pub struct Options {
     /// One port number for TCP and UDP. Port 0 picks a free one.
     pub listen: SocketAddr,
     /// How many gateways to run, each on a thread of its own.
-    pub gateways: NonZeroU8,
+    pub gateways: u8,
+    /// How many sims to run, each on a thread of its own.
+    pub sims: u8,
+    /// With this it is one node of a cluster.
+    pub bus: Option<BusOptions>,
+    /// Where players can reach it, if that is not where it listens.
+    pub advertised: Option<String>,
     /// Without these, HTTP is plain and UDP uses certificates of the server's own.
     pub certificate: Option<CertificateFiles>,
     /// A built viewer to serve in place of the embedded one.
@@ -82,9 +90,17 @@ pub enum StartError {
     Rules(#[from] Problem),
     #[error(transparent)]
     Store(#[from] throng_store::Error),
+    #[error(transparent)]
+    Bus(#[from] BusError),
+    #[error("the cluster keeps this node out: {0}")]
+    Excluded(#[from] Exclusion),
+    #[error(transparent)]
+    Saving(#[from] SavingError),
     #[error("cannot start the server: {0}")]
     System(#[from] io::Error),
 }
+
+type Lead = JoinHandle<Result<(), StartError>>;
 
 /// What the threads of a server have in common.
 struct Shared {
@@ -93,17 +109,47 @@ struct Shared {
     metrics: Metrics,
     /// As last loaded.
     code: RwLock<Arc<Code>>,
-    orders: mpsc::Sender<Ordered>,
+    /// Whether players are shown what is wrong with the scripts.
+    shows_faults: bool,
+    office: Office,
+    crew: Crew,
+    /// Until when the bus counts as heard, and the nodes that it has long not reached.
+    hearing: Mutex<(Duration, Vec<NodeId>)>,
     stopping: AtomicBool,
-    /// Set by the sim's thread as it ends.
-    saved: OnceLock<Result<(), SavingError>>,
 }
 
-/// A running world. Dropping it tells every client, saves it and stops it.
+impl Shared {
+    fn set_code(&self, code: Arc<Code>) {
+        *self.code.write().unwrap_or_else(PoisonError::into_inner) = code;
+    }
+
+    /// A page that one of a cluster's gateways served may go on at any other.
+    fn allows_origin(&self, origin: Option<&[u8]>, authority: &str) -> bool {
+        let standing = self.office.standing();
+        let mut others = standing.chart.nodes.iter().filter_map(|node| node.url.as_deref());
+        self.access.allows_origin(origin, authority)
+            || others.any(|url| self.access.allows_origin(origin, url))
+    }
+
+    /// Whether it is in the chart with a lease, and its own sims have started.
+    fn is_up(&self) -> bool {
+        let standing = self.office.standing();
+        let own = standing.chart.world_sims().filter(|sim| Some(sim.node) == standing.node);
+        let loads = self.crew.loads();
+        standing.node.is_some()
+            && self.office.now() < standing.lease
+            && own.into_iter().all(|sim| loads.iter().any(|it| it.sim == sim))
+    }
+}
+
+/// A running world, or one node of it. Dropping it tells every client, hands on or saves all that it
+/// has, and stops it.
 pub struct Server {
     url: String,
     shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
+    gateways: Vec<JoinHandle<()>>,
+    /// The lone sim's thread, or the warden's.
+    lead: Option<Lead>,
     runtime: Option<tokio::runtime::Runtime>,
 }
 
@@ -113,10 +159,12 @@ impl Server {
             Arc::new(Certificates::new(options.certificate.clone(), SystemTime::now())?);
         let (listener, sockets) = bind(options)?;
         let address = listener.local_addr()?;
-        let mut store = options.store.open()?;
-        let opening = throng_store::claim(&mut *store)?;
-        let ((to_director, orders), (saves, saved)) = (mpsc::channel(), mpsc::channel());
-        let lines = Lines { keeper: Keeper::start(store)?, saves: saved, orders };
+        let inboxes = sockets.iter().map(|_| mailbox::inbox()).collect::<io::Result<Vec<_>>>()?;
+        let (mailboxes, inboxes): (Vec<_>, Vec<_>) = inboxes.into_iter().unzip();
+        let is_lone =
+            options.bus.is_none() && options.sims == 1 && world.settings.cluster.instances == 0;
+        let lone =
+            Standing { node: Some(NodeId::default()), lease: Duration::MAX, ..Standing::default() };
         let shared = Arc::new(Shared {
             access: Access::new(
                 world.settings.network.clone(),
@@ -125,73 +173,111 @@ impl Server {
             certificates,
             metrics: Metrics::new(),
             code: world.code.clone().into(),
-            orders: to_director,
+            shows_faults: world.settings.viewer.show_faults.unwrap_or(address.ip().is_loopback()),
+            office: Office::new(
+                mailboxes.clone(),
+                if is_lone { lone } else { Standing::default() },
+            ),
+            crew: Crew::default(),
+            hearing: Mutex::default(),
             stopping: AtomicBool::new(false),
-            saved: OnceLock::new(),
         });
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(sockets.len())
+            .worker_threads(sockets.len().max(1))
             .thread_name("http")
             .enable_all()
             .build()?;
         let url = url_of(address, options.certificate.is_some());
-        let mut server = Server { url, shared: shared.clone(), threads: Vec::new(), runtime: None };
+        let mut server =
+            Server { url, shared: shared.clone(), gateways: Vec::new(), lead: None, runtime: None };
 
-        let mut assembly = Assembly::new(world, options.native.clone());
+        let (mut assembly, (saves, saved)) =
+            (Assembly::new(world, options.native.clone()), mpsc::channel());
         assembly.set_live()?;
-        let (to_sim, from_gateways) = bus::to_sim();
-        let inboxes = sockets.iter().map(|_| bus::inbox()).collect::<io::Result<Vec<_>>>()?;
-        let (mailboxes, inboxes): (Vec<_>, Vec<_>) = inboxes.into_iter().unzip();
+        server.lead = Some(match is_lone {
+            true => server.start_sim(assembly.clone(), options, saved)?,
+            false => server.start_node(assembly.clone(), options, address, saved)?,
+        });
         for (index, (socket, inbox)) in (0..).zip(sockets.into_iter().zip(inboxes)) {
-            let wiring = edge::Wiring {
-                id: GatewayId(index),
-                inbox,
-                to_sim: to_sim.clone(),
-                peers: mailboxes.clone(),
-            };
-            let edge = Edge::new(assembly.gateway.clone(), socket, wiring, shared.clone())?;
-            server.threads.push(
+            let edge = Edge::new(&assembly, socket, (index, inbox), shared.clone())?;
+            server.gateways.push(
                 thread::Builder::new().name(format!("gateway {index}")).spawn(|| edge.run())?,
             );
         }
-        let site =
-            http::Site::new(world, address.port(), options, mailboxes.clone(), shared.clone())?;
-        let shows_faults = world.settings.viewer.show_faults.unwrap_or(address.ip().is_loopback());
-        server.start_game((assembly, opening, lines), shows_faults, from_gateways, mailboxes)?;
+        let site = http::Site::new(world, &assembly, address.port(), options, shared.clone())?;
+        while !shared.is_up() {
+            if let Some(lead) = server.lead.take_if(|lead| lead.is_finished()) {
+                return Err(join(lead).err().unwrap_or(SavingError::Fenced.into()));
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
         let (folder, code) = (world.folder.clone(), world.code.clone());
         let watched = shared.clone();
         // It ends by itself if the folder cannot be watched, which is no reason to stop.
         thread::Builder::new()
             .name("watcher".into())
             .spawn(move || watcher::run(&folder, code, &saves, &watched))?;
+
         runtime.spawn(http::serve(listener, site));
         runtime.spawn(keep_certificates_fresh(shared.certificates.clone()));
         server.runtime = Some(runtime);
         Ok(server)
     }
 
-    /// A game stays on the thread that made it, so the sim's thread says whether its rules loaded.
-    fn start_game(
-        &mut self,
-        (assembly, opening, lines): (Assembly, Opening, Lines),
-        shows_faults: bool,
-        from_gateways: bus::FromGateways,
-        mailboxes: Vec<bus::Mailbox>,
-    ) -> Result<(), StartError> {
-        let ((outcome, started), shared) = (mpsc::channel(), self.shared.clone());
-        let tick = move || match Director::start(assembly, &opening, lines, shows_faults) {
-            Ok(mut director) => {
-                let _ = outcome.send(Ok(()));
-                ticker::run(&mut director, &from_gateways, &mailboxes, &shared);
-                let _ = shared.saved.set(director.finish());
-            }
-            Err(problem) => drop(outcome.send(Err(problem))),
-        };
-        self.threads.push(
-            thread::Builder::new().name("sim".into()).stack_size(SIM_STACK_BYTES).spawn(tick)?,
+    fn start_sim(
+        &self,
+        assembly: Assembly,
+        options: &Options,
+        saves: mpsc::Receiver<Saved>,
+    ) -> Result<Lead, StartError> {
+        let (mut store, shared) = (options.store.open()?, self.shared.clone());
+        let store = (throng_store::claim(&mut *store)?, Keeper::start(store)?);
+        Ok(ticker::spawn(move || ticker::run_alone(assembly, store, &saves, &shared))?)
+    }
+
+    fn start_node(
+        &self,
+        assembly: Assembly,
+        options: &Options,
+        address: SocketAddr,
+        saves: mpsc::Receiver<Saved>,
+    ) -> Result<Lead, StartError> {
+        let own = u64::from_le_bytes(
+            ring::digest::digest(&ring::digest::SHA256, &assembly.sim.secret)
+                .as_ref()
+                .as_chunks()
+                .0[0],
         );
-        started.recv().map_err(|_| io::Error::other("the rules panicked while they loaded"))??;
-        Ok(())
+        let mut identity = assembly.identity(own, name_of(address), options.sims.into());
+        identity.is_alone = options.bus.is_none();
+        let url = (!address.ip().is_unspecified()).then(|| self.url.clone());
+        identity.url = options.advertised.clone().or(url).filter(|_| options.gateways > 0);
+        let mut store = options.store.open()?;
+        match &options.bus {
+            Some(bus) => {
+                // Whoever founds the cluster gives it these scripts, even with no sim to try them.
+                let tried = assembly.clone();
+                join(ticker::spawn(move || Ok(tried.start(&Default::default()).map(drop)?))?)?;
+                store.share(own)?;
+                Bus::connect(bus, &identity)?.start(self.shared.clone())?;
+            }
+            None => drop(throng_store::claim(&mut *store)?),
+        }
+        let keeper = |_| {
+            let mut store = options.store.open()?;
+            options.bus.as_ref().map_or(Ok(()), |_| store.share(own))?;
+            Ok(Keeper::start(store)?)
+        };
+        let keepers = (0..options.sims).map(keeper).collect::<Result<_, StartError>>()?;
+        let node = Node {
+            warden: Warden::new(identity),
+            store,
+            keepers,
+            assembly,
+            saves,
+            shared: self.shared.clone(),
+        };
+        Ok(thread::Builder::new().name("warden".into()).spawn(|| node.run())?)
     }
 
     /// The address to open in a browser on this machine.
@@ -206,24 +292,40 @@ impl Server {
 
     /// False once the store is another's, or a thread has died, which is a bug.
     pub fn is_running(&self) -> bool {
-        !self.threads.iter().any(JoinHandle::is_finished)
+        !self.gateways.iter().any(JoinHandle::is_finished)
+            && self.lead.as_ref().is_some_and(|it| !it.is_finished())
     }
 
     /// The same as dropping it, and says whether all was saved.
-    pub fn stop(self) -> Result<(), SavingError> {
-        let shared = self.shared.clone();
-        drop(self);
-        shared.saved.get().copied().unwrap_or(Ok(()))
+    pub fn stop(mut self) -> Result<(), StartError> {
+        self.end()
     }
+
+    fn end(&mut self) -> Result<(), StartError> {
+        self.shared.stopping.store(true, Ordering::Relaxed);
+        for thread in self.gateways.drain(..) {
+            // A thread that panicked has said so already.
+            let _ = thread.join();
+        }
+        self.lead.take().map_or(Ok(()), join)
+    }
+}
+
+fn join(lead: Lead) -> Result<(), StartError> {
+    lead.join().unwrap_or_else(|_| Err(io::Error::other("a thread has panicked").into()))
+}
+
+/// What other nodes' logs call this one.
+fn name_of(address: SocketAddr) -> String {
+    let host =
+        std::fs::read_to_string("/etc/hostname").ok().filter(|_| address.ip().is_unspecified());
+    host.map_or(address.to_string(), |host| format!("{}:{}", host.trim(), address.port()))
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.shared.stopping.store(true, Ordering::Relaxed);
-        for thread in self.threads.drain(..) {
-            // A thread that panicked has said so already.
-            let _ = thread.join();
-        }
+        // Whoever wants to know how it ended calls `stop`.
+        let _ = self.end();
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }
@@ -241,7 +343,7 @@ fn bind(options: &Options) -> Result<(TcpListener, Vec<edge::Socket>), StartErro
         let listener =
             http::listen(options.listen).map_err(|cause| failed("TCP", options.listen, cause))?;
         let address = listener.local_addr()?;
-        match edge::Socket::bind_all(address, options.gateways.get().into()) {
+        match edge::Socket::bind_all(address, options.gateways.into()) {
             Ok(sockets) => return Ok((listener, sockets)),
             Err(cause) if retries == 0 => return Err(failed("UDP", address, cause)),
             Err(_) => retries -= 1,

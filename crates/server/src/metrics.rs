@@ -4,7 +4,6 @@ use prometheus_client::{
     metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram},
     registry::{Metric, Registry},
 };
-use throng_sim::game::Health;
 use throng_wire::control::CloseReason;
 
 const TICK_BUCKETS_S: [f64; 12] =
@@ -22,10 +21,13 @@ pub struct Metrics {
     pub faults: Counter,
     pub bytes_sent: Counter,
     pub packets_sent: Counter,
-    commits: Counter,
-    transactions: Counter,
-    unsaved: Gauge,
-    saving_fails: Gauge,
+    pub commits: Counter,
+    pub transactions: Counter,
+    pub unsaved: Gauge,
+    pub saving_fails: Gauge,
+    pub handoffs: Counter,
+    pub bus_sent: Counter,
+    pub bus_received: Counter,
     closes: Family<[(&'static str, String); 1], Counter>,
 }
 
@@ -37,8 +39,6 @@ impl Metrics {
         }
         let mut all = Registry::with_prefix("throng");
         let tick_seconds = Histogram::new(TICK_BUCKETS_S);
-        // One sim owns the whole world, so nothing is ever handed off.
-        add(&mut all, "handoffs", "Entities handed to another sim", Counter::<u64>::default());
         Metrics {
             clients: add(
                 &mut all,
@@ -101,8 +101,26 @@ impl Metrics {
             saving_fails: add(
                 &mut all,
                 "saving_fails",
-                "1 while the store takes no commits",
+                "Sims whose commits the store is not taking",
                 Gauge::default(),
+            ),
+            handoffs: add(
+                &mut all,
+                "handoffs",
+                "Entities handed to another sim",
+                Counter::default(),
+            ),
+            bus_sent: add(
+                &mut all,
+                "bus_sent_bytes",
+                "Bytes published to NATS",
+                Counter::default(),
+            ),
+            bus_received: add(
+                &mut all,
+                "bus_received_bytes",
+                "Bytes received from NATS",
+                Counter::default(),
             ),
             closes: add(
                 &mut all,
@@ -116,13 +134,6 @@ impl Metrics {
 
     pub fn count_close(&self, reason: CloseReason) {
         self.closes.get_or_create(&[("reason", format!("{reason:?}").to_lowercase())]).inc();
-    }
-
-    pub fn count_saving(&self, before: Health, now: Health) {
-        self.commits.inc_by(now.commits - before.commits);
-        self.transactions.inc_by(now.transactions - before.transactions);
-        self.unsaved.set(now.backlog as i64);
-        self.saving_fails.set(now.is_failing.into());
     }
 
     pub fn to_text(&self) -> String {

@@ -1,26 +1,35 @@
-//! The sim's thread: it sleeps until each tick is due, and waits for nothing else.
+//! A sim's thread: it sleeps until each tick is due, and waits for nothing else.
 
 use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
+        mpsc,
     },
-    thread,
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use crate::{
-    Shared,
-    bus::{FromGateways, Mail, Mailbox},
-    director::Director,
+use throng_wire::{
+    chart::{Load, SimId},
+    saved::Opening,
 };
 
+use crate::{
+    Assembly, Host, Keeper, Shared, StartError, director::Director, now_ms, watcher::Saved,
+};
+
+/// Luau's compiler recurses once for each level that a script nests, up to its own limit.
+const STACK_BYTES: usize = 16 << 20;
+/// How often a sim that has no lease looks whether it has one again.
+const PAUSE: Duration = Duration::from_millis(10);
 /// A sim that is further behind than this, as after a suspend, skips the ticks, which count as late.
 const MAX_BACKLOG: Duration = Duration::from_secs(1);
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Travels with a tick's messages. When the last gateway has dealt with them, the tick is over.
 pub struct TickTimer {
+    sim: SimId,
     pub began: Instant,
     due: Instant,
     period: Duration,
@@ -29,6 +38,18 @@ pub struct TickTimer {
 }
 
 impl TickTimer {
+    fn start(director: &Director, due: Instant, shared: &Arc<Shared>) -> Arc<TickTimer> {
+        let (sim, period) = (director.host.id(), crate::keeper::period(&director.host.sim));
+        Arc::new(TickTimer {
+            sim,
+            began: Instant::now(),
+            due,
+            period,
+            abandoned: false.into(),
+            shared: shared.clone(),
+        })
+    }
+
     /// A gateway was too far behind to be given this tick.
     pub fn abandon(&self) {
         self.abandoned.store(true, Ordering::Relaxed);
@@ -38,7 +59,7 @@ impl TickTimer {
 impl Drop for TickTimer {
     fn drop(&mut self) {
         let metrics = &self.shared.metrics;
-        metrics.ticks.inc();
+        metrics.ticks.inc_by(self.shared.crew.count_tick(self.sim).into());
         metrics.tick_seconds.observe(self.began.elapsed().as_secs_f64());
         if self.due.elapsed() > self.period || *self.abandoned.get_mut() {
             metrics.ticks_late.inc();
@@ -46,46 +67,104 @@ impl Drop for TickTimer {
     }
 }
 
-pub fn run(
-    director: &mut Director,
-    from_gateways: &FromGateways,
-    gateways: &[Mailbox],
+/// A game stays on the thread that made it.
+pub fn spawn<T: Send + 'static>(
+    run: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<JoinHandle<T>> {
+    thread::Builder::new().name("sim".into()).stack_size(STACK_BYTES).spawn(run)
+}
+
+/// Runs the one sim of a world, by this machine's clock, until the server stops.
+pub fn run_alone(
+    assembly: Assembly,
+    (opening, keeper): (Opening, Keeper),
+    saves: &mpsc::Receiver<Saved>,
     shared: &Arc<Shared>,
-) {
-    let period = crate::keeper::period(&director.sim);
-    let mut summary = Summary { at: Instant::now(), clients: 0, ticks_late: 0 };
-    let mut due = Instant::now();
-    while !shared.stopping.load(Ordering::Relaxed) && !director.is_fenced() {
+) -> Result<(), StartError> {
+    let mut director =
+        Director::new(Host::start(assembly, &opening, None)?, keeper, shared.clone());
+    let (mut summary, mut due) = (Summary::new(), Instant::now());
+    while !shared.stopping.load(Ordering::Relaxed) && !director.host.game.health().is_fenced {
         thread::sleep(due.saturating_duration_since(Instant::now()));
-        let timer = Arc::new(TickTimer {
-            began: Instant::now(),
-            due,
-            period,
-            abandoned: false.into(),
-            shared: shared.clone(),
-        });
-        for (gateway, message) in from_gateways.try_iter() {
-            if let Err(malformed) = director.sim.handle_bus(gateway, &message) {
-                tracing::error!("gateway {} sent {malformed}", gateway.0);
-            }
-        }
-        director.tick(shared);
-        let sim = &mut director.sim;
-        while let Some((gateway, message)) = sim.poll_bus() {
-            gateways[usize::from(gateway.0)].send(Mail::FromSim(message, timer.clone()));
-        }
-        shared.metrics.entities.set(sim.entity_count() as i64);
-        shared.metrics.queued.set(sim.queued_count() as i64);
-        if summary.at.elapsed() >= SUMMARY_INTERVAL {
-            summary.log_changes(shared);
-            director.logged = 0;
-        }
-        due += period;
+        let timer = TickTimer::start(&director, due, shared);
+        director.attend();
+        saves.try_iter().last().into_iter().for_each(|saved| director.reload(saved));
+        director.tick(&timer, |host| host.play(now_ms()));
+        summary.log_when_due(&mut director, shared);
+        due += timer.period;
         if due.elapsed() > MAX_BACKLOG {
-            shared.metrics.ticks_late.inc_by(due.elapsed().div_duration_f64(period) as u64);
+            shared.metrics.ticks_late.inc_by(due.elapsed().div_duration_f64(timer.period) as u64);
             due = Instant::now();
         }
     }
+    let Director { mut host, keeper, .. } = director;
+    Ok(keeper.finish(&mut host.sim, &mut host.game)?)
+}
+
+/// Runs one of several sims, by the store's clock and only while it has a lease, until it is out of the chart.
+pub fn run_in_step(
+    mut assembly: Assembly,
+    keeper: Keeper,
+    shared: &Arc<Shared>,
+) -> Result<(), StartError> {
+    let (office, id, is_instance) =
+        (&shared.office, assembly.sim.berth.id, assembly.sim.berth.charter.is_some());
+    let standing = || {
+        Some(office.standing())
+            .filter(|it| it.node == Some(id.node) && !it.chart.has_fallen(id.number))
+    };
+    let opening = loop {
+        match keeper.share().read_opening() {
+            Ok(opening) => break opening,
+            Err(_) if standing().is_some() => thread::sleep(10 * PAUSE),
+            Err(_) => return Ok(()),
+        }
+    };
+    assembly.sim.ticks = assembly.ticks_in(office.standing().age(office.now()));
+    let host = match Host::start(assembly, &opening, None) {
+        Err(problem) if is_instance => {
+            tracing::error!("an instance could not start: {problem}");
+            shared.crew.report(Load { sim: id, is_done: true, ..Load::default() }, None, true);
+            std::iter::from_fn(standing).for_each(|_| thread::sleep(PAUSE));
+            return Ok(());
+        }
+        host => host?,
+    };
+    let (mut director, mut summary) = (Director::new(host, keeper, shared.clone()), Summary::new());
+    office.wake_warden();
+    let mut is_in_step = false;
+    while let Some(standing) =
+        standing().filter(|it| director.follow(it) && !director.host.game.health().is_fenced)
+    {
+        let (began, now, host) = (Instant::now(), office.now(), &director.host);
+        let (age, next) = (standing.age(now), host.assembly.age_of(host.game.ticks() + 1));
+        let (due, behind) = (host.assembly.ticks_in(age), host.game.ticks());
+        if now >= standing.lease || age < next || host.is_done {
+            director.attend();
+            thread::park_timeout(if age < next {
+                next.saturating_sub(standing.age(office.now()))
+            } else {
+                PAUSE
+            });
+            continue;
+        }
+        // It is not late for the ticks that went by while it loaded.
+        let lateness =
+            if std::mem::replace(&mut is_in_step, true) { age - next } else { Duration::ZERO };
+        if lateness.is_zero() {
+            director.host.game.skip_to(&mut director.host.sim, due);
+        }
+        let timer =
+            TickTimer::start(&director, began.checked_sub(lateness).unwrap_or(began), shared);
+        director.attend();
+        director.tick(&timer, |host| host.play_in_step(due));
+        shared.metrics.ticks_late.inc_by(
+            director.host.game.ticks().saturating_sub(behind + 1) * u64::from(!lateness.is_zero()),
+        );
+        summary.log_when_due(&mut director, shared);
+    }
+    director.count(true);
+    Ok(())
 }
 
 struct Summary {
@@ -95,7 +174,26 @@ struct Summary {
 }
 
 impl Summary {
-    fn log_changes(&mut self, Shared { metrics, .. }: &Shared) {
+    fn new() -> Summary {
+        Summary { at: Instant::now(), clients: 0, ticks_late: 0 }
+    }
+
+    fn log_when_due(&mut self, director: &mut Director, Shared { metrics, office, .. }: &Shared) {
+        if self.at.elapsed() < SUMMARY_INTERVAL {
+            return;
+        }
+        (self.at, director.logged) = (Instant::now(), 0);
+        // The node's oldest sim speaks for all.
+        let id = director.host.id();
+        if office
+            .standing()
+            .chart
+            .sims
+            .iter()
+            .any(|berth| berth.id.node == id.node && berth.id < id)
+        {
+            return;
+        }
         let now = Summary {
             at: Instant::now(),
             clients: metrics.clients.get(),

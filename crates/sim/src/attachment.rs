@@ -40,19 +40,33 @@ impl Attachments {
         self.vehicles.get(&driver).copied()
     }
 
-    pub fn forget(&mut self, child: EntityId) {
-        self.parents.remove(&child);
+    /// Only notes it, which is all that there is to do for a ghost.
+    pub fn note(
+        &mut self,
+        child: EntityId,
+        to: Option<(EntityId, Vec3)>,
+    ) -> Option<(EntityId, Vec3)> {
+        match to {
+            Some(to) => self.parents.insert(child, to),
+            None => self.parents.remove(&child),
+        }
+    }
+
+    pub fn note_vehicle(&mut self, driver: EntityId, vehicle: Option<EntityId>) {
+        self.vehicles.remove(&driver);
+        self.vehicles.extend(vehicle.map(|vehicle| (driver, vehicle)));
+    }
+
+    /// Each child with its parent.
+    pub fn pairs(&self) -> impl Iterator<Item = (EntityId, EntityId)> {
+        self.parents.iter().map(|(child, (parent, _))| (*child, *parent))
     }
 }
 
 impl Sim {
     /// Follows a change of the entity's attachment component.
     pub(crate) fn attach(&mut self, id: EntityId, entity: Entity, to: Option<(EntityId, Vec3)>) {
-        let parents = &mut self.entities.attachments.parents;
-        let was = match to {
-            Some(to) => parents.insert(id, to),
-            None => parents.remove(&id),
-        };
+        let was = self.entities.attachments.note(id, to);
         // While it is carried it is no rigid body, and so loses its joints.
         if was.is_none() && to.is_some() && self.get(id, Schema::TILT).is_some() {
             self.store(entity, Schema::TILT, None);
@@ -74,7 +88,7 @@ impl Sim {
             let holds = attachments.parent_of(vehicle).is_some_and(|(parent, _)| parent == driver)
                 && attachments.parent_of(driver).is_none()
                 && self.entities.get::<Published>(driver).is_some();
-            if !holds {
+            if !holds && !self.entities.ghosts.contains_key(&driver) {
                 self.alight(driver);
             }
         }
@@ -83,7 +97,7 @@ impl Sim {
             let Some((entity, own)) = self.entities.find(child).ok().zip(self.body(child)) else {
                 continue;
             };
-            let Some(carrier) = self.body(parent) else {
+            let Some(carrier) = self.seen_body(parent) else {
                 self.store(entity, Schema::ATTACHMENT, None);
                 continue;
             };
@@ -96,9 +110,9 @@ impl Sim {
             }
             self.entities.place(entity, check(body).unwrap_or(own));
             // A parent whose player is away is hidden from all.
-            let veil = self.entities.get::<Named>(parent).map(|named| {
+            let veil = self.entities.seen::<Named>(parent).map(|named| {
                 let away = Identity { visibility: Visibility::Nobody, ..named.0 };
-                self.entities.get::<Published>(parent).map_or(away, |it| it.identity(named))
+                self.entities.seen::<Published>(parent).map_or(away, |it| it.identity(named))
             });
             self.veil(entity, veil);
         }

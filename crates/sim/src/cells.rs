@@ -4,12 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::entity::Entity;
 use rustc_hash::FxHashMap;
-use throng_wire::{
-    CellKey,
-    bits::BitWriter,
-    bus::{GatewayId, ToGateway},
-    frame::Change,
-};
+use throng_wire::{CellKey, bits::BitWriter, bus::ToGateway, chart::GatewayId, frame::Change};
 
 use crate::outlets::Outlets;
 

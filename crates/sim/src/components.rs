@@ -8,12 +8,12 @@ use throng_wire::{
     schema::{self, Audience, Schema},
 };
 
-use crate::{EntityError, Sim, entities::Named, publish::Published};
+use crate::{EntityError, Sim, border::Ghost, entities::Named, publish::Published};
 
 /// Each list is in the order of the components' ids.
 #[derive(Component, Default)]
 pub struct Values {
-    current: Vec<(ComponentId, Vec<Value>)>,
+    pub current: Vec<(ComponentId, Vec<Value>)>,
     /// Those that clients may see, as of the last publishing.
     pub encoded: Vec<(ComponentId, Vec<u8>)>,
 }
@@ -22,6 +22,10 @@ impl Values {
     #[inline]
     pub fn get(&self, component: ComponentId) -> Option<&[Value]> {
         self.current.iter().find(|(known, _)| *known == component).map(|(_, values)| &values[..])
+    }
+
+    pub fn set(&mut self, component: ComponentId, values: Option<Vec<Value>>) {
+        replace(&mut self.current, component, values);
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ComponentId> {
@@ -37,6 +41,10 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn written(&self) -> Vec<(Entity, ComponentId)> {
+        self.order.clone()
+    }
+
     /// What has been written so far, as by a reload between two ticks, is now how things stand.
     pub fn settle(&mut self) {
         self.before.clear();
@@ -132,6 +140,9 @@ impl Sim {
         let schema = &self.config.world.schema;
         for (entity, component) in self.entities.changes.order.drain(..) {
             let Ok(mut entity) = self.entities.ecs.get_entity_mut(entity) else { continue };
+            if entity.contains::<Ghost>() {
+                continue;
+            }
             let listing = entity.get::<Published>().and_then(|published| published.listing);
             let pays = self.publisher.paying.contains(&component);
             let id = entity.get::<Named>().map(|named| named.0.id).filter(|_| pays);

@@ -14,12 +14,14 @@ use throng_wire::{
     packet::Progress,
 };
 
-use crate::{Event, Sim, entities::OPEN_WORLD, seats::Seat};
+use crate::{Event, Sim, seats::Seat};
 
 /// Longer than an avatar waits for an input at the highest tick rate, with an action's repeats.
 const PATH_TICKS: usize = 40;
+/// After a pause, an avatar makes up no more than this.
+const MOST_STEPS: i32 = 64;
 
-#[derive(Component)]
+#[derive(Component, serde::Serialize, serde::Deserialize)]
 pub struct Driver {
     /// Where the player is connected, if anywhere.
     pub seat: Option<Seat>,
@@ -43,8 +45,9 @@ impl Driver {
 
     /// Its buttons stay as they were until an input says otherwise, so that no release is missed.
     pub fn reseat(&mut self, seat: Seat) {
-        self.seat = Some(seat);
-        self.inputs.clear();
+        if self.seat.replace(seat) != Some(seat) {
+            self.inputs.clear();
+        }
     }
 
     pub fn stepped_from(&self) -> Tick {
@@ -86,6 +89,10 @@ impl Driver {
         mut body: Body,
         mut on_buttons: impl FnMut(Input, Input),
     ) -> Body {
+        if now.since(self.stepped_to) > MOST_STEPS {
+            self.stepped_to = now - MOST_STEPS;
+            self.inputs.retain(|(tick, _)| tick.since(now) > -MOST_STEPS);
+        }
         self.stepped_from = self.stepped_to;
         while now.since(self.stepped_to) > 0 {
             let next = self.stepped_to + 1;
@@ -126,8 +133,13 @@ impl Sim {
                     }
                 }
             };
+            let held = driver.last_input;
             let body = driver.drive((self.tick, patience_ticks), motor, placed.body, on_buttons);
             placed.move_to(body, &mut awake);
+            // Handlers on other sims read what it holds and where it looks.
+            if self.border.is_shared && held != driver.last_input {
+                *awake = awake.briefly();
+            }
         }
     }
 
@@ -136,7 +148,7 @@ impl Sim {
             let Some((gateway, connection)) = driver.seat else { continue };
             let lag_ticks = self.tick.since(driver.stepped_to) as u8;
             let viewpoint = Viewpoint {
-                instance: OPEN_WORLD,
+                instance: self.border.instance,
                 view_m: range.map_or(self.config.view_m, |range| range.0),
                 team: named.0.team,
                 progress: Progress { lag_ticks, idle: driver.idle },

@@ -14,15 +14,14 @@ use throng_wire::{
 use crate::{
     Sim,
     attachment::Attachments,
+    border::Ghost,
     components::{Changes, Values},
     driver::Driver,
     id_map::IdMap,
     publish::Published,
-    sight::{Teams, ViewRange},
+    sight::ViewRange,
 };
 
-/// The instance that every entity is in.
-pub const OPEN_WORLD: u32 = 0;
 /// How long an entity rests before every viewer is given its exact pose.
 const SETTLE_TICKS: u8 = 6;
 const MAX_SPEED_M_PER_S: f64 = 10_000.0;
@@ -74,7 +73,7 @@ impl Placed {
 }
 
 /// Ticks left until an entity sleeps. A tick reads only this byte of one that does.
-#[derive(Component)]
+#[derive(Component, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Awake(u8);
 
 impl Awake {
@@ -83,6 +82,17 @@ impl Awake {
     #[inline]
     pub fn is_asleep(&self) -> bool {
         self.0 == 0
+    }
+
+    /// Awake for one tick at least, which does not count as having moved.
+    #[inline]
+    pub fn briefly(self) -> Awake {
+        Awake(self.0.max(1))
+    }
+
+    #[inline]
+    pub fn is_drowsy(&self) -> bool {
+        self.0 == 1
     }
 
     /// Returns whether it falls asleep now.
@@ -109,18 +119,23 @@ type Driven = (
     Option<&'static ViewRange>,
 );
 
+type Haunted =
+    (&'static mut Ghost, &'static mut Placed, &'static mut Awake, &'static mut Published);
+
 pub struct Entities {
     pub ecs: World,
     pub driven: QueryState<Driven>,
     pub shown: QueryState<Shown>,
     placed: QueryState<(&'static mut Placed, &'static mut Awake)>,
+    pub haunted: QueryState<Haunted>,
+    /// Its own.
     pub by_id: IdMap<Entity>,
+    pub ghosts: IdMap<Entity>,
     /// Saved entities that are out of memory and that something in it may name, and whether each is an avatar.
     pub dormant: IdMap<bool>,
     pub next_id: u64,
     pub changes: Changes,
     pub attachments: Attachments,
-    pub teams: Teams,
     /// Despawned on this tick, but shown through it so that their last events have a source.
     dying: Vec<Entity>,
     buried: Vec<(Identity, Body)>,
@@ -129,20 +144,21 @@ pub struct Entities {
 impl Entities {
     pub fn new(first_id: EntityId) -> Entities {
         let mut ecs = World::new();
-        let (driven, shown, placed) = (ecs.query(), ecs.query(), ecs.query());
-        let (by_id, changes, attachments, teams, dying, buried) = Default::default();
+        let (driven, shown, placed, haunted) = (ecs.query(), ecs.query(), ecs.query(), ecs.query());
+        let (by_id, changes, attachments, dying, buried) = Default::default();
         let next_id = first_id.0.max(1);
         Entities {
             ecs,
             driven,
             shown,
             placed,
+            haunted,
             by_id,
+            ghosts: IdMap::default(),
             dormant: IdMap::default(),
             next_id,
             changes,
             attachments,
-            teams,
             dying,
             buried,
         }
@@ -156,6 +172,24 @@ impl Entities {
     #[inline]
     pub fn get<C: Component>(&self, id: EntityId) -> Option<&C> {
         self.ecs.get(*self.by_id.get(&id)?)
+    }
+
+    /// Its own or a ghost.
+    #[inline]
+    pub fn any(&self, id: EntityId) -> Option<Entity> {
+        self.by_id.get(&id).or_else(|| self.ghosts.get(&id)).copied()
+    }
+
+    #[inline]
+    pub fn seen<C: Component>(&self, id: EntityId) -> Option<&C> {
+        self.ecs.get(self.any(id)?)
+    }
+
+    /// Has the index look at it again.
+    pub fn stir(&mut self, entity: Entity) {
+        if let Some(mut awake) = self.ecs.get_mut::<Awake>(entity) {
+            *awake = awake.briefly();
+        }
     }
 
     #[inline]
@@ -209,6 +243,11 @@ impl Sim {
         owner: Option<EntityId>,
     ) {
         self.entities.next_id += u64::from(id.0 == self.entities.next_id);
+        if self.border.is_shared {
+            // It is being made again, after its sim was lost.
+            self.dispel(id);
+            self.border.graves.remove(&id);
+        }
         let visibility = self.traits[prefab.index()].visibility;
         let named = Named(Identity { id, prefab, owner, team: 0, visibility });
         let placed = Placed { body, falls: false, entry: None };
@@ -219,12 +258,20 @@ impl Sim {
     }
 
     pub fn despawn(&mut self, id: EntityId) -> Result<(), EntityError> {
+        self.take_out(id, true)
+    }
+
+    /// Unless it `has_ended`, it lives on in the store.
+    pub(crate) fn take_out(&mut self, id: EntityId, has_ended: bool) -> Result<(), EntityError> {
         let entity = self.entities.find(id)?;
         if self.players.has(id) {
             return Err(EntityError::Avatar(id));
         }
         self.entities.by_id.remove(&id);
-        self.entities.attachments.forget(id);
+        self.entities.attachments.note(id, None);
+        if self.border.is_shared {
+            self.unshare(entity, has_ended);
+        }
         if self.publisher.has_events_of(entity) {
             self.withdraw(id, entity);
             self.entities.halt(entity);
@@ -270,6 +317,9 @@ impl Sim {
     }
 
     fn unpublish(&mut self, entity: Entity) {
+        if self.border.is_shared {
+            self.unshare(entity, false);
+        }
         let published = self.entities.ecs.entity_mut(entity).take::<Published>();
         if let Some(listing) = published.and_then(|published| published.listing) {
             self.publisher.cells.unlist(listing);
@@ -329,6 +379,7 @@ impl Sim {
         self.relocate(id, check(body)?);
         if let Some(mut published) = self.entities.ecs.get_mut::<Published>(entity) {
             published.trail.break_off(self.tick);
+            published.leapt_on = Some(self.tick);
         }
         if let Some(mut driver) = self.entities.ecs.get_mut::<Driver>(entity) {
             driver.forget_path();
@@ -350,9 +401,20 @@ impl Sim {
         Some(self.entities.get::<Named>(id)?.0.prefab)
     }
 
-    /// Every entity that is in the world, with its body and who may see it.
+    /// That of one of its own, or of a ghost.
+    #[inline]
+    pub(crate) fn seen_body(&self, id: EntityId) -> Option<Body> {
+        Some(self.entities.seen::<Placed>(id)?.body)
+    }
+
+    #[inline]
+    pub(crate) fn seen_prefab(&self, id: EntityId) -> Option<PrefabId> {
+        Some(self.entities.seen::<Named>(id)?.0.prefab)
+    }
+
+    /// Each of its own that is in the world, with its body and who may see it.
     pub fn published_entities(&self) -> impl Iterator<Item = (Identity, Body)> {
-        let shown = self.entities.shown.iter_manual(&self.entities.ecs);
+        let shown = self.entities.shown.iter_manual(&self.entities.ecs).filter(|it| !it.5.is_ghost);
         shown.map(|(_, _, placed, named, _, published)| (published.identity(named), placed.body))
     }
 

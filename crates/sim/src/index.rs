@@ -25,6 +25,7 @@ pub struct Entry {
     pub entity: Entity,
     pub identity: Identity,
     pub kind: BodyKind,
+    pub is_ghost: bool,
     pub body: Body,
     /// The room that it takes up, unless it is intangible.
     pub solid: Option<Solid>,
@@ -172,7 +173,7 @@ impl Index {
 
 impl Sim {
     pub(crate) fn entry_of(&self, id: EntityId) -> Option<&Entry> {
-        self.index.get(self.entities.get::<Placed>(id)?.entry?)
+        self.index.get(self.entities.seen::<Placed>(id)?.entry?)
     }
 
     /// A solid has gone from here, and a parked motor may have been standing on it.
@@ -189,7 +190,7 @@ impl Sim {
         self.index.awake.clear();
         let (entities, prefabs) = (&mut self.entities, &self.config.world.schema.prefabs);
         let (mut stances, mut supports) = (Vec::new(), Vec::new());
-        for (entity, awake, mut placed, named, values, _) in
+        for (entity, awake, mut placed, named, values, published) in
             entities.shown.iter_mut(&mut entities.ecs)
         {
             if awake.is_asleep() {
@@ -220,14 +221,28 @@ impl Sim {
                 self.physics.set_static(identity.id, solid.filter(|_| is_static));
             }
             if prefab.body == BodyKind::Avatar
+                && !published.is_ghost
                 && old.and_then(|old| stance(&old.body)) != stance(&body)
             {
                 stances.push((entity, stance(&body)));
             }
             let block = Block::around(body.position.x, body.position.z, extent_m);
-            let (kind, stirred, touching) = (prefab.body, self.tick, Vec::new());
-            let entry =
-                Entry { entity, identity, kind, body, solid, tilt, stirred, touching, block };
+            let resting =
+                old.filter(|old| self.border.is_shared && awake.is_drowsy() && old.body == body);
+            let (kind, is_ghost, touching) = (prefab.body, published.is_ghost, Vec::new());
+            let stirred = resting.map_or(self.tick, |old| old.stirred);
+            let entry = Entry {
+                entity,
+                identity,
+                kind,
+                is_ghost,
+                body,
+                solid,
+                tilt,
+                stirred,
+                touching,
+                block,
+            };
             let place = self.index.put(placed.entry, entry);
             placed.entry = Some(place);
             self.index.awake.push(place);

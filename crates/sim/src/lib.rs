@@ -5,6 +5,7 @@
 //! sent. A tick is [`Sim::advance`], the game's handlers, and [`Sim::publish`].
 
 mod attachment;
+mod border;
 mod cells;
 mod components;
 mod driver;
@@ -29,14 +30,16 @@ use std::{collections::VecDeque, sync::Arc};
 use throng_space::{Motor, Scene, Terrain, Vec3};
 use throng_wire::{
     EntityId, InputId, Malformed, Tick,
-    bus::{BatchReader, GatewayId, ToSim},
+    bus::{BatchReader, ToSim},
+    chart::{Berth, Chart, GatewayId, Peer},
     look::Piece,
+    packed,
     world::WorldInfo,
 };
 
 use self::{
-    entities::Entities, index::Index, outlets::Outlets, physics::Physics, players::Players,
-    publish::Publisher, reload::Traits, spawning::SpawnPoints,
+    border::Border, entities::Entities, index::Index, outlets::Outlets, physics::Physics,
+    players::Players, publish::Publisher, reload::Traits, spawning::SpawnPoints,
 };
 pub use self::{
     entities::EntityError,
@@ -60,7 +63,13 @@ pub struct Config {
     pub spawn_radius_m: Option<f64>,
     /// Of all that handlers draw at random.
     pub seed: u64,
+    /// The tick that the count begins at, and how many have gone by before this sim starts.
     pub first_tick: Tick,
+    pub ticks: u64,
+    pub berth: Berth,
+    pub chart: Arc<Chart>,
+    /// What the editions of the scripts before this one left, from [`game::Game::lineage`].
+    pub lineage: Option<Arc<str>>,
     /// Ids count up from here.
     pub first_id: EntityId,
     /// Sessions' tokens and guests' logins are derived from this.
@@ -80,6 +89,8 @@ pub struct Policy {
     pub allowed_hosts: Vec<String>,
     /// How many of the newest are kept.
     pub ledger_entries: u32,
+    /// How many may be open at once.
+    pub instances: u16,
 }
 
 /// Something that a game's rules may answer.
@@ -123,6 +134,7 @@ pub struct Sim {
     players: Players,
     publisher: Publisher,
     outlets: Outlets,
+    border: Border,
     spawn_points: SpawnPoints,
     events: VecDeque<Event>,
 }
@@ -132,14 +144,15 @@ impl Sim {
         Sim {
             scenery: Arc::default(),
             traits: Vec::new(),
-            tick: config.first_tick,
+            tick: config.first_tick + config.ticks as i32,
             motor: Motor::new(config.world.clone(), Scene::new(config.terrain.clone(), &[])),
             entities: Entities::new(config.first_id),
             index: Index::default(),
             physics: Physics::default(),
             players: Players::default(),
             publisher: Publisher::new(&config),
-            outlets: Outlets::default(),
+            outlets: Outlets::new(config.world.tick_rate),
+            border: Border::new(&config),
             spawn_points: SpawnPoints::new(&config.terrain, config.spawn_radius_m),
             events: VecDeque::new(),
             config,
@@ -147,6 +160,9 @@ impl Sim {
     }
 
     pub fn handle_bus(&mut self, from: GatewayId, message: &[u8]) -> Result<(), Malformed> {
+        if self.border.chart().is_gone(Peer::Gateway(from)) {
+            return Ok(());
+        }
         self.outlets.introduce(from);
         let mut batch = BatchReader::new(message)?;
         while let Some(entry) = batch.next_entry()? {
@@ -156,8 +172,17 @@ impl Sim {
                 }
                 ToSim::Control(connection, bytes) => self.handle_control((from, connection), bytes),
                 ToSim::Dropped(connection) => self.handle_drop((from, connection)),
-                ToSim::Watch(cell) => self.publisher.cells.watch(cell, from),
-                ToSim::Unwatch(cell) => self.publisher.cells.unwatch(cell, from),
+                ToSim::Reclaim(connection, bytes) => {
+                    self.handle_reclaim((from, connection), packed::unpack(bytes)?)
+                }
+                ToSim::Watch(cell) => {
+                    self.outlets.introduce(from).watched.insert(cell);
+                    self.publisher.cells.watch(cell, from);
+                }
+                ToSim::Unwatch(cell) => {
+                    self.outlets.introduce(from).watched.remove(&cell);
+                    self.publisher.cells.unwatch(cell, from);
+                }
             }
         }
         Ok(())
@@ -180,11 +205,16 @@ impl Sim {
     /// Ends the tick: tells each gateway what changed in the cells that it watches.
     pub fn publish(&mut self) {
         self.carry_attached();
+        let written = self.border.is_shared.then(|| self.entities.changes.written());
         self.encode_changed_components();
         self.outlets.begin_tick(self.tick);
         self.publisher.publish(self.tick, &mut self.entities, &mut self.outlets);
         self.publish_viewpoints();
         self.outlets.end_tick();
+        if let Some(written) = written {
+            self.share(written);
+            self.tend_border();
+        }
         self.bury_the_dead();
     }
 
@@ -202,6 +232,10 @@ impl Sim {
 
     pub fn scene(&self) -> &Scene {
         &self.motor.scene
+    }
+
+    fn ticks_per_s(&self) -> u64 {
+        self.config.world.tick_rate.into()
     }
 
     fn tick_s(&self) -> f64 {

@@ -6,12 +6,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy_ecs::entity::Entity;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId, Malformed, Tick,
-    bus::ToGateway,
+    bus::{Reclaim, ToGateway},
+    chart::GatewayId,
     control::{ClientControl, CloseReason, Closed, Hello, ServerControl, Welcome},
     input::Input,
     outbox::Outbox,
+    packed,
 };
 
 use crate::{
@@ -22,6 +25,8 @@ use crate::{
     requests::Requests,
     seats::{Seat, Seats},
 };
+
+const SECRET_CHARS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Admission {
@@ -35,8 +40,8 @@ pub struct Admission {
     pub resume_s: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Presence {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Presence {
     Seated(Seat),
     /// Dropped at this tick, with the avatar still in the world.
     Lingering(Tick),
@@ -44,32 +49,62 @@ enum Presence {
     Away(Tick),
 }
 
-struct Session {
-    entity: Entity,
-    token: String,
-    presence: Presence,
-    outbox: Outbox,
-    requests: Requests,
+#[derive(Serialize, Deserialize)]
+pub struct Session {
+    #[serde(skip, default = "no_entity")]
+    pub entity: Entity,
+    pub token: String,
+    pub presence: Presence,
+    pub outbox: Outbox,
+    pub requests: Requests,
+    /// How often it has changed sim on this connection, as its gateway counts.
+    pub hop: u64,
     /// Of the hello that it was last admitted by.
     attempt: u32,
     /// The token in the hello that began it.
     successor_of: Option<String>,
 }
 
-/// A player with no session for whom there is room, whom the game must welcome, turn away or defer.
-#[derive(Debug)]
+fn no_entity() -> Entity {
+    Entity::PLACEHOLDER
+}
+
+impl Session {
+    pub fn new(entity: Entity, token: String, presence: Presence) -> Session {
+        let (outbox, requests) = Default::default();
+        Session {
+            entity,
+            token,
+            presence,
+            outbox,
+            requests,
+            hop: 0,
+            attempt: 0,
+            successor_of: None,
+        }
+    }
+}
+
+/// A player with no session here, for whom there is room. The game must welcome it, turn it away,
+/// defer it, or pass it to the sim that has its avatar.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Arrival {
-    seat: Seat,
+    pub(crate) seat: Seat,
+    #[serde(with = "packed::as_json")]
     pub hello: Hello,
     /// On how many ticks the game has looked at it.
     pub tries: u32,
+    /// Set if it has been playing all along, and its sim may have been lost.
+    pub(crate) reclaim: Option<Reclaim>,
+    /// Its token is of this avatar, which another sim may have.
+    pub(crate) seeks: Option<EntityId>,
 }
 
 #[derive(Default)]
 pub struct Players {
-    sessions: BTreeMap<EntityId, Session>,
+    pub sessions: BTreeMap<EntityId, Session>,
     by_token: FxHashMap<String, EntityId>,
-    seats: Seats,
+    pub seats: Seats,
     queue: VecDeque<(Seat, Hello)>,
     arrivals: VecDeque<Arrival>,
     away: usize,
@@ -77,6 +112,13 @@ pub struct Players {
     pub asking: BTreeSet<EntityId>,
     /// The avatars that have gained or lost a connection.
     pub came_or_went: BTreeSet<EntityId>,
+    /// Those that have changed team.
+    pub regrouped: BTreeSet<EntityId>,
+    /// The seats whose avatars have just gone to other sims, and those of them that have said goodbye.
+    pub departed: BTreeMap<Seat, (EntityId, Tick)>,
+    pub farewells: Vec<EntityId>,
+    /// How many players other sims have.
+    pub elsewhere: usize,
     secrets_made: u64,
 }
 
@@ -89,7 +131,7 @@ impl Players {
         self.seat_of(avatar).is_some()
     }
 
-    fn seat_of(&self, avatar: EntityId) -> Option<Seat> {
+    pub fn seat_of(&self, avatar: EntityId) -> Option<Seat> {
         if let Presence::Seated(seat) = self.sessions.get(&avatar)?.presence {
             Some(seat)
         } else {
@@ -107,6 +149,26 @@ impl Players {
 
     pub fn actions_handled(&self, avatar: EntityId) -> Option<u64> {
         Some(self.sessions.get(&avatar)?.requests.handled)
+    }
+
+    pub fn insert(&mut self, avatar: EntityId, session: Session) {
+        self.by_token.insert(session.token.clone(), avatar);
+        self.away += usize::from(matches!(session.presence, Presence::Away(_)));
+        self.sessions.insert(avatar, session);
+    }
+
+    pub fn remove(&mut self, avatar: EntityId) -> Option<Session> {
+        let session = self.sessions.remove(&avatar)?;
+        self.by_token.remove(&session.token);
+        self.away -= usize::from(matches!(session.presence, Presence::Away(_)));
+        Some(session)
+    }
+
+    /// Every connection of a gateway's that it knows of.
+    pub fn seats_at(&self, gateway: GatewayId) -> Vec<Seat> {
+        let waiting =
+            self.queue.iter().map(|(seat, _)| *seat).chain(self.arrivals.iter().map(|it| it.seat));
+        self.seats.at(gateway).chain(waiting.filter(|seat| seat.0 == gateway)).collect()
     }
 
     fn session_of(&self, hello: &Hello) -> Option<(EntityId, Presence)> {
@@ -137,7 +199,10 @@ impl Sim {
         let session =
             avatar.and_then(|avatar| Some((avatar, self.players.sessions.get_mut(&avatar)?)));
         match (ClientControl::decode(bytes)?, session) {
-            (ClientControl::Hello(hello), None) => self.handle_hello(seat, hello),
+            (ClientControl::Hello(hello), None) => match self.sought_by(&hello) {
+                None => self.handle_hello(seat, hello),
+                seeks => self.defer(Arrival { seat, hello, tries: 0, reclaim: None, seeks }),
+            },
             (ClientControl::Receipt(count), Some((_, session))) => session.outbox.confirm(count),
             (ClientControl::Action(request), Some((avatar, session))) => {
                 self.players.asking.insert(avatar);
@@ -151,6 +216,8 @@ impl Sim {
             (ClientControl::Goodbye, _) => {
                 self.close(seat, Closed::new(CloseReason::Left, "you left"));
                 avatar.inspect(|avatar| self.end_session(*avatar));
+                let departed = self.players.departed.remove(&seat).filter(|_| avatar.is_none());
+                self.players.farewells.extend(departed.map(|(avatar, _)| avatar));
             }
             // The gateway lets only a first hello through, so this crossed a close on the bus.
             _ => {}
@@ -158,7 +225,33 @@ impl Sim {
         Ok(())
     }
 
-    fn handle_hello(&mut self, seat: Seat, hello: Hello) {
+    /// A token ends with its avatar's id, so that it can be followed to whichever sim has that.
+    fn sought_by(&self, hello: &Hello) -> Option<EntityId> {
+        let id = u64::from_str_radix(hello.token.as_ref()?.get(SECRET_CHARS..)?, 16).ok()?;
+        Some(EntityId(id)).filter(|id| self.border.is_shared && !self.players.has(*id))
+    }
+
+    pub(crate) fn handle_reclaim(&mut self, seat: Seat, reclaim: Reclaim) {
+        self.players.arrivals.retain(|arrival| arrival.seat != seat);
+        self.defer(Arrival {
+            seat,
+            hello: Hello::default(),
+            tries: 0,
+            reclaim: Some(reclaim),
+            seeks: None,
+        });
+    }
+
+    /// Gives a player the session that its token names, if that is here.
+    pub(crate) fn resume(&mut self, Arrival { seat, hello, .. }: &Arrival) -> bool {
+        let is_known = self.players.session_of(hello).is_some();
+        if is_known {
+            self.admit(*seat, hello.clone());
+        }
+        is_known
+    }
+
+    pub(crate) fn handle_hello(&mut self, seat: Seat, hello: Hello) {
         let known = self.players.session_of(&hello).map(|(_, presence)| presence);
         let in_world = matches!(known, Some(Presence::Seated(_) | Presence::Lingering(_)));
         if in_world || (self.has_room() && self.players.queue.is_empty()) {
@@ -179,7 +272,9 @@ impl Sim {
     }
 
     fn has_room(&self) -> bool {
-        self.players.sessions.len() - self.players.away + self.players.arrivals.len()
+        self.players.sessions.len() - self.players.away
+            + self.players.arrivals.len()
+            + self.players.elsewhere
             < self.config.admission.max_players as usize
     }
 
@@ -189,7 +284,13 @@ impl Sim {
                 self.take_seat(seat, avatar, &hello, None)
             }
             Some(_) => {}
-            None => self.players.arrivals.push_back(Arrival { seat, hello, tries: 0 }),
+            None => self.players.arrivals.push_back(Arrival {
+                seat,
+                hello,
+                tries: 0,
+                reclaim: None,
+                seeks: None,
+            }),
         }
     }
 
@@ -209,7 +310,7 @@ impl Sim {
         !is_late
     }
 
-    fn take_seat(&mut self, seat: Seat, avatar: EntityId, hello: &Hello, login: Option<String>) {
+    pub(crate) fn sit(&mut self, seat: Seat, avatar: EntityId, hop: u64) {
         let Some(session) = self.players.sessions.get_mut(&avatar) else { return };
         let mut entity = self.entities.ecs.entity_mut(session.entity);
         if matches!(session.presence, Presence::Away(_)) {
@@ -220,11 +321,16 @@ impl Sim {
             Some(mut driver) => driver.reseat(seat),
             None => drop(entity.insert(Driver::new(seat, self.tick))),
         }
-        (session.presence, session.attempt) = (Presence::Seated(seat), hello.attempt);
-        session.outbox.confirm(hello.received);
+        (session.presence, session.hop) = (Presence::Seated(seat), hop);
         self.players.seats.insert(seat, (avatar, session.entity));
         self.players.came_or_went.insert(avatar);
+    }
 
+    fn take_seat(&mut self, seat: Seat, avatar: EntityId, hello: &Hello, login: Option<String>) {
+        self.sit(seat, avatar, 0);
+        let Some(session) = self.players.sessions.get_mut(&avatar) else { return };
+        session.attempt = hello.attempt;
+        session.outbox.confirm(hello.received);
         let welcome = ServerControl::Welcome(Welcome {
             tick: self.tick,
             avatar,
@@ -234,8 +340,16 @@ impl Sim {
             login,
         });
         let (gateway, connection) = seat;
-        self.outlets.notify(gateway, ToGateway::Admit(connection, avatar));
-        for control in [&welcome.encode()[..]].into_iter().chain(session.outbox.waiting()) {
+        self.outlets
+            .notify(gateway, ToGateway::Admit(connection, avatar, session.outbox.forgotten()));
+        self.show(avatar, &welcome.encode());
+        self.repeat_posts(avatar);
+    }
+
+    /// Sends again the events and outcomes that have no receipt.
+    pub(crate) fn repeat_posts(&mut self, avatar: EntityId) {
+        let Some((gateway, connection)) = self.players.seat_of(avatar) else { return };
+        for control in self.players.sessions[&avatar].outbox.waiting() {
             self.outlets.notify(gateway, ToGateway::Control(connection, control));
         }
     }
@@ -255,7 +369,7 @@ impl Sim {
     pub(crate) fn make_secret(&mut self) -> String {
         self.players.secrets_made += 1;
         blake3::keyed_hash(&self.config.secret, &self.players.secrets_made.to_le_bytes()).to_hex()
-            [..32]
+            [..SECRET_CHARS]
             .into()
     }
 
@@ -274,19 +388,14 @@ impl Sim {
             return;
         }
         self.identify(entity, |identity| identity.owner = Some(avatar));
-        let (token, old) = (self.make_secret(), self.players.sessions.remove(&avatar));
-        old.as_ref().map(|old| self.players.by_token.remove(&old.token));
-        self.players.by_token.insert(token.clone(), avatar);
-        let mut requests = Requests::default();
-        let presence = old.map_or(Presence::Lingering(self.tick), |old| {
+        let token = format!("{}{:x}", self.make_secret(), avatar.0);
+        let mut session = Session::new(entity, token, Presence::Lingering(self.tick));
+        if let Some(old) = self.players.remove(avatar) {
             // Joining again buys no fresh cooldowns.
-            requests.paces = old.requests.paces;
-            old.presence
-        });
-        let (outbox, successor_of) = (Outbox::default(), hello.token.clone());
-        let session =
-            Session { entity, token, presence, outbox, requests, attempt: 0, successor_of };
-        self.players.sessions.insert(avatar, session);
+            (session.requests.paces, session.presence) = (old.requests.paces, old.presence);
+        }
+        session.successor_of = hello.token.clone();
+        self.players.insert(avatar, session);
         self.restamp(entity);
         self.take_seat(seat, avatar, &Hello { received: 0, ..hello }, login);
     }
@@ -300,10 +409,7 @@ impl Sim {
     }
 
     fn end_session(&mut self, avatar: EntityId) {
-        let Some(session) = self.players.sessions.remove(&avatar) else { return };
-        self.players.by_token.remove(&session.token);
-        self.players.away -= usize::from(matches!(session.presence, Presence::Away(_)));
-        self.events.push_back(Event::Left { avatar });
+        self.events.extend(self.players.remove(avatar).map(|_| Event::Left { avatar }));
     }
 
     pub(crate) fn handle_drop(&mut self, seat: Seat) {
@@ -320,7 +426,7 @@ impl Sim {
         }
     }
 
-    fn close(&mut self, seat: Seat, closed: Closed) {
+    pub(crate) fn close(&mut self, seat: Seat, closed: Closed) {
         self.outlets
             .notify(seat.0, ToGateway::Close(seat.1, &ServerControl::Closed(closed).encode()));
         self.handle_drop(seat);
@@ -330,6 +436,8 @@ impl Sim {
         let second_begins = self.tick.0.is_multiple_of(self.config.world.tick_rate.into());
         if second_begins {
             self.review_dropped();
+            let is_recent = |at: Tick| self.tick.since(at) < self.config.world.tick_rate.into();
+            self.players.departed.retain(|_, (_, at)| is_recent(*at));
         }
         while self.has_room()
             && let Some((seat, hello)) = self.players.queue.pop_front()

@@ -1,11 +1,14 @@
 //! Turns what changed on a tick into frames.
 
+use std::sync::Arc;
+
 use bevy_ecs::{component::Component, entity::Entity};
 use rustc_hash::FxHashSet;
 use throng_space::{Body, Reckoner};
 use throng_wire::{
     CellKey, ComponentId, EventId, Tick,
     bits::BitWriter,
+    chart::SimId,
     frame::{Change, Identity},
     motion::Path,
     schema::{self, BodyKind},
@@ -13,9 +16,10 @@ use throng_wire::{
 
 use crate::{
     Config,
+    border::Stirred,
     cells::{Cells, Listing},
     components::Values,
-    entities::{Entities, Named, OPEN_WORLD},
+    entities::{Entities, Named},
     outlets::Outlets,
     reload::Traits,
     rewind::{STALE_S, Trail},
@@ -29,10 +33,17 @@ pub struct Published {
     pub listing: Option<Listing>,
     /// Its identity has changed, so it has to arrive again.
     pub is_outdated: bool,
+    /// Another sim has it. It may stay listed here until gateways have heard that.
+    pub is_ghost: bool,
+    /// It came with references that viewers hold.
+    pub has_history: bool,
     pub references: References,
     pub trail: Trail,
     /// That of what it is attached to.
     pub parent: Option<Identity>,
+    pub leapt_on: Option<Tick>,
+    /// The sims that have its ghost.
+    pub audience: Option<Arc<[SimId]>>,
 }
 
 impl Published {
@@ -63,7 +74,11 @@ pub struct Publisher {
     pub reckoner: Reckoner,
     /// By prefab.
     plans: Vec<Plan>,
-    trail_ticks: i32,
+    pub trail_ticks: i32,
+    instance: u32,
+    is_shared: bool,
+    /// For other sims to hear of.
+    pub stirred: Vec<Stirred>,
     /// Whether the world has an aimed action.
     pub has_aim: bool,
     /// The components that actions are paid from.
@@ -73,8 +88,11 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn new(Config { world, terrain, max_rewind_s, .. }: &Config) -> Publisher {
+    pub fn new(Config { world, terrain, max_rewind_s, berth, chart, .. }: &Config) -> Publisher {
         Publisher {
+            instance: berth.instance(),
+            is_shared: chart.is_shared(),
+            stirred: Vec::new(),
             cells: Cells::default(),
             reckoner: Reckoner::new(world.tick_rate, world.motor.gravity_m_per_s2, terrain.clone()),
             plans: Vec::new(),
@@ -115,9 +133,15 @@ impl Publisher {
             if awake.is_asleep() {
                 continue;
             }
-            let Published { listing, references, trail, .. } = &mut *published;
-            let occasion = match (awake.count_down(&placed), &listing) {
-                (_, None) => Occasion::First,
+            let falls_asleep = awake.count_down(&placed);
+            if published.is_ghost {
+                continue;
+            }
+            let Published { listing, references, trail, has_history, is_outdated, .. } =
+                &mut *published;
+            let is_known = listing.is_some() | std::mem::take(has_history);
+            let occasion = match (falls_asleep, is_known) {
+                (_, false) => Occasion::First,
                 (true, _) => Occasion::Settled,
                 (false, _) => Occasion::Moving,
             };
@@ -126,16 +150,20 @@ impl Publisher {
             let nowhere;
             let (key, motion) = if plan.is_global {
                 nowhere = Body { yaw: placed.body.yaw, grounded: true, ..Body::default() };
-                (CellKey::global(OPEN_WORLD), (&nowhere, Path::Ground))
+                (CellKey::global(self.instance), (&nowhere, Path::Ground))
             } else {
-                (CellKey::containing(OPEN_WORLD, at.x, at.z), (&placed.body, placed.path()))
+                (CellKey::containing(self.instance, at.x, at.z), (&placed.body, placed.path()))
             };
-            let old = (plan.leaves_trail && listing.is_some()).then(|| references.clone());
+            let old = (plan.leaves_trail && is_known).then(|| references.clone());
             let replaced = references.review(now, occasion, motion, &plan.ladder, &self.reckoner);
             if let Some(old) = old.as_ref().filter(|_| replaced != 0) {
                 trail.record(now, old, replaced, self.trail_ticks);
             }
 
+            if self.is_shared {
+                let replaced = if plan.leaves_trail { replaced } else { 0 };
+                self.stirred.push(Stirred { entity, replaced, is_renamed: *is_outdated });
+            }
             match published.listing {
                 Some(listing) if listing.key == key && !published.is_outdated => {
                     if replaced != 0 {
@@ -165,6 +193,7 @@ impl Publisher {
         let describe = |entity: Entity, slot, frame: &mut BitWriter| {
             if let Ok((_, _, _, named, values, published)) =
                 entities.shown.get_manual(&entities.ecs, entity)
+                && !published.is_ghost
             {
                 write_arrival(now, (named, values, published), slot, frame);
             }

@@ -14,7 +14,7 @@ use throng_wire::{
 use crate::{Sim, outlets::Topic};
 
 /// What the sim needs of a prefab to move and show its entities.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Traits {
     pub body: BodyKind,
     pub collider: Option<Collider>,
@@ -36,13 +36,21 @@ impl Sim {
         if scenery_changed {
             self.scenery = scenery.into();
             self.physics.set_scenery(&self.scenery);
-            self.outlets.announce(Topic::Scenery, ServerControl::Scenery(self.scenery.clone()));
+            self.outlets.announce(
+                Topic::Scenery,
+                self.border.edition,
+                ServerControl::Scenery(self.scenery.clone()),
+            );
         }
         if !scenery_changed && world == *self.config.world && old_traits == self.traits {
             return;
         }
         self.config.world = Arc::new(world);
-        self.outlets.announce(Topic::World, ServerControl::World(self.config.world.clone()));
+        self.outlets.announce(
+            Topic::World,
+            self.border.edition,
+            ServerControl::World(self.config.world.clone()),
+        );
         if is_first {
             self.announce_fault(None);
         }
@@ -92,6 +100,6 @@ impl Sim {
 
     /// Shows every player what is wrong with the world's scripts, or that nothing is.
     pub fn announce_fault(&mut self, fault: Option<String>) {
-        self.outlets.announce(Topic::Fault, ServerControl::Fault(fault));
+        self.outlets.announce(Topic::Fault, self.border.edition, ServerControl::Fault(fault));
     }
 }

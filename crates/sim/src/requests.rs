@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use throng_space::Vec3;
 use throng_wire::{
     ActionId, EntityId, EventId, FineTick, Value,
@@ -14,7 +15,7 @@ use throng_wire::{
 use crate::{EntityError, Sim, driver::Driver};
 
 /// An action as it arrived: nothing in it has been checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Asked {
     pub number: u64,
     pub action: ActionId,
@@ -26,6 +27,7 @@ pub struct Asked {
 }
 
 /// An outcome that waits for its turn.
+#[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub number: u64,
     pub outcome: Result<Vec<u8>, Refusal>,
@@ -36,7 +38,7 @@ pub struct Answer {
 }
 
 /// How a player has lately used one action.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pace {
     pub action: ActionId,
     /// How many more it may send now, as of `counted`, in ticks since the game began.
@@ -46,7 +48,7 @@ pub struct Pace {
     pub ready_at: f64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Requests {
     /// How many have arrived, and how many of those have been handled.
     pub received: u64,
@@ -112,7 +114,7 @@ impl Sim {
 
     /// From an avatar's middle to the nearest of what another entity takes up.
     pub(crate) fn gap_m(&self, avatar: EntityId, other: EntityId) -> f64 {
-        let Some((own, body)) = self.body(avatar).zip(self.body(other)) else {
+        let Some((own, body)) = self.body(avatar).zip(self.seen_body(other)) else {
             return f64::INFINITY;
         };
         let from = own.position.towards(self.motor.eye(&own), 0.5);
@@ -134,10 +136,20 @@ impl Sim {
         event: EventId,
         values: &[Value],
     ) -> Result<(), EntityError> {
-        let value = self.config.world.schema.event(event)?.shape.encode(values)?;
-        let control = ServerControl::Event(event, source, &value).encode();
+        let control = self.telling(source, event, values)?;
         avatars.iter().for_each(|avatar| self.post(*avatar, &control));
         Ok(())
+    }
+
+    /// The control message that shows an event.
+    pub(crate) fn telling(
+        &self,
+        source: EntityId,
+        event: EventId,
+        values: &[Value],
+    ) -> Result<Vec<u8>, EntityError> {
+        let value = self.config.world.schema.event(event)?.shape.encode(values)?;
+        Ok(ServerControl::Event(event, source, &value).encode())
     }
 
     /// Shows an event to all who see its source, in bytes that they share. A lost packet loses it.
@@ -168,8 +180,13 @@ impl Sim {
             let is_near = |body: throng_space::Body| {
                 (body.position - from.position).level_length() <= range_m
             };
-            (is_global || self.body(*avatar).is_some_and(is_near)) && self.may_see(*avatar, source)
+            (is_global || self.seen_body(*avatar).is_some_and(is_near))
+                && self.may_see(*avatar, source)
         };
-        self.players.avatars().filter(hears).collect()
+        self.players
+            .avatars()
+            .chain(self.border.ghost_players.iter().copied())
+            .filter(hears)
+            .collect()
     }
 }

@@ -108,7 +108,7 @@ impl Sim {
         ray.length_m = first.map_or(ray.length_m, |contact| contact.distance_m);
         first = self.index.strike(&ray, is_cover).or(first);
         ray.length_m = first.map_or(ray.length_m, |contact| contact.distance_m);
-        let mut base = first.and_then(|it| self.body(it.entity?)).map(|body| body.position);
+        let mut base = first.and_then(|it| self.seen_body(it.entity?)).map(|body| body.position);
 
         if let Some(target) = aim.target.filter(|target| !is_own(target.id))
             && let Some(entry) = self.entry_of(target.id).filter(|it| it.is_obstacle())
@@ -125,7 +125,7 @@ impl Sim {
     /// The ray itself decides the line of sight.
     fn is_hidden_from(&self, shooter: EntityId, target: EntityId) -> bool {
         let get = |id| {
-            Some(self.entities.get::<Published>(id)?.identity(self.entities.get::<Named>(id)?))
+            Some(self.entities.seen::<Published>(id)?.identity(self.entities.seen::<Named>(id)?))
         };
         get(target).zip(get(shooter)).is_none_or(|(target, own)| {
             !target.is_visible(target.relation_to(shooter, own.team), || true)
@@ -160,7 +160,7 @@ impl Sim {
             let Some((parent, own)) = self.entities.attachments.parent_of(root) else { break };
             (root, offset) = (parent, offset + own);
         }
-        let published = self.entities.get::<Published>(root)?;
+        let published = self.entities.seen::<Published>(root)?;
         let distance_m = (entry.body.position - eye).level_length();
         let coarsest = (2.0 * (distance_m / TIER_ONE_M).max(0.5).log2() + 2.0) as u8;
         let current = (0..TIERS as u8).map(|tier| held(&published.references, tier, self.tick + 1));

@@ -1,7 +1,6 @@
 //! Who may see an entity. Gateways hold clients to this; the sim asks it of actions and events.
 
 use bevy_ecs::{component::Component, entity::Entity};
-use rustc_hash::FxHashMap;
 use throng_wire::{
     EntityId,
     frame::{Identity, Visibility},
@@ -17,42 +16,19 @@ const LENIENCE_M: f64 = 4.0;
 #[derive(Component)]
 pub struct ViewRange(pub u16);
 
-/// Gateways know teams by number.
-#[derive(Default)]
-pub struct Teams {
-    numbers: FxHashMap<String, u16>,
-    unused: Vec<u16>,
-}
-
-impl Teams {
-    pub fn number_of(&self, name: &str) -> Option<u16> {
-        self.numbers.get(name).copied()
-    }
+/// Gateways know teams by number, and every sim has to come to the same one.
+pub fn team_number(name: &str) -> u64 {
+    u64::from_le_bytes(blake3::hash(name.as_bytes()).as_bytes().as_chunks().0[0]) | 1
 }
 
 impl Sim {
-    /// While 65,535 teams have members, one more counts as none.
     pub(crate) fn join_team(&mut self, entity: Entity, name: Option<&str>) {
-        let team = name.map_or(0, |name| {
-            self.entities.teams.number_of(name).or_else(|| self.found_team(name)).unwrap_or(0)
-        });
+        let team = name.map_or(0, team_number);
+        let old = self.entities.ecs.get::<Named>(entity).map(|named| named.0);
+        self.players
+            .regrouped
+            .extend(old.filter(|it| it.team != team && it.owner == Some(it.id)).map(|it| it.id));
         self.identify(entity, |identity| identity.team = team);
-    }
-
-    fn found_team(&mut self, name: &str) -> Option<u16> {
-        let Teams { numbers, unused } = &mut self.entities.teams;
-        if numbers.len() == usize::from(u16::MAX) {
-            let mut has_members = vec![false; 1 << 16];
-            let mut query = self.entities.ecs.query::<&Named>();
-            query
-                .iter(&self.entities.ecs)
-                .for_each(|it| has_members[usize::from(it.0.team)] = true);
-            numbers.retain(|_, number| has_members[usize::from(*number)]);
-            *unused = (1..=u16::MAX).filter(|number| !has_members[usize::from(*number)]).collect();
-        }
-        let number = unused.pop().or_else(|| u16::try_from(numbers.len() + 1).ok())?;
-        numbers.insert(name.into(), number);
-        Some(number)
     }
 
     pub fn set_visibility(&mut self, id: EntityId, visibility: Visibility) {
@@ -64,11 +40,14 @@ impl Sim {
     pub fn set_view_range(&mut self, avatar: EntityId, view_m: u16) {
         if let Ok(entity) = self.entities.find(avatar) {
             self.entities.ecs.entity_mut(entity).insert(ViewRange(view_m));
+            if self.border.is_shared {
+                self.announce_again(entity);
+            }
         }
     }
 
     pub fn view_range_m(&self, avatar: EntityId) -> u16 {
-        self.entities.get::<ViewRange>(avatar).map_or(self.config.view_m, |range| range.0)
+        self.entities.seen::<ViewRange>(avatar).map_or(self.config.view_m, |range| range.0)
     }
 
     pub(crate) fn identify(&mut self, entity: Entity, change: impl FnOnce(&mut Identity)) {
@@ -100,8 +79,8 @@ impl Sim {
     pub fn may_see(&self, avatar: EntityId, target: EntityId) -> bool {
         let seen = || {
             let identity =
-                self.entities.get::<Published>(target)?.identity(self.entities.get(target)?);
-            let (viewer, body) = (self.body(avatar)?, self.body(target)?);
+                self.entities.seen::<Published>(target)?.identity(self.entities.seen(target)?);
+            let (viewer, body) = (self.seen_body(avatar)?, self.seen_body(target)?);
             let prefab = &self.config.world.schema.prefabs[identity.prefab.index()];
             let range_m = f64::from(prefab.range_m).min(self.view_range_m(avatar).into());
             let in_range = self.traits[identity.prefab.index()].is_global
@@ -116,7 +95,8 @@ impl Sim {
                     &mut Default::default(),
                 )
             };
-            let relation = identity.relation_to(avatar, self.entities.get::<Named>(avatar)?.0.team);
+            let relation =
+                identity.relation_to(avatar, self.entities.seen::<Named>(avatar)?.0.team);
             Some(in_range && identity.is_visible(relation, in_sight))
         };
         seen().unwrap_or(false)

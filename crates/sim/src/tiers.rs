@@ -147,7 +147,7 @@ pub enum Occasion {
 }
 
 /// The motion that each tier's viewers extrapolate.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct References {
     motions: [Motion; TIERS],
     since: [Tick; TIERS],
@@ -190,6 +190,17 @@ impl References {
             }
         }
         replaced
+    }
+
+    pub fn set(&mut self, tiers: u8, motion: Motion, since: Tick) {
+        for tier in (0..TIERS).filter(|tier| tiers >> tier & 1 == 1) {
+            (self.motions[tier], self.since[tier]) = (motion, since);
+        }
+    }
+
+    /// The tiers whose motions are not those of `other`, as bits.
+    pub fn differences(&self, other: &References) -> u8 {
+        (0..TIERS).map(|tier| u8::from(self.motions[tier] != other.motions[tier]) << tier).sum()
     }
 
     /// A tier's motion, and when that began.

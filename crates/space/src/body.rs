@@ -11,7 +11,7 @@ use crate::Terrain;
 /// No motor moves faster along any axis, however it is pushed.
 const MAX_MOTOR_M_PER_S: f64 = 200.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     pub position: Vec3,
     pub velocity: Vec3,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use throng_wire::saved::{Entry, Holder, Holding, Mail, Stack, Table};
+use throng_wire::saved::{ENTRIES, Entry, Holder, Holding, Mail, Stack, Table};
 
 use crate::{Error, Store};
 
@@ -41,16 +41,14 @@ impl Surplus {
 }
 
 pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
-    let (mut audit, mut surplus) =
-        (Audit { by_holder: true, ..Audit::default() }, Surplus::default());
+    let (mut audit, mut surplus) = (Audit::default(), Surplus::default());
+    let mut made = 0;
     let tables = [Table::Totals, Table::Ledger, Table::Holdings, Table::Mail];
     store.scan(&tables, &mut |table, record| {
         let mut hold = |holder: Holder, stack: &Stack| {
             audit.held += i64::from(stack.count);
             *surplus.by_kind.entry(stack.item.clone()).or_default() += i64::from(stack.count);
-            if audit.by_holder {
-                surplus.add(holder, &stack.item, stack.count.into());
-            }
+            surplus.add(holder, &stack.item, stack.count.into());
         };
         match table {
             Table::Holdings => {
@@ -60,6 +58,7 @@ pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
                 let mail: Mail = record.read()?;
                 mail.stacks.iter().for_each(|stack| hold(Holder::mail(mail.id), stack));
             }
+            Table::Totals if record.key.name() == ENTRIES => made = record.rank as u64,
             Table::Totals => {
                 let (way, item) = record.key.name().split_once('/').unwrap_or_default();
                 let (total, sign) = match way {
@@ -70,9 +69,8 @@ pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
                 *surplus.by_kind.entry(item.into()).or_default() += sign * record.rank;
             }
             _ => {
-                audit.by_holder &= audit.entries > 0 || record.key.number() == 1;
                 audit.entries += 1;
-                for line in record.read::<Entry>()?.lines.iter().filter(|_| audit.by_holder) {
+                for line in record.read::<Entry>()?.lines.iter() {
                     surplus.add(line.from, &line.item, line.count.into());
                     surplus.add(line.to, &line.item, -i64::from(line.count));
                 }
@@ -80,12 +78,16 @@ pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
         }
         Ok(())
     })?;
+    audit.by_holder = audit.entries >= made;
     let amiss =
         |count: i64| format!("{} {}", count.abs(), if count > 0 { "more" } else { "fewer" });
     let kinds = surplus.by_kind.iter().filter(|(_, count)| **count != 0);
     let kinds =
         kinds.map(|(item, count)| format!("`{item}`: {} than the ledger says", amiss(*count)));
-    let holders = surplus.by_holder.iter().filter(|((holder, _), _)| *holder != Holder::NOBODY);
+    let holders = surplus
+        .by_holder
+        .iter()
+        .filter(|((holder, _), _)| audit.by_holder && *holder != Holder::NOBODY);
     let holders = holders.map(|((Holder(id), item), count)| {
         let what = if *id < 0 { "mail" } else { "entity" };
         format!("`{item}`: {what} {} has {} than the ledger says", id.abs(), amiss(*count))

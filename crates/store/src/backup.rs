@@ -48,7 +48,9 @@ pub fn back_up(
         out.write_all(b"\n")
     };
     put(Line::ThrongBackup { format: FORMAT })?;
-    store.scan(Table::ALL, &mut |table, Record { key, group, rank, body }| {
+    let lasting: Vec<_> =
+        Table::ALL.iter().copied().filter(|it| !Table::FLEETING.contains(it)).collect();
+    store.scan(&lasting, &mut |table, Record { key, group, rank, body }| {
         records += 1;
         progress();
         Ok(put(Line::Record(table, key, group, rank, body))?)

@@ -5,6 +5,7 @@
 pub mod accounts;
 pub mod audit;
 pub mod backup;
+pub mod local;
 mod pg;
 #[cfg(feature = "scratch")]
 pub mod scratch;
@@ -58,6 +59,15 @@ pub trait Store: Send {
     fn roll_back(&mut self);
     /// Keeps every other connection from doing this for as long as this one lasts.
     fn lock(&mut self) -> Result<(), Error>;
+
+    /// Makes this a connection of a cluster's node. It then keeps out [`Store::lock`], and no other node.
+    fn share(&mut self, node: u64) -> Result<(), Error>;
+
+    /// Ends a node's connections, as one that is frozen within a transaction would hold up the rest.
+    fn evict(&mut self, node: u64) -> Result<(), Error>;
+
+    /// Microseconds since 1970, by the one clock that every node can read.
+    fn clock_us(&mut self) -> Result<i64, Error>;
 }
 
 impl dyn Store + '_ {

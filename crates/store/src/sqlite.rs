@@ -45,7 +45,7 @@ impl Sqlite {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
             PRAGMA journal_size_limit = {LOG_BYTES}; PRAGMA cache_size = -16000;"
         ))?;
-        let count = "SELECT count(*) FROM sqlite_schema WHERE name = 'meta'";
+        let count = "SELECT count(*) FROM sqlite_schema WHERE name = 'roster'";
         if connection.query_row(count, [], |row| row.get::<_, i64>(0))? == 0 {
             let tables: String = Table::ALL.iter().map(|table| definition(*table)).collect();
             connection.execute_batch(&format!("BEGIN IMMEDIATE; {tables} COMMIT;"))?;
@@ -144,10 +144,16 @@ impl Store for Sqlite {
 
     fn write(&mut self, writes: &[Write]) -> Result<(), Error> {
         writes.iter().try_for_each(|write| match write {
-            Write::Put(table, Record { key, group, rank, body }) => self.run(
-                &format!("INSERT OR REPLACE INTO {} VALUES (?, ?, ?, ?)", table.name()),
-                params![bound(key), group, rank, body],
-            ),
+            Write::Put(table, record) | Write::Insert(table, record) => {
+                let way = if matches!(write, Write::Put(..)) { "REPLACE" } else { "IGNORE" };
+                self.run(
+                    &format!("INSERT OR {way} INTO {} VALUES (?, ?, ?, ?)", table.name()),
+                    params![bound(&record.key), record.group, record.rank, record.body],
+                )
+            }
+            Write::DeleteGroup(table, group) => {
+                self.run(&format!("DELETE FROM {} WHERE grp = ?", table.name()), &[group])
+            }
             Write::Delete(table, key) => {
                 self.run(&format!("DELETE FROM {} WHERE key = ?", table.name()), &[bound(key)])
             }
@@ -185,5 +191,18 @@ impl Store for Sqlite {
             Err(TryLockError::Error(error)) => return Err(error.into()),
         }
         Ok(())
+    }
+
+    // Only one process has the file, so its threads are all the nodes that there are.
+    fn share(&mut self, _: u64) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn evict(&mut self, _: u64) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn clock_us(&mut self) -> Result<i64, Error> {
+        Ok(std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as i64))
     }
 }

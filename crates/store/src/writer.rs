@@ -1,17 +1,16 @@
-//! The one writer of a world: how it takes the store over, and how its requests are carried out.
+//! A world's writers: how one process takes the store over, and how a sim's requests are carried out.
 
 use throng_wire::saved::{
-    BOARDS, Failure, Guard, Opening, Query, Record, Reply, Request, Table, WRITER, Write,
+    BOARDS, COMMIT_BITS, Failure, Guard, Opening, Query, Record, Reply, Request, Table, WRITER,
+    Write, writer_key,
 };
 
 use crate::{Error, Store};
 
-/// The writer's rank counts commits in its low bits, and starts in the rest.
-const COMMIT_BITS: u32 = 32;
-
 /// Takes the lock, and fences off whatever an earlier writer may still have on its way.
 pub fn claim(store: &mut dyn Store) -> Result<Opening, Error> {
     store.lock()?;
+    disband(store)?;
     loop {
         let old = store.get(Table::Meta, WRITER)?;
         let guard = Guard(Table::Meta, WRITER.into(), old.as_ref().map(|old| old.rank));
@@ -24,6 +23,14 @@ pub fn claim(store: &mut dyn Store) -> Result<Opening, Error> {
     }
 }
 
+/// Ends whatever cluster last had the store, of which a frozen node may be left.
+fn disband(store: &mut dyn Store) -> Result<(), Error> {
+    let is_sims = |it: &Record| it.key.name().starts_with(WRITER) && it.key != WRITER.into();
+    let sims = store.group(Table::Meta, 0)?.into_iter().filter(|it| is_sims(it) && it.rank != 0);
+    let fences = sims.map(|record| Write::Put(Table::Meta, Record { rank: 0, ..record }));
+    store.apply(&[], &fences.chain(Table::FLEETING.map(Write::Clear)).collect::<Vec<_>>())
+}
+
 pub fn opening(store: &mut dyn Store) -> Result<Opening, Error> {
     Ok(Opening {
         meta: store.read(&Query::list(Table::Meta, vec![0, BOARDS], u32::MAX))?,
@@ -34,8 +41,8 @@ pub fn opening(store: &mut dyn Store) -> Result<Opening, Error> {
 pub fn serve(store: &mut dyn Store, request: &Request) -> Reply {
     let outcome = match request {
         Request::Read(queries) => queries.iter().map(|query| store.read(query)).collect(),
-        Request::Commit(turn, writes) => {
-            match store.apply(&[Guard(Table::Meta, WRITER.into(), Some(*turn))], writes) {
+        Request::Commit(slot, turn, writes) => {
+            match store.apply(&[Guard(Table::Meta, writer_key(*slot), Some(*turn))], writes) {
                 // An earlier try that seemed to fail went through.
                 Err(Error::Conflict(Some(found))) if found == turn + 1 => Ok(Vec::new()),
                 outcome => outcome.map(|()| Vec::new()),

@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 use throng_server::Native;
 
 use crate::commands::{
-    accounts, backup, bench, bots, check, inspect, items, new, run, simulate, test, types,
+    accounts, backup, bench, bots, check, inspect, items, new, run, simulate, status, test, types,
 };
 
 /// A server for huge, seamless, real-time multiplayer worlds.
@@ -25,6 +25,7 @@ struct Cli {
 enum Command {
     New(new::New),
     Run(run::Run),
+    Status(status::Status),
     Check(check::Check),
     Test(test::Test),
     Types(types::Types),
@@ -45,6 +46,7 @@ pub fn run(native: Option<Native>) -> ExitCode {
     let outcome = match command {
         Command::New(command) => command.run(),
         Command::Run(command) => command.run(native),
+        Command::Status(command) => command.run(),
         Command::Check(command) => command.run(native),
         Command::Test(command) => command.run(native),
         Command::Types(command) => command.run(native),

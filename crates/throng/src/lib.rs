@@ -36,7 +36,8 @@ use std::{path::Path, process::ExitCode, sync::Arc};
 pub use throng_sim::game::{
     Access, ActionOptions, ComponentOptions, CounterId, Cue, Declared, EntityRef, EventOptions,
     Explosion, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint, JointKind, LeaderboardId,
-    MessageId, Migration, PrefabOptions, Rules, Shot, Spawn, Standing, TimerId, Transaction, Turn,
+    LobbyOptions, MessageId, Migration, PrefabOptions, Rules, Shot, Spawn, Standing, TimerId,
+    Transaction, Turn,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,

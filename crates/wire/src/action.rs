@@ -23,7 +23,7 @@ pub struct Request<'a> {
 }
 
 /// What the sender's screen showed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Aim {
     /// Each in 65,536ths of a turn.
     pub yaw: u16,
@@ -34,7 +34,7 @@ pub struct Aim {
 }
 
 /// The entity under the crosshair, as it was drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Target {
     pub id: EntityId,
     pub position: Vec3,
@@ -79,7 +79,7 @@ impl<'a> Request<'a> {
 }
 
 /// Why an action was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RefusalReason {
@@ -100,7 +100,7 @@ pub enum RefusalReason {
     Fault,
     /// It is durable, and the world cannot save now.
     Unsaved,
-    /// The session ended before the answer came. A server never sends this.
+    /// The session ended, or its sim was lost, before the answer came. It may have happened.
     Lost,
     /// A reason that this version does not know.
     Unknown,
@@ -108,13 +108,13 @@ pub enum RefusalReason {
 
 impl RefusalReason {
     /// In the order of their codes, which start at 1.
-    const SENT: [RefusalReason; 9] = {
+    const SENT: [RefusalReason; 10] = {
         use RefusalReason::*;
-        [Invalid, Rate, Range, Target, Cooldown, Cost, Rules, Fault, Unsaved]
+        [Invalid, Rate, Range, Target, Cooldown, Cost, Rules, Fault, Unsaved, Lost]
     };
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 #[error("{detail}")]
 #[non_exhaustive]
 pub struct Refusal {

@@ -2,9 +2,12 @@
 
 use std::marker::PhantomData;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     CellKey, ConnectionId, EntityId, Malformed, Tick,
     bits::{BitReader, BitWriter},
+    chart::{NodeId, SimId},
     input::Input,
     packet::Progress,
     state::MotorState,
@@ -12,10 +15,6 @@ use crate::{
 
 /// The first byte of every batch.
 pub const BUS_VERSION: u8 = 1;
-
-/// Names a gateway on the bus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct GatewayId(pub u16);
 
 /// One entry of a batch. No entry is shorter than a byte.
 pub trait Entry<'a>: Sized {
@@ -71,9 +70,26 @@ pub enum ToSim<'a> {
     Control(ConnectionId, &'a [u8]),
     /// The connection has ended.
     Dropped(ConnectionId),
+    /// A packed [`Reclaim`].
+    Reclaim(ConnectionId, &'a [u8]),
     /// Asks for a snapshot of a cell, and its frames from then on.
     Watch(CellKey),
     Unwatch(CellKey),
+}
+
+/// All that a gateway knows of a player whose sim may have been lost.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reclaim {
+    pub avatar: EntityId,
+    /// What the [`ToGateway::Arrived`] that answers this is to say.
+    pub hop: u64,
+    /// How many events and outcomes the client has been given.
+    pub posted: u64,
+    /// How many actions it has sent, and whether the last has no answer.
+    pub actions: u64,
+    pub is_owed: bool,
+    pub state: Option<MotorState>,
+    pub checkpoint: Vec<u8>,
 }
 
 impl<'a> Entry<'a> for ToSim<'a> {
@@ -90,6 +106,10 @@ impl<'a> Entry<'a> for ToSim<'a> {
                 writer.put_bytes(bytes);
             }
             ToSim::Dropped(connection) => write_connection(writer, 2, connection),
+            ToSim::Reclaim(connection, bytes) => {
+                write_connection(writer, 5, connection);
+                writer.put_bytes(bytes);
+            }
             ToSim::Watch(cell) => write_cell(writer, 3, cell),
             ToSim::Unwatch(cell) => write_cell(writer, 4, cell),
         }
@@ -107,6 +127,7 @@ impl<'a> Entry<'a> for ToSim<'a> {
             2 => ToSim::Dropped(read_connection(reader)?),
             3 => ToSim::Watch(read_cell(reader)?),
             4 => ToSim::Unwatch(read_cell(reader)?),
+            5 => ToSim::Reclaim(read_connection(reader)?, reader.bytes()?),
             _ => return Err(UNKNOWN_ENTRY),
         })
     }
@@ -117,7 +138,7 @@ impl<'a> Entry<'a> for ToSim<'a> {
 pub struct Viewpoint {
     pub instance: u32,
     pub view_m: u16,
-    pub team: u16,
+    pub team: u64,
     pub progress: Progress,
     pub state: MotorState,
 }
@@ -125,26 +146,36 @@ pub struct Viewpoint {
 /// A batch that opens with `Tick` holds only state, and may be lost. Any other must arrive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToGateway<'a> {
-    Tick(Tick),
+    /// With a count of the ticks that this gateway has been sent, which shows a gap.
+    Tick(Tick, u8),
     Frame(CellKey, &'a [u8]),
     /// A frame in which everything that the cell holds arrives.
     Snapshot(CellKey, &'a [u8]),
     Viewpoint(ConnectionId, Viewpoint),
-    /// The connection's player now controls this avatar.
-    Admit(ConnectionId, EntityId),
+    /// The connection's player now controls this avatar, and has had this many events and outcomes.
+    Admit(ConnectionId, EntityId, u64),
+    /// Its avatar has gone to another sim. This is the last word from the one that had it.
+    Departed(ConnectionId, SimId),
+    /// The first word from the next, with a count of the hops.
+    Arrived(ConnectionId, u64),
+    /// What to give back in a [`Reclaim`].
+    Checkpoint(ConnectionId, &'a [u8]),
     /// A control message for the client.
     Control(ConnectionId, &'a [u8]),
     /// A last control message for the client, after which its connection ends.
     Close(ConnectionId, &'a [u8]),
     /// The scenery, the world or a fault: a control message for every player, now and on joining.
-    Announce(&'a [u8]),
+    /// It has the edition of the scripts.
+    Announce(u32, &'a [u8]),
 }
 
 impl<'a> Entry<'a> for ToGateway<'a> {
     #[inline]
     fn write(&self, writer: &mut BitWriter) {
         match *self {
-            ToGateway::Tick(tick) => writer.put(u64::from(tick.0) << 8, 40),
+            ToGateway::Tick(tick, count) => {
+                writer.put(u64::from(tick.0) << 8 | u64::from(count) << 40, 48)
+            }
             ToGateway::Frame(cell, bytes) | ToGateway::Snapshot(cell, bytes) => {
                 write_cell(writer, if matches!(self, ToGateway::Frame(..)) { 1 } else { 2 }, cell);
                 writer.put_bytes(bytes);
@@ -152,22 +183,37 @@ impl<'a> Entry<'a> for ToGateway<'a> {
             ToGateway::Viewpoint(connection, viewpoint) => {
                 write_connection(writer, 3, connection);
                 writer.put(u64::from(viewpoint.instance) | u64::from(viewpoint.view_m) << 32, 48);
-                writer.put_varint(viewpoint.team.into());
+                writer.put_varint(viewpoint.team);
                 viewpoint.progress.write(writer);
                 viewpoint.state.anchor_m().into_iter().for_each(|metres| writer.put_sized(metres));
                 viewpoint.state.write(writer);
             }
-            ToGateway::Admit(connection, avatar) => {
+            ToGateway::Admit(connection, avatar, posted) => {
                 write_connection(writer, 4, connection);
                 writer.put_varint(avatar.0);
+                writer.put_varint(posted);
+            }
+            ToGateway::Departed(connection, SimId { number, node }) => {
+                write_connection(writer, 8, connection);
+                writer.put_varint(number.into());
+                writer.put_varint(node.0.into());
+            }
+            ToGateway::Arrived(connection, hop) => {
+                write_connection(writer, 9, connection);
+                writer.put_varint(hop);
+            }
+            ToGateway::Checkpoint(connection, bytes) => {
+                write_connection(writer, 10, connection);
+                writer.put_bytes(bytes);
             }
             ToGateway::Control(connection, bytes) | ToGateway::Close(connection, bytes) => {
                 let kind = if matches!(self, ToGateway::Control(..)) { 5 } else { 6 };
                 write_connection(writer, kind, connection);
                 writer.put_bytes(bytes);
             }
-            ToGateway::Announce(bytes) => {
+            ToGateway::Announce(edition, bytes) => {
                 writer.put(7, 8);
+                writer.put_varint(edition.into());
                 writer.put_bytes(bytes);
             }
         }
@@ -176,7 +222,7 @@ impl<'a> Entry<'a> for ToGateway<'a> {
     #[inline]
     fn read(reader: &mut BitReader<'a>) -> Result<Self, Malformed> {
         Ok(match reader.get(8)? {
-            0 => ToGateway::Tick(Tick(reader.get(32)? as u32)),
+            0 => ToGateway::Tick(Tick(reader.get(32)? as u32), reader.get(8)? as u8),
             1 => ToGateway::Frame(read_cell(reader)?, reader.bytes()?),
             2 => ToGateway::Snapshot(read_cell(reader)?, reader.bytes()?),
             3 => {
@@ -188,18 +234,29 @@ impl<'a> Entry<'a> for ToGateway<'a> {
                 let viewpoint = Viewpoint { instance, view_m, team, progress, state };
                 ToGateway::Viewpoint(connection, viewpoint)
             }
-            4 => ToGateway::Admit(read_connection(reader)?, EntityId(reader.varint()?)),
+            4 => ToGateway::Admit(
+                read_connection(reader)?,
+                EntityId(reader.varint()?),
+                reader.varint()?,
+            ),
             5 => ToGateway::Control(read_connection(reader)?, reader.bytes()?),
             6 => ToGateway::Close(read_connection(reader)?, reader.bytes()?),
-            7 => ToGateway::Announce(reader.bytes()?),
+            7 => ToGateway::Announce(reader.varint()?, reader.bytes()?),
+            8 => ToGateway::Departed(
+                read_connection(reader)?,
+                SimId { number: reader.varint()?, node: NodeId(reader.varint()?) },
+            ),
+            9 => ToGateway::Arrived(read_connection(reader)?, reader.varint()?),
+            10 => ToGateway::Checkpoint(read_connection(reader)?, reader.bytes()?),
             _ => return Err(UNKNOWN_ENTRY),
         })
     }
 }
 
-/// Whether a message to a gateway holds only a tick's state, which the bus may drop.
-pub fn is_droppable(message: &[u8]) -> bool {
-    matches!(message, [BUS_VERSION, 0, ..])
+/// The tick whose state a message to a gateway holds. The bus may drop such a one.
+pub fn tick_of(message: &[u8]) -> Option<Tick> {
+    let [BUS_VERSION, 0, rest @ ..] = message else { return None };
+    Some(Tick(u32::from_le_bytes(*rest.first_chunk()?)))
 }
 
 const UNKNOWN_ENTRY: Malformed = Malformed("unknown entry on the bus");

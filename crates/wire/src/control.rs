@@ -27,6 +27,7 @@ const WORLD: u64 = 6;
 const SCENERY: u64 = 7;
 const FAULT: u64 = 8;
 const VIEW: u64 = 9;
+const PAUSED: u64 = 10;
 
 /// The answer to `GET /connect`: what a client needs before it opens a connection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Directions {
     pub udp_port: u16,
     /// SHA-256 of the certificates to trust over UDP, in hex. Empty if an authority signed them.
     pub certificate_hashes: Vec<String>,
+    /// Where else this world can be reached, for when this server cannot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<String>,
 }
 
 /// The answer to `GET /bots`.
@@ -209,6 +213,26 @@ pub enum ServerControl<'a> {
     /// The client's place in the queue, from 1.
     Queued(u32),
     View(View),
+    /// The connection is sound, though the world has no tick to send.
+    Paused,
+}
+
+/// A control message that a session counts.
+pub enum Counted {
+    Event,
+    /// With its action's number.
+    Outcome(u64),
+}
+
+impl Counted {
+    pub fn of(control: &[u8]) -> Option<Counted> {
+        let mut reader = BitReader::new(control);
+        match reader.get(8).ok()? {
+            MESSAGE => Some(Counted::Event),
+            OUTCOME => reader.varint().ok().map(Counted::Outcome),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> ServerControl<'a> {
@@ -229,6 +253,7 @@ impl<'a> ServerControl<'a> {
             }),
             Self::Closed(closed) => encode(CLOSING, None, &to_json(closed)),
             Self::View(view) => view.encode(),
+            Self::Paused => encode(PAUSED, None, &[]),
             Self::Queued(place) => encode(QUEUED, Some((*place).into()), &[]),
         }
     }
@@ -251,6 +276,7 @@ impl<'a> ServerControl<'a> {
             CLOSING => Self::Closed(from_json(reader.rest())?),
             QUEUED => Self::Queued(reader.varint()?),
             VIEW => Self::View(from_json(reader.rest())?),
+            PAUSED => Self::Paused,
             _ => return Ok(None),
         }))
     }

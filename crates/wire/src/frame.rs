@@ -59,20 +59,20 @@ pub enum Relation {
 }
 
 /// What is fixed about an entity until it arrives again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Identity {
     pub id: EntityId,
     pub prefab: PrefabId,
     /// The avatar whose player may see this entity's private components.
     pub owner: Option<EntityId>,
-    /// Zero for none.
-    pub team: u16,
+    /// A hash of its team's name, or zero for none.
+    pub team: u64,
     pub visibility: Visibility,
 }
 
 impl Identity {
     #[inline]
-    pub fn relation_to(&self, avatar: EntityId, team: u16) -> Relation {
+    pub fn relation_to(&self, avatar: EntityId, team: u64) -> Relation {
         match () {
             _ if self.id == avatar => Relation::Itself,
             _ if self.owner == Some(avatar) => Relation::Owner,
@@ -122,7 +122,7 @@ impl Change<'_> {
                 frame.put_varint(id.0);
                 frame.put_varint(prefab.0.into());
                 frame.put_varint(owner.map_or(0, |owner| owner.0));
-                frame.put_varint(team.into());
+                frame.put_varint(team);
             }
             Change::Leave => frame.put(BRIEF, 3),
             Change::Event(event, value) => {

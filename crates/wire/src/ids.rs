@@ -39,7 +39,7 @@ impl ops::Sub<i32> for Tick {
 }
 
 /// A moment in 256ths of a tick. It wraps sooner than a tick does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct FineTick(pub u32);
 
 impl FineTick {
@@ -81,12 +81,18 @@ impl fmt::Display for EntityId {
 // In JSON an id is a string, because a JavaScript number cannot hold it.
 impl Serialize for EntityId {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(self),
+            false => serializer.serialize_u64(self.0),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return u64::deserialize(deserializer).map(EntityId);
+        }
         String::deserialize(deserializer)?.parse().map(EntityId).map_err(serde::de::Error::custom)
     }
 }
@@ -123,14 +129,18 @@ positions! {
 }
 
 /// Names a connection within its gateway. The generation tells apart the users of one index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct ConnectionId {
     pub index: u16,
     pub generation: u16,
 }
 
 /// Names a cell: a square of [`CellKey::SIDE_M`] in one instance of the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct CellKey {
     pub instance: u32,
     pub x: i32,

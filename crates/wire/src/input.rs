@@ -19,7 +19,7 @@ pub fn patience_ticks(tick_rate: u8) -> i32 {
 }
 
 /// A player's controls for one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Input {
     /// In 65,536ths of a turn: zero faces +z, a quarter faces +x.
     pub yaw: u16,

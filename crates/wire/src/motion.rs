@@ -39,7 +39,7 @@ const FULL_HEIGHT_BITS: u32 = 23;
 const MAX_VELOCITY: i32 = 4088;
 
 /// How the height follows from the time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Path {
     /// On the terrain. Height and vertical speed are not sent.
     #[default]
@@ -51,7 +51,7 @@ pub enum Path {
 }
 
 /// A quantised state that sender and receiver extrapolate in the same way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Motion {
     /// In 64ths of a metre.
     pub position: [i32; 3],

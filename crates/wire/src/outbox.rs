@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 /// How many messages may await a receipt.
 pub const OUTBOX_MESSAGES: usize = 256;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Outbox {
     waiting: VecDeque<Vec<u8>>,
     forgotten: u64,

@@ -30,6 +30,8 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub const MAX_LAG_TICKS: i32 = 63;
+
     #[inline]
     pub(crate) fn write(self, writer: &mut BitWriter) {
         if self == Progress::default() {

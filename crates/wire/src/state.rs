@@ -9,7 +9,7 @@ pub const BODY_STEPS_PER_M: f64 = 1024.0;
 pub const BODY_STEPS_PER_M_PER_S: f64 = 256.0;
 
 /// What holds up a body that is not on the terrain.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Support {
     /// It is on the terrain, or falling.
     #[default]
@@ -22,7 +22,7 @@ pub enum Support {
 }
 
 /// All that a motor remembers beyond position and velocity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Gait {
     pub support: Support,
     pub crouched: bool,
@@ -93,7 +93,7 @@ impl Default for Gait {
 }
 
 /// The exact state of a motor, which lies on a grid so that it is short.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct MotorState {
     /// In 1,024ths of a metre. The height is zero while `grounded`: the terrain gives it.
     pub position: [i64; 3],

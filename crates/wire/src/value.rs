@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{EntityId, Vec3};
 
 /// The value of one field.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
     Bool(bool),
@@ -21,6 +20,36 @@ pub enum Value {
     List(Vec<Value>),
     Map(Vec<(Value, Value)>),
     Record(Fields),
+}
+
+/// JSON has a value as it is, and the bus also has its kind.
+macro_rules! forms {
+    ($($variant:ident($type:ty)),*) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(remote = "Value")]
+        enum Tagged { $($variant($type)),* }
+
+        impl Serialize for Value {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self {
+                    _ if !serializer.is_human_readable() => Tagged::serialize(self, serializer),
+                    $(Value::$variant(value) => value.serialize(serializer),)*
+                }
+            }
+        }
+    };
+}
+
+forms! {
+    Bool(bool), Int(i64), Real(f64), Text(String), Entity(Option<EntityId>), Vector(Vec3),
+    List(Vec<Value>), Map(Vec<(Value, Value)>), Record(Fields)
+}
+
+#[doc(hidden)]
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+        Tagged::deserialize(deserializer)
+    }
 }
 
 impl Value {
@@ -79,7 +108,17 @@ impl<Name: Into<String>> FromIterator<(Name, Value)> for Fields {
 
 impl Serialize for Fields {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
+        match serializer.is_human_readable() {
+            true => serializer.collect_map(self.iter()),
+            false => self.0.serialize(serializer),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl<'de> Deserialize<'de> for Fields {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Fields, D::Error> {
+        Vec::deserialize(deserializer).map(Fields)
     }
 }
 

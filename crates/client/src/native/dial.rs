@@ -82,7 +82,8 @@ impl<E: fmt::Display> From<E> for DialError {
     }
 }
 
-type Outcome = Result<(Box<dyn Link>, Arc<Terrain>), DialError>;
+/// With the other addresses that the world has.
+type Outcome = Result<(Box<dyn Link>, Arc<Terrain>, Vec<Address>), DialError>;
 pub type Dialling = mpsc::Receiver<Outcome>;
 
 pub fn start(address: Address, transport: Option<Transport>) -> Dialling {
@@ -97,6 +98,7 @@ pub fn start(address: Address, transport: Option<Transport>) -> Dialling {
 fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
     let directions = ask_directions(address)?;
     let terrain = fetch_terrain(address, &directions.terrain)?;
+    let others = directions.others.iter().filter_map(|url| Address::parse(url).ok()).collect();
     let mut candidates: Vec<SocketAddr> =
         (&*address.host, address.port).to_socket_addrs()?.collect();
     candidates.sort_by_key(SocketAddr::is_ipv6);
@@ -107,7 +109,7 @@ fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
             QuicLink::connect(server, &address.host, &directions.certificate_hashes, patience)
         };
         match first_success(&candidates[..candidates.len().min(2)], connect) {
-            Ok(link) => return Ok((Box::new(link), terrain)),
+            Ok(link) => return Ok((Box::new(link), terrain, others)),
             Err(error) if transport.is_some() => return Err(error),
             Err(_) => {}
         }
@@ -115,7 +117,7 @@ fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
     let socket =
         first_success(&candidates, |server| Ok(TcpStream::connect_timeout(&server, TIMEOUT)?))?;
     socket.set_read_timeout(Some(TIMEOUT))?;
-    Ok((Box::new(WebSocketLink::connect(&address.url("ws", PLAY_PATH), socket)?), terrain))
+    Ok((Box::new(WebSocketLink::connect(&address.url("ws", PLAY_PATH), socket)?), terrain, others))
 }
 
 fn first_success<T>(

@@ -84,6 +84,8 @@ enum Line {
 pub struct Client {
     session: Session,
     address: Address,
+    /// The other gateways of its world, to try in turn once this one has failed.
+    others: Vec<Address>,
     transport: Option<Transport>,
     conditions: Conditions,
     line: Line,
@@ -106,6 +108,7 @@ impl Client {
             session,
             line: Line::Dialling(dial::start(address.clone(), options.transport)),
             address,
+            others: Vec::new(),
             transport: options.transport,
             conditions: options.conditions,
             retry: FIRST_RETRY,
@@ -141,7 +144,11 @@ impl Client {
             _ => return,
         };
         match outcome {
-            Ok((link, terrain)) => self.open(now, link, terrain),
+            Ok((link, terrain, others)) => {
+                self.others = others;
+                fastrand::shuffle(&mut self.others);
+                self.open(now, link, terrain)
+            }
             Err(DialError(closed)) => {
                 if self.session.avatar().is_none() || closed.reason == CloseReason::Version {
                     self.session.close(closed);
@@ -193,6 +200,9 @@ impl Client {
             link.close();
         }
         self.session.lose();
+        if let Some(next) = self.others.pop() {
+            self.others.insert(0, std::mem::replace(&mut self.address, next));
+        }
         // The wait is spread out, so that a restarted server is not met by everyone at once.
         let until = now + self.retry.mul_f64(0.5 + fastrand::f64());
         self.retry = (self.retry * 2).min(LONGEST_RETRY);

@@ -46,6 +46,8 @@ use crate::Controls;
 
 /// A connection on which nothing has come for this long is given up.
 const SILENCE_S: f64 = 5.0;
+/// A player is sent something at least twice a second.
+const PLAYING_SILENCE_S: f64 = 3.0;
 const WAITING_PACKET_INTERVAL_S: f64 = 1.0;
 /// A receipt only lets the server forget what it has sent, so there is no hurry.
 const MESSAGES_PER_RECEIPT: u64 = 16;
@@ -135,7 +137,8 @@ impl Session {
 
     /// Whether the shell should keep its connection.
     pub fn wants_connection(&self, now: Duration) -> bool {
-        let heard = now.as_secs_f64() - self.last_heard < SILENCE_S;
+        let most_s = if self.status == Status::Playing { PLAYING_SILENCE_S } else { SILENCE_S };
+        let heard = now.as_secs_f64() - self.last_heard < most_s;
         self.terrain.is_some() && heard && !matches!(self.status, Status::Closed(_))
     }
 
@@ -203,7 +206,7 @@ impl Session {
                 CloseReason::Timeout | CloseReason::Stopping => self.lose(),
                 _ => self.set_status(Status::Closed(closed)),
             },
-            Some(ServerControl::Fault(_)) | None => {}
+            Some(ServerControl::Fault(_) | ServerControl::Paused) | None => {}
         }
         Ok(())
     }

@@ -35,6 +35,8 @@ pub struct Items {
     pub catalogue: Arc<Catalogue>,
     /// Where each recipe is written, as a problem with no cause yet.
     places: BTreeMap<String, Problem>,
+    /// The name and the text of each file.
+    pub(crate) files: Vec<(String, String)>,
 }
 
 impl Items {
@@ -61,7 +63,12 @@ impl Items {
         files: impl IntoIterator<Item = (&'a Path, &'a str)>,
     ) -> Result<Items, Vec<Problem>> {
         let (mut documents, mut problems) = (Vec::new(), Vec::new());
+        let mut texts = Vec::new();
         for (path, text) in files {
+            texts.push((
+                path.file_name().unwrap_or_default().display().to_string(),
+                text.to_owned(),
+            ));
             match DeTable::parse(text) {
                 Ok(table) => documents.push((
                     Source::File { path, text },
@@ -98,7 +105,7 @@ impl Items {
             problems.extend(outcome.err());
         }
         if problems.is_empty() {
-            Ok(Items { catalogue: catalogue.into(), places })
+            Ok(Items { catalogue: catalogue.into(), places, files: texts })
         } else {
             Err(problems)
         }

@@ -93,6 +93,8 @@ keys! { |field|
     chat.nearby_m = field.real(1.0..=2000.0)?;
 
     http.allowed_hosts = field.list(host)?;
+    cluster.sector_cells = field.whole(1..=64)?;
+    cluster.instances = field.whole(0..=1500)?;
 }
 
 fn camera(text: &str) -> Result<Camera, String> {

@@ -30,6 +30,7 @@ pub struct Settings {
     pub accounts: AccountSettings,
     pub chat: ChatSettings,
     pub http: HttpSettings,
+    pub cluster: ClusterSettings,
 }
 
 impl Default for Settings {
@@ -54,6 +55,7 @@ impl Default for Settings {
             },
             chat: ChatSettings { channels: Channel::ALL.into(), nearby_m: 100.0 },
             http: HttpSettings::default(),
+            cluster: ClusterSettings { sector_cells: 2, instances: 0 },
         }
     }
 }
@@ -202,4 +204,12 @@ pub struct ChatSettings {
 pub struct HttpSettings {
     /// Each is a lower-case host, with its port if that is not the scheme's.
     pub allowed_hosts: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClusterSettings {
+    /// The side of a sector.
+    pub sector_cells: u16,
+    /// How many may be open at once.
+    pub instances: u16,
 }

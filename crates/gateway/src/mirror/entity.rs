@@ -2,6 +2,7 @@
 
 use throng_wire::{
     CellKey, ComponentId, EventId, Tick,
+    chart::SimId,
     frame::{Identity, Relation, Visibility},
     motion::{Full, Motion, TIERS},
     packet::AgedMotion,
@@ -30,6 +31,8 @@ pub struct Entity {
     /// Unset from when it leaves a cell until it arrives in another.
     pub place: Option<Place>,
     pub cell: CellKey,
+    /// Which sim said that it arrived, and on which tick.
+    pub arrival: (SimId, Tick),
     pub full: [Full; TIERS],
     since: [Tick; TIERS],
     pub parts: Vec<Part>,
@@ -51,6 +54,7 @@ impl Entity {
             identity,
             place,
             cell,
+            arrival: Default::default(),
             full,
             since,
             parts,

@@ -3,6 +3,7 @@
 //! Nothing is released until the next tick begins, so a viewer can still follow what left.
 
 mod entity;
+mod layers;
 mod page;
 mod pool;
 
@@ -13,12 +14,14 @@ use throng_space::{Reckoner, Scene, Terrain, Vec3};
 use throng_wire::{
     CellKey, EntityId, Malformed, Tick,
     bus::ToSim,
+    chart::{Atlas, SimId},
     frame::{Change, FrameReader, Identity, Relation},
     look::Piece,
     schema::Audience,
     world::WorldInfo,
 };
 
+use self::layers::Layer;
 pub use self::{
     entity::{Entity, Place},
     page::{Eye, GLANCE_M, LANES, Level, Page, Sight, entry_m2, exit_m, lanes},
@@ -30,19 +33,19 @@ use crate::cache::prefetch;
 const PREFETCHED_PAGES: usize = 3;
 /// The most entities that one cell may hold.
 const MAX_SLOTS: u32 = 1 << 24;
+/// No frame comes later than this.
+const STRAGGLING_TICKS: i32 = 10_000;
 
 pub struct Cell {
     pub key: CellKey,
-    /// By the sim's slot over [`LANES`]. An empty page is released.
-    pages: Vec<Option<u32>>,
+    layers: Vec<Layer>,
     /// The indexes of connections.
     watchers: Vec<u16>,
-    /// It has had a snapshot and every frame since.
-    current: bool,
 }
 
 pub struct Mirror {
     pub world: Arc<WorldInfo>,
+    pub atlas: Atlas,
     pub scene: Scene,
     reckoner: Reckoner,
     pub tick: Tick,
@@ -52,17 +55,20 @@ pub struct Mirror {
     cell_by_key: FxHashMap<CellKey, u32>,
     entity_by_id: FxHashMap<EntityId, u32>,
     new_pages: Vec<u32>,
-    /// Where something left on this tick, and what.
-    departures: Vec<(u32, usize, u32)>,
+    /// The pages that something left on this tick, and what.
+    departures: Vec<(u32, u32)>,
     /// Entities that arrived or whose parts were set on this tick.
     revised: Vec<u32>,
     unwatched: Vec<CellKey>,
-    requests: Vec<ToSim<'static>>,
+    /// Some cell has a layer that is no longer wanted.
+    has_spare_layers: bool,
+    requests: Vec<(SimId, ToSim<'static>)>,
 }
 
 impl Mirror {
     pub fn new(world: Arc<WorldInfo>, terrain: Arc<Terrain>) -> Mirror {
         Mirror {
+            atlas: Atlas::new(Arc::default()),
             scene: Scene::new(terrain.clone(), &[]),
             reckoner: Reckoner::new(world.tick_rate, world.motor.gravity_m_per_s2, terrain),
             world,
@@ -76,6 +82,7 @@ impl Mirror {
             departures: Vec::new(),
             revised: Vec::new(),
             unwatched: Vec::new(),
+            has_spare_layers: false,
             requests: Vec::new(),
         }
     }
@@ -103,9 +110,11 @@ impl Mirror {
 
     /// Returns the cell's index.
     pub fn watch(&mut self, key: CellKey, watcher: u16) -> u32 {
-        let index = *self.cell_by_key.entry(key).or_insert_with(|| {
-            self.requests.push(ToSim::Watch(key));
-            self.cells.add(Cell { key, pages: Vec::new(), watchers: Vec::new(), current: false })
+        let index = self.cell_by_key.get(&key).copied().unwrap_or_else(|| {
+            let index = self.cells.add(Cell { key, layers: Vec::new(), watchers: Vec::new() });
+            self.cell_by_key.insert(key, index);
+            self.choose_layers(index, |_| false);
+            index
         });
         self.cells[index].watchers.push(watcher);
         index
@@ -122,10 +131,10 @@ impl Mirror {
     }
 
     pub fn pages_of(&self, cell: u32) -> impl Iterator<Item = u32> {
-        self.cells[cell].pages.iter().flatten().copied()
+        self.cells[cell].layers.iter().flat_map(|layer| layer.pages.iter().flatten().copied())
     }
 
-    pub fn drain_requests(&mut self) -> impl Iterator<Item = ToSim<'static>> {
+    pub fn drain_requests(&mut self) -> impl Iterator<Item = (SimId, ToSim<'static>)> {
         self.requests.drain(..)
     }
 
@@ -133,18 +142,13 @@ impl Mirror {
         self.tick = tick;
         self.drop_unwatched_cells();
         self.release_what_left();
+        self.drop_empty_layers();
         for entity in self.revised.drain(..) {
             let entity = &mut self.entities[entity];
             (entity.changed_parts, entity.regrouped) = (0, false);
             entity.events.clear();
         }
         self.pages.iter_mut().for_each(|page| page.begin_tick(elapsed_ticks));
-        if elapsed_ticks != 1 {
-            for cell in self.cells.iter_mut().filter(|cell| !cell.watchers.is_empty()) {
-                cell.current = false;
-                self.requests.push(ToSim::Watch(cell.key));
-            }
-        }
     }
 
     fn drop_unwatched_cells(&mut self) {
@@ -152,59 +156,79 @@ impl Mirror {
             if let Some(&cell) =
                 self.cell_by_key.get(&key).filter(|cell| self.cells[**cell].watchers.is_empty())
             {
-                self.vacate_cell(cell);
+                for at in 0..self.cells[cell].layers.len() {
+                    self.vacate_layer(cell, at);
+                    self.requests.push((self.cells[cell].layers[at].sim, ToSim::Unwatch(key)));
+                }
                 self.cell_by_key.remove(&key);
                 self.cells.release(cell);
-                self.requests.push(ToSim::Unwatch(key));
             }
         }
     }
 
     fn release_what_left(&mut self) {
-        for (cell, number, index) in self.departures.drain(..) {
+        for (page, index) in self.departures.drain(..) {
             let entity = &self.entities[index];
             if entity.place.is_none() && self.entity_by_id.remove(&entity.identity.id).is_some() {
                 self.entities.release(index);
             }
-            if let Some(page) =
-                self.cells[cell].pages[number].take_if(|page| self.pages[*page].occupied == 0)
-            {
+            let Page { cell, sim, number, occupied, .. } = self.pages[page];
+            let layer = self.cells[cell].layers.iter_mut().find(|layer| layer.sim == sim);
+            if layer.and_then(|it| it.pages[number].take_if(|_| occupied == 0)).is_some() {
                 self.pages.release(page);
             }
         }
     }
 
-    pub fn apply_snapshot(&mut self, key: CellKey, frame: &[u8]) -> Result<(), Malformed> {
-        let Some(&cell) = self.cell_by_key.get(&key) else { return Ok(()) };
-        self.vacate_cell(cell);
-        self.cells[cell].current = true;
-        self.apply(cell, frame, true)
-    }
-
+    /// `made` is the sim that made the frame, and the tick on which it did.
     #[inline]
-    pub fn apply_frame(&mut self, key: CellKey, frame: &[u8]) -> Result<(), Malformed> {
-        match self.cell_by_key.get(&key) {
-            Some(&cell) if self.cells[cell].current => self.apply(cell, frame, false),
-            _ => Ok(()),
+    pub fn apply_frame(
+        &mut self,
+        made: (SimId, Tick),
+        key: CellKey,
+        frame: &[u8],
+        is_snapshot: bool,
+    ) -> Result<(), Malformed> {
+        let Some(&cell) = self.cell_by_key.get(&key) else { return Ok(()) };
+        let mut layers = self.cells[cell].layers.iter();
+        let Some(at) = layers.position(|it| it.sim == made.0 && it.is_wanted) else {
+            return Ok(());
+        };
+        if is_snapshot {
+            self.vacate_layer(cell, at);
+            self.cells[cell].layers[at].is_current = true;
+        }
+        match self.cells[cell].layers[at].is_current {
+            true => self.apply((cell, at), made, frame, is_snapshot),
+            false => Ok(()),
         }
     }
 
-    fn apply(&mut self, cell: u32, frame: &[u8], is_snapshot: bool) -> Result<(), Malformed> {
+    fn apply(
+        &mut self,
+        (cell, at): (u32, usize),
+        made: (SimId, Tick),
+        frame: &[u8],
+        is_snapshot: bool,
+    ) -> Result<(), Malformed> {
         let tick_rate = self.world.tick_rate;
         let mut frame = FrameReader::new(self.cells[cell].key, frame, tick_rate);
         for page in self.pages_of(cell).take(PREFETCHED_PAGES) {
             prefetch(std::slice::from_ref(&self.pages[page]));
         }
-        let mut arriving = None;
+        let (mut arriving, late_ticks) = (None, self.tick.since(made.1) as u8);
         while let Some((slot, change)) = frame.next_change()? {
             let (number, lane) = (slot as usize / LANES, slot as usize % LANES);
-            let page = self.cells[cell].pages.get(number).copied().flatten();
+            let page = self.cells[cell].layers[at].pages.get(number).copied().flatten();
             let found = page.and_then(|page| Some((page, self.pages[page].entity_in(lane)?)));
             match (change, found) {
                 (Change::Arrive(identity), _) => {
-                    self.arrive(cell, *arriving.insert(slot), identity, is_snapshot)?
+                    self.arrive((cell, at), made, *arriving.insert(slot), identity, is_snapshot)?
                 }
-                (Change::Move { tiers, motion }, Some((page, entity))) => {
+                (Change::Move { tiers, mut motion }, Some((page, entity))) => {
+                    motion.age_ticks = motion
+                        .age_ticks
+                        .wrapping_add(late_ticks * u8::from(!motion.motion.is_still()));
                     let (page, entity) = (&mut self.pages[page], &mut self.entities[entity]);
                     let changed =
                         entity.set_reference(self.tick, tiers, motion, arriving == Some(slot));
@@ -235,7 +259,8 @@ impl Mirror {
 
     fn arrive(
         &mut self,
-        cell: u32,
+        (cell, at): (u32, usize),
+        made: (SimId, Tick),
         slot: u32,
         identity: Identity,
         is_snapshot: bool,
@@ -245,11 +270,21 @@ impl Mirror {
         }
         let range_m = self.world.schema.prefab(identity.prefab)?.range_m;
         let key = self.cells[cell].key;
-        let (page, lane) = (self.page_for(cell, slot as usize / LANES), slot as usize % LANES);
         let index = *self
             .entity_by_id
             .entry(identity.id)
             .or_insert_with(|| self.entities.add(Entity::new(identity, key)));
+        // Only its owner of that tick says that an entity arrives, so the later tick has the truth.
+        let (known, since) = self.entities[index].arrival;
+        if known != SimId::default()
+            && known != made.0
+            && (1..STRAGGLING_TICKS).contains(&since.since(made.1))
+        {
+            return Ok(());
+        }
+        self.entities[index].arrival = made;
+        let (page, lane) =
+            (self.page_for((cell, at), slot as usize / LANES), slot as usize % LANES);
         for place in [self.entities[index].place, Some((page, lane))].into_iter().flatten() {
             self.vacate(place);
         }
@@ -269,29 +304,30 @@ impl Mirror {
         Ok(())
     }
 
-    fn page_for(&mut self, index: u32, number: usize) -> u32 {
-        let cell = &mut self.cells[index];
-        if cell.pages.len() <= number {
-            cell.pages.resize(number + 1, None);
+    fn page_for(&mut self, (index, at): (u32, usize), number: usize) -> u32 {
+        let Cell { key, layers, .. } = &mut self.cells[index];
+        let Layer { sim, pages, .. } = &mut layers[at];
+        if pages.len() <= number {
+            pages.resize(number + 1, None);
         }
-        *cell.pages[number].get_or_insert_with(|| {
-            let page = self.pages.add(Page::new(index, number, cell.key));
+        *pages[number].get_or_insert_with(|| {
+            let page = self.pages.add(Page::new(index, (*sim, number), *key));
             self.new_pages.push(page);
             page
         })
     }
 
-    fn vacate(&mut self, (page, lane): Place) {
-        let page = &mut self.pages[page];
+    fn vacate(&mut self, (index, lane): Place) {
+        let page = &mut self.pages[index];
         if let Some(entity) = page.entity_in(lane) {
             page.vacate(lane);
             self.entities[entity].place = None;
-            self.departures.push((page.cell, page.number, entity));
+            self.departures.push((index, entity));
         }
     }
 
-    fn vacate_cell(&mut self, cell: u32) {
-        for page in self.pages_of(cell).collect::<Vec<_>>() {
+    fn vacate_layer(&mut self, cell: u32, at: usize) {
+        for page in self.cells[cell].layers[at].pages.clone().into_iter().flatten() {
             lanes(self.pages[page].occupied).for_each(|lane| self.vacate((page, lane)));
         }
     }

@@ -2,6 +2,7 @@
 
 use throng_wire::{
     CellKey, Tick,
+    chart::SimId,
     frame::{Identity, Visibility},
     motion::{Compact, POSITION_STEPS_PER_M, TIER_ONE_M, TIERS, VELOCITY_STEPS_PER_M_PER_S},
     packet::AgedMotion,
@@ -122,7 +123,8 @@ pub struct Page {
     pub is_global: bool,
     /// Something happened on this tick.
     touched: bool,
-    /// Its position among its cell's pages.
+    /// The sim whose entities it has, and its position among that one's pages of the cell.
+    pub sim: SimId,
     pub number: usize,
     pub entity: [u32; LANES],
     /// The entity that each departed lane had on the last tick.
@@ -130,17 +132,18 @@ pub struct Page {
     /// By tier, as a viewer wants much the same tier of every lane.
     references: [[Reference; LANES]; TIERS],
     step_m: [[f32; LANES]; 2],
-    team: [u16; LANES],
+    team: [u64; LANES],
 }
 
 impl Page {
-    pub fn new(cell: u32, number: usize, key: CellKey) -> Page {
+    pub fn new(cell: u32, (sim, number): (SimId, usize), key: CellKey) -> Page {
         Page {
             position_m: Default::default(),
             entry_m2: Default::default(),
             changed: Default::default(),
             corner_m: key.corner_m(),
             cell,
+            sim,
             number,
             occupied: 0,
             settled: 0,
@@ -173,8 +176,8 @@ impl Page {
     }
 
     #[inline]
-    pub fn lanes_of_team(&self, team: u16) -> u16 {
-        let bit = |(lane, its): (usize, &u16)| u16::from(*its == team && team != 0) << lane;
+    pub fn lanes_of_team(&self, team: u64) -> u16 {
+        let bit = |(lane, its): (usize, &u64)| u16::from(*its == team && team != 0) << lane;
         self.team.iter().enumerate().map(bit).sum()
     }
 

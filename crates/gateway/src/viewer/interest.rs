@@ -26,7 +26,7 @@ struct Plan {
 
 pub struct Interest {
     pub avatar: EntityId,
-    team: u16,
+    team: u64,
     pub eye: Eye,
     pub views: Views,
     watcher: u16,
@@ -111,7 +111,7 @@ impl Interest {
     }
 
     #[cold]
-    fn change_team(&mut self, team: u16, mirror: &Mirror, slots: &mut Slots) {
+    fn change_team(&mut self, team: u64, mirror: &Mirror, slots: &mut Slots) {
         for (index, view) in self.views.summaries.iter().enumerate() {
             let page = &mirror.pages[view.page];
             let concerned = page.lanes_of_team(self.team) | page.lanes_of_team(team);

@@ -15,7 +15,8 @@ use throng_wire::{
     CellKey, EntityId, Tick,
     bus::Viewpoint,
     input::{Input, InputPacket, MAX_LEAD_TICKS},
-    packet::{Echo, Header, MAX_PACKET_BYTES, Own},
+    packet::{Echo, Header, MAX_PACKET_BYTES, Own, Progress},
+    state::MotorState,
 };
 
 pub use self::packer::Packets;
@@ -62,6 +63,8 @@ struct Budget {
 
 pub struct Viewer {
     viewpoint: Viewpoint,
+    /// The tick that the viewpoint is of.
+    seen_on: Option<Tick>,
     interest: Interest,
     slots: Slots,
     flight: Flight,
@@ -84,6 +87,7 @@ impl Viewer {
             .map_or(most, |per_s| per_s / u32::from(config.world.tick_rate));
         Viewer {
             viewpoint: Viewpoint::default(),
+            seen_on: None,
             interest: Interest::new(watcher, avatar),
             slots: Slots::default(),
             flight: Flight::new(),
@@ -100,11 +104,27 @@ impl Viewer {
     }
 
     #[inline]
-    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+    pub fn set_viewpoint(&mut self, tick: Tick, viewpoint: Viewpoint) {
+        if self.seen_on.is_some_and(|last| last.since(tick) > 0) {
+            return;
+        }
+        self.seen_on = Some(tick);
         if viewpoint.state != self.viewpoint.state {
             self.flight.own_state = OwnState::Due;
         }
         self.viewpoint = viewpoint;
+    }
+
+    pub fn has_viewpoint(&self) -> bool {
+        self.seen_on.is_some()
+    }
+
+    pub fn avatar(&self) -> EntityId {
+        self.interest.avatar
+    }
+
+    pub fn state(&self) -> Option<MotorState> {
+        self.seen_on.map(|_| self.viewpoint.state)
     }
 
     /// Starts loading what serving it will read.
@@ -203,14 +223,21 @@ impl Viewer {
     #[inline]
     fn header(&mut self, tick: Tick, tick_began: Duration) -> Header {
         let sequence = self.flight.next;
+        let (slot_bits, anchor_m) = (self.slots.width_bits(), self.viewpoint.state.anchor_m());
+        let mut header = Header { sequence, tick: tick.0 as u16, slot_bits, anchor_m, own: None };
+        // The viewpoint is older than the tick if its sim was late.
+        let late_ticks = self.seen_on.map_or(0, |seen_on| tick.since(seen_on));
+        let lag_ticks = late_ticks + i32::from(self.viewpoint.progress.lag_ticks);
+        if lag_ticks > Progress::MAX_LAG_TICKS {
+            return header;
+        }
         if self.flight.own_state == OwnState::Due {
             self.flight.own_state = OwnState::CarriedBy(sequence);
         }
         let state = (self.flight.own_state != OwnState::Known).then_some(self.viewpoint.state);
-        let own =
-            Own { progress: self.viewpoint.progress, echo: self.echo(tick, tick_began), state };
-        let (slot_bits, anchor_m) = (self.slots.width_bits(), self.viewpoint.state.anchor_m());
-        Header { sequence, tick: tick.0 as u16, slot_bits, anchor_m, own: Some(own) }
+        let progress = Progress { lag_ticks: lag_ticks as u8, ..self.viewpoint.progress };
+        header.own = Some(Own { progress, echo: self.echo(tick, tick_began), state });
+        header
     }
 
     #[inline]

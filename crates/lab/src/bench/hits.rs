@@ -39,7 +39,8 @@ pub fn run(distance_m: f64, link: Link, shots: u32, seed: u64) -> Report {
     let avatars =
         [SHOOTER, TARGET].map(|it| lab.players[it].session.avatar().expect("it has joined"));
     for (avatar, x) in avatars.into_iter().zip([0.0, distance_m]) {
-        lab.sim
+        lab.hosts[0]
+            .sim
             .teleport(avatar, Body::standing(&world.terrain, x, 0.0, 0))
             .expect("it is in the world");
     }
@@ -54,7 +55,7 @@ pub fn run(distance_m: f64, link: Link, shots: u32, seed: u64) -> Report {
             [SHOOTER, TARGET].into_iter().filter(|it| lab.now() >= turn_at[*it]).collect::<Vec<_>>()
         {
             // Each heads back towards the line between them, so their distance stays as it is.
-            let z = lab.sim.body(avatars[player]).map_or(0.0, |body| body.position.z);
+            let z = lab.body(avatars[player]).map_or(0.0, |body| body.position.z);
             let right = if z.abs() > 3.0 { -z.signum() } else { -controls[player].right.signum() };
             (controls[player].right, controls[player].sprint) = (right, true);
             turn_at[player] = lab.now() + Duration::from_millis(lab.rng.u64(200..1200));

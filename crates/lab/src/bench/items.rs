@@ -48,8 +48,17 @@ pub fn run(
         fs::write(folder.join(name), text)?;
     }
     let (listen, gateways) = (([127, 0, 0, 1], 0).into(), NonZeroU8::MIN);
-    let options =
-        Options { listen, gateways, certificate: None, viewer_folder: None, native: None, store };
+    let options = Options {
+        listen,
+        gateways: gateways.get(),
+        certificate: None,
+        viewer_folder: None,
+        native: None,
+        store,
+        sims: 1,
+        bus: None,
+        advertised: None,
+    };
     let server = Server::start(&World::load(folder, &[])?, &options)?;
 
     let read = |fleet: &Fleet, time: Duration| {

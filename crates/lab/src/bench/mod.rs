@@ -25,7 +25,7 @@ use throng_space::{Body, yaw};
 use throng_wire::{
     ComponentId, ConnectionId, EntityId, PrefabId, Value,
     bits::BitWriter,
-    bus::GatewayId,
+    chart::GatewayId,
     control::{ClientControl, Hello},
     input::{Ack, Input, InputPacket},
     schema::{Audience, BodyKind},
@@ -249,8 +249,8 @@ impl Bench {
             );
             start = end;
         }
-        if let Some(message) = self.gateway.poll_bus() {
-            self.sim.handle_bus(GatewayId(0), &message)?;
+        if let Some((_, message)) = self.gateway.poll_bus() {
+            self.sim.handle_bus(GatewayId::default(), &message)?;
         }
         self.cpu += usage::cpu_time() - began;
 
@@ -276,7 +276,7 @@ impl Bench {
         }
         self.sim.publish();
         while let Some((_, message)) = self.sim.poll_bus() {
-            self.gateway.handle_bus(self.now, &message)?;
+            self.gateway.handle_bus(self.now, Default::default(), self.now, message)?;
         }
         while let Some((connection, packets)) = self.gateway.poll_packets() {
             for packet in packets {

@@ -25,7 +25,7 @@ pub fn trouble_the_store(lab: &mut Lab) {
 
 /// Has a player try something with its items. Most of what is tried at random is refused.
 pub fn deal(lab: &mut Lab, index: usize) {
-    let catalogue = lab.sim.world().catalogue.clone();
+    let catalogue = lab.world().catalogue.clone();
     let (Some(avatar), Some(item)) =
         (lab.players[index].session.avatar(), lab.rng.choice(catalogue.items.keys()))
     else {
@@ -41,12 +41,10 @@ pub fn deal(lab: &mut Lab, index: usize) {
             .map(|(view, list)| Value::Int(pick(view, list).unwrap_or(0)));
     let some = |stack: Value| vec![("stack", stack), ("count", Value::Int(1))];
     let (name, fields) = match lab.rng.u8(..12) {
-        0 | 1 if lab.sim.body(avatar).is_some() => {
+        0 | 1 => {
             let gift = Transaction::new().create(item, lab.rng.u32(1..4));
             // An avatar may have no inventory.
-            return drop(
-                lab.game.intervene(&mut lab.sim, Some(avatar), &|turn| turn.transact(gift.clone())),
-            );
+            return drop(lab.intervene(Some(avatar), &|turn| turn.transact(gift.clone())));
         }
         2 => ("items.split", some(own)),
         3 => ("items.drop", some(own)),
@@ -74,11 +72,12 @@ pub fn deal(lab: &mut Lab, index: usize) {
 }
 
 fn nearest_container(lab: &Lab, avatar: EntityId) -> Option<EntityId> {
-    let at = lab.sim.body(avatar)?.position;
-    let all = lab
-        .sim
-        .published_entities()
-        .filter(|(it, _)| it.id != avatar && lab.game.holding(it.id).entry > 0);
+    let at = lab.body(avatar)?.position;
+    let all = lab.live_hosts().flat_map(|(_, host)| {
+        host.sim
+            .published_entities()
+            .filter(|(it, _)| it.id != avatar && host.game.holding(it.id).entry > 0)
+    });
     let by_distance = all.map(|(it, body)| ((body.position - at).length().to_bits(), it.id));
     by_distance.min().map(|(_, id)| id)
 }
@@ -116,7 +115,9 @@ pub fn unsaved_faults(lab: &mut Lab) -> Vec<String> {
         saved.insert(record.id(), record.read::<Holding>()?);
         Ok(())
     });
-    let ids = lab.sim.published_entities().map(|(identity, _)| identity.id);
-    let differs = |id: &EntityId| *lab.game.holding(*id) != saved.remove(id).unwrap_or_default();
-    ids.filter(differs).map(|id| format!("the items of entity {id} were never saved")).collect()
+    let held = lab.live_hosts().flat_map(|(_, host)| {
+        host.sim.published_entities().map(|(it, _)| (it.id, host.game.holding(it.id)))
+    });
+    let unsaved = held.filter(|(id, holding)| **holding != saved.remove(id).unwrap_or_default());
+    unsaved.map(|(id, _)| format!("the items of entity {id} were never saved")).collect()
 }

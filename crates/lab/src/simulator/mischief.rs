@@ -4,8 +4,9 @@ use std::{collections::BTreeMap, time::Duration};
 
 use throng_client::{CloseReason, Closed, Controls, Status, Value};
 use throng_script::Brains;
+use throng_server::Host;
 use throng_space::{Body, Vec3};
-use throng_wire::{EntityId, frame::Visibility, schema::Schema};
+use throng_wire::{EntityId, frame::Visibility, saved::Table, schema::Schema};
 
 use super::economy;
 use crate::{Ailment, Lab, Link, Props, bots::Behaviour};
@@ -21,6 +22,10 @@ const MAX_PLAYERS: usize = 12;
 pub struct Counts {
     pub to_client: i64,
     pub to_sim: i64,
+    /// How many of each may have gone down with a sim.
+    pub excused: [i64; 2],
+    /// A sim was lost before the store had its account.
+    pub is_doubtful: bool,
 }
 
 pub struct Mischief {
@@ -49,7 +54,8 @@ impl Mischief {
 
     fn furnish(lab: &mut Lab) -> Mischief {
         let star = somewhere(lab);
-        let star = lab.sim.spawn(lab.props.star, star).ok();
+        let prefab = lab.props.star;
+        let star = any_sim(lab).and_then(|sim| sim.spawn(prefab, star).ok());
         let mut mischief =
             Mischief { props: Vec::new(), movers: Vec::new(), star, counts: BTreeMap::new() };
         (0..lab.rng.usize(10..200)).for_each(|_| mischief.spawn(lab));
@@ -67,7 +73,10 @@ impl Mischief {
         economy::deal(lab, player);
         economy::trouble_the_store(lab);
         if lab.rng.u8(..100) == 0 {
-            lab.reload(lab.assembly.code.clone()).expect("what loaded once loads again");
+            // A cluster takes no notice of scripts that are as they were.
+            let mut code = throng_content::Code::clone(&lab.assembly.code);
+            code.client.insert("saved.txt".into(), lab.now().as_millis().to_le_bytes().into());
+            lab.reload(code.into()).expect("what loaded once loads again");
         }
         if player != WITNESS {
             trouble_a_player(lab, player);
@@ -75,17 +84,26 @@ impl Mischief {
         lab.bus_is_lossy = lab.rng.f64() < if lab.bus_is_lossy { 0.6 } else { 0.004 };
     }
 
+    /// Whatever has been sent so far may go down with a sim.
+    pub fn excuse(&mut self, lab: &mut Lab) {
+        for avatar in lab.players.iter().filter_map(|player| player.session.avatar()) {
+            let counts = self.counts.entry(avatar).or_default();
+            counts.excused = [counts.to_client, counts.to_sim];
+            counts.is_doubtful |=
+                lab.disk.store.get(Table::Accounts, avatar).is_ok_and(|it| it.is_none());
+        }
+    }
+
     /// Stops everything but the links' own faults.
     pub fn calm(&mut self, lab: &mut Lab) {
-        for (prop, _) in self.movers.drain(..) {
-            stop(lab, prop);
-        }
+        // One that is between two sims just now is stopped on a later call.
+        self.movers.clear();
+        self.props.iter().for_each(|prop| stop(lab, *prop));
         for player in &mut lab.players {
             (player.mind, player.brain, player.congested) = (None, None, false);
             player.session.set_controls(Controls::facing(1.0));
         }
-        (lab.bus_is_lossy, lab.game.is_paused, lab.disk.ailment) =
-            (false, true, Ailment::default());
+        (lab.bus_is_lossy, lab.disk.ailment) = (false, Ailment::default());
     }
 
     fn change_who_sees_what(&mut self, lab: &mut Lab, player: usize) {
@@ -97,20 +115,16 @@ impl Mischief {
         let choices = [avatar, prop, prop, self.star];
         let Some(entity) = choices[lab.rng.usize(..choices.len())] else { return };
         let n = [Value::Int(lab.rng.i64(0..1000))];
-        // Any of these fails, and does nothing, if the entity has gone.
-        match lab.rng.u8(..12) {
-            0 => lab.sim.set_visibility(
-                entity,
-                [Everyone, Everyone, InSight, Team, Owner, Nobody][lab.rng.usize(..6)],
-            ),
-            1 | 2 => drop(lab.sim.set(
-                entity,
-                Schema::TEAM,
-                &[["red", "blue"][lab.rng.usize(..2)].into()],
-            )),
-            3 => drop(lab.sim.remove(entity, Schema::TEAM)),
-            4..7 => drop(lab.sim.set(entity, lab.props.badge, &n)),
-            7..9 => drop(lab.sim.emit(entity, lab.props.flash, &n)),
+        let (props, roll, pick) = (lab.props, lab.rng.u8(..12), lab.rng.usize(..6));
+        let Some(Host { sim, .. }) = lab.host_of(entity) else { return };
+        match roll {
+            0 => {
+                sim.set_visibility(entity, [Everyone, Everyone, InSight, Team, Owner, Nobody][pick])
+            }
+            1 | 2 => drop(sim.set(entity, Schema::TEAM, &[["red", "blue"][pick % 2].into()])),
+            3 => drop(sim.remove(entity, Schema::TEAM)),
+            4..7 => drop(sim.set(entity, props.badge, &n)),
+            7..9 => drop(sim.emit(entity, props.flash, &n)),
             _ => {}
         }
     }
@@ -118,18 +132,18 @@ impl Mischief {
     fn spawn(&mut self, lab: &mut Lab) {
         let Props { barrel, pebble, target, .. } = lab.props;
         let (prefab, body) = ([barrel, barrel, pebble, target][lab.rng.usize(..4)], somewhere(lab));
-        self.props.extend(lab.sim.spawn(prefab, body));
+        self.props.extend(any_sim(lab).and_then(|sim| sim.spawn(prefab, body).ok()));
     }
 
     fn move_props(&mut self, lab: &mut Lab) {
-        let tick_s = 1.0 / f64::from(lab.sim.world().tick_rate);
+        let tick_s = 1.0 / f64::from(lab.assembly.sim.world.tick_rate);
         self.movers.retain(|&(prop, turn_per_s)| {
-            let Some(mut body) = lab.sim.body(prop) else { return false };
+            let Some(mut body) = lab.body(prop) else { return false };
             let turn = throng_space::yaw::from_radians(turn_per_s * tick_s);
             (body.velocity, body.yaw) =
                 (throng_space::yaw::rotate(body.velocity, turn), body.yaw.wrapping_add(turn));
             body.position = body.position + body.velocity * tick_s;
-            lab.sim.place(prop, body).is_ok()
+            place(lab, prop, body)
         });
     }
 
@@ -138,57 +152,60 @@ impl Mischief {
         let Some(&prop) = lab.rng.choice(&self.props) else { return self.spawn(lab) };
         let Props { weight, colour, secret, purse, scrolls, .. } = lab.props;
         let component = [weight, colour, secret, purse][lab.rng.usize(..4)];
-        let _ = match lab.rng.u8(..20) {
+        let (component, values) = match lab.rng.u8(..20) {
             0..3 => return self.spawn(lab),
             3..6 => {
-                self.props.retain(|other| *other != prop);
-                lab.sim.despawn(prop)
+                return self.props.retain(|other| {
+                    *other != prop
+                        || lab.host_of(prop).is_none_or(|it| it.sim.despawn(prop).is_err())
+                });
             }
-            6..10 => lab.sim.set(prop, component, &[Value::Int(lab.rng.i64(0..1000))]),
-            10 | 11 => lab.sim.remove(prop, [component, Schema::ATTACHMENT][lab.rng.usize(..2)]),
+            6..10 => (component, Some(vec![Value::Int(lab.rng.i64(0..1000))])),
+            10 | 11 => ([component, Schema::ATTACHMENT][lab.rng.usize(..2)], None),
             12 => {
                 let text = "x".repeat(lab.rng.usize(..=usize::from(Props::SCROLL_BYTES)));
-                lab.sim.set(prop, scrolls[lab.rng.usize(..2)], &[Value::Text(text)])
+                (scrolls[lab.rng.usize(..2)], Some(vec![Value::Text(text)]))
             }
             13 => {
                 let body = somewhere(lab);
-                lab.sim.place(prop, body)
+                place(lab, prop, body);
+                return;
             }
             14 => {
                 let parent = lab.players[lab.rng.usize(..lab.players.len())].session.avatar();
                 let offset = [0.5, 1.5, -0.25].map(Value::Real);
-                lab.sim.set(
-                    prop,
-                    Schema::ATTACHMENT,
-                    &[&[Value::Entity(parent)], &offset[..]].concat(),
-                )
+                (Schema::ATTACHMENT, Some([&[Value::Entity(parent)], &offset[..]].concat()))
             }
             _ => return self.launch(lab, prop),
         };
+        let _ = lab.host_of(prop).map(|Host { sim, .. }| match values {
+            Some(values) => sim.set(prop, component, &values),
+            None => sim.remove(prop, component),
+        });
     }
 
     fn launch(&mut self, lab: &mut Lab, prop: EntityId) {
         self.movers.retain(|(other, _)| *other != prop);
-        let Some(mut body) = lab.sim.body(prop) else { return };
+        let Some(mut body) = lab.body(prop) else { return };
         let speed = [0.05, 2.0, 12.0, 80.0][lab.rng.usize(..4)];
         let mut spread = || lab.rng.f64() * 2.0 - 1.0;
         body.grounded = spread() > -0.5;
         body.velocity =
             Vec3::new(spread(), if body.grounded { 0.0 } else { spread() }, spread()) * speed;
         self.movers.push((prop, 2.0 * spread()));
-        let _ = lab.sim.place(prop, body);
+        place(lab, prop, body);
     }
 
     fn use_a_player(&mut self, lab: &mut Lab, player: usize) {
-        let Some(avatar) =
-            lab.players[player].session.avatar().filter(|avatar| lab.sim.body(*avatar).is_some())
+        let Some((avatar, host)) =
+            lab.players[player].session.avatar().and_then(|it| Some((it, lab.owner(it)?)))
         else {
             return;
         };
         let counts = self.counts.entry(avatar).or_default();
         match lab.rng.u8(..40) {
             0..8 => {
-                let sent = lab.sim.tell(
+                let sent = lab.hosts[host].sim.tell(
                     &[avatar],
                     avatar,
                     lab.props.counted,
@@ -199,7 +216,7 @@ impl Mischief {
             8..16 => {
                 let (now, count) = (
                     lab.players[player].clock(),
-                    &lab.sim.world().schema.actions[lab.props.count.index()],
+                    &lab.hosts[host].sim.world().schema.actions[lab.props.count.index()],
                 );
                 let sent = lab.players[player].session.act(
                     now,
@@ -208,16 +225,16 @@ impl Mischief {
                 );
                 counts.to_sim += i64::from(sent.is_ok());
             }
-            16..20 => {
-                drop(lab.sim.set(avatar, lab.props.purse, &[Value::Int(lab.rng.i64(0..1000))]))
-            }
+            16..20 => drop(lab.hosts[host].sim.set(
+                avatar,
+                lab.props.purse,
+                &[Value::Int(lab.rng.i64(0..1000))],
+            )),
             20 => {
                 let body = somewhere(lab);
-                drop(
-                    lab.sim
-                        .body(avatar)
-                        .map(|old| lab.sim.teleport(avatar, Body { gait: old.gait, ..body })),
-                );
+                drop(lab.hosts[host].sim.body(avatar).map(|old| {
+                    lab.hosts[host].sim.teleport(avatar, Body { gait: old.gait, ..body })
+                }));
             }
             _ if lab.players[player].mind.is_none() && lab.players[player].brain.is_none() => {
                 let (bots, number) = (&lab.assembly.code.bots, lab.rng.u16(1..).into());
@@ -284,8 +301,18 @@ fn somewhere(lab: &mut Lab) -> Body {
     Body::standing(lab.terrain(), x, z, yaw)
 }
 
+fn any_sim(lab: &mut Lab) -> Option<&mut throng_sim::Sim> {
+    let world = lab.live_hosts().filter(|(_, host)| host.assembly.sim.berth.charter.is_none());
+    let all: Vec<_> = world.map(|(index, _)| index).collect();
+    lab.rng.choice(all).map(|index| &mut lab.hosts[index].sim)
+}
+
+fn place(lab: &mut Lab, prop: EntityId, body: Body) -> bool {
+    lab.host_of(prop).is_some_and(|host| host.sim.place(prop, body).is_ok())
+}
+
 fn stop(lab: &mut Lab, prop: EntityId) {
-    if let Some(body) = lab.sim.body(prop) {
-        let _ = lab.sim.place(prop, Body { velocity: Vec3::ZERO, ..body });
+    if let Some(body) = lab.body(prop).filter(|body| body.velocity != Vec3::ZERO) {
+        place(lab, prop, Body { velocity: Vec3::ZERO, ..body });
     }
 }

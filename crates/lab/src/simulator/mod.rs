@@ -1,9 +1,12 @@
 //! The simulator: a seed picks a deployment and its faults, and the invariants are checked as it
 //! runs. Stormy spells alternate with calm ones, after each of which every mirror must be right.
 
+mod couriers;
 mod economy;
 mod invariants;
 mod mischief;
+mod ownership;
+mod upheaval;
 
 use std::{
     hash::{Hash, Hasher},
@@ -19,12 +22,14 @@ use throng_sim::ErrorBound;
 use throng_space::{Grid, Terrain};
 
 pub use self::invariants::mirror_faults;
-use self::{invariants::Inspector, mischief::Mischief};
-use crate::Lab;
+use self::{couriers::Couriers, invariants::Inspector, mischief::Mischief, upheaval::Upheaval};
+use crate::{Deployment, Lab};
 
 const STORM: Duration = Duration::from_secs(10);
 /// Mirrors have this long to converge, while loss, delay and the byte budget go on.
 const LONGEST_CALM: Duration = Duration::from_secs(60);
+/// On a cluster, handlers go on for this long after it is whole again, so that all their messages arrive.
+const WINDING_DOWN: Duration = Duration::from_secs(3);
 const TICKS_PER_CRASH: u16 = 1000;
 const MAX_DESCRIBED: usize = 5;
 
@@ -33,6 +38,8 @@ const MAX_DESCRIBED: usize = 5;
 pub enum Bug {
     NeverResend,
     RepeatCommits,
+    NoEpochCheck,
+    NoDeduplication,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -40,7 +47,7 @@ pub struct Report {
     pub seed: u64,
     pub ticks: u64,
     pub violations: usize,
-    /// Entities that changed owner, of which a run with one sim has none.
+    /// Entities that changed owner.
     pub handoffs: u64,
     /// Of the world and every packet on every tick.
     pub state_hash: String,
@@ -54,59 +61,62 @@ pub struct Report {
     pub problems: Vec<String>,
 }
 
+/// One seed's deployment, and all that works on it and watches it.
+struct Run {
+    lab: Lab,
+    mischief: Mischief,
+    upheaval: Upheaval,
+    couriers: Couriers,
+    inspector: Inspector,
+    hasher: rustc_hash::FxHasher,
+    ticks: u64,
+}
+
 /// Runs storms for `duration` in all, and a calm after each.
 pub fn simulate(
     (world, native): (&World, Option<Native>),
-    seed: u64,
+    (seed, nodes): (u64, usize),
     duration: Duration,
     bug: Option<Bug>,
 ) -> Result<Report, Problem> {
-    let mut lab = deploy(world, native, seed)?;
-    if bug == Some(Bug::NeverResend) {
-        lab.gateways.iter_mut().for_each(throng_gateway::Gateway::plant_forgetting_of_losses);
+    let couriers = Couriers::default();
+    let mut lab = deploy(
+        world,
+        native,
+        seed,
+        Deployment {
+            nodes,
+            epilogue: (nodes > 1).then(|| couriers.epilogue()),
+            ..Deployment::lone(1)
+        },
+    )?;
+    match bug {
+        Some(Bug::NeverResend) => {
+            lab.gateways.iter_mut().for_each(throng_gateway::Gateway::plant_forgetting_of_losses)
+        }
+        Some(Bug::RepeatCommits) => lab.disk.repeats_commits = true,
+        Some(Bug::NoEpochCheck) => lab.disk.ignores_epochs = true,
+        Some(Bug::NoDeduplication) => lab.plant_repeating(),
+        None => {}
     }
-    lab.disk.repeats_commits = bug == Some(Bug::RepeatCommits);
-    let (mut mischief, mut inspector) = (Mischief::new(&mut lab), Inspector::default());
-    let (mut ticks, mut hasher) = (0, rustc_hash::FxHasher::default());
-    let mut run_tick = |lab: &mut Lab, inspector: &mut Inspector| {
-        lab.run_tick();
-        inspector.check_tick(lab);
-        hash_tick(lab, &mut hasher);
-        ticks += 1;
-    };
-    let (mut left, mut crashes) = (duration, 0);
-    while !left.is_zero() && inspector.problems.is_empty() {
-        let storm_ends = lab.now() + left.min(STORM);
+    let (mischief, upheaval) = (Mischief::new(&mut lab), Upheaval::new(&lab));
+    let (inspector, hasher, ticks) = Default::default();
+    let (mut run, mut left) =
+        (Run { lab, mischief, upheaval, couriers, inspector, hasher, ticks }, duration);
+    while !left.is_zero() && run.inspector.problems.is_empty() {
+        run.storm(left.min(STORM));
+        run.calm();
         left = left.saturating_sub(STORM);
-        lab.game.is_paused = false;
-        while lab.now() < storm_ends {
-            if lab.rng.u16(..TICKS_PER_CRASH) == 0 {
-                mischief.crash(&mut lab);
-                (inspector, crashes) = (inspector.after_crash(), crashes + 1);
-            }
-            mischief.tick(&mut lab);
-            run_tick(&mut lab, &mut inspector);
-        }
-        mischief.calm(&mut lab);
-        let (calm_ends, mut good_seconds) = (lab.now() + LONGEST_CALM, 0);
-        // Right for two seconds running, so that nothing still in flight can undo it.
-        while good_seconds < 2 && inspector.problems.is_empty() {
-            (0..lab.sim.world().tick_rate).for_each(|_| run_tick(&mut lab, &mut inspector));
-            let faults = inspector.faults_at_rest(&mut lab, &mischief);
-            good_seconds = if faults.is_empty() { good_seconds + 1 } else { 0 };
-            if lab.now() > calm_ends {
-                faults.into_iter().for_each(|fault| inspector.report(&lab, fault));
-            }
-        }
     }
+    let Run { mut lab, inspector, .. } = run;
     Ok(Report {
         seed,
-        ticks,
+        ticks: run.ticks,
         violations: inspector.problems.len(),
-        handoffs: 0,
-        state_hash: format!("{:016x}", hasher.finish()),
+        handoffs: lab.handoffs(),
+        state_hash: format!("{:016x}", run.hasher.finish()),
         reconnections: lab.players.iter().map(|player| player.session.stats().disconnects).sum(),
-        crashes,
+        crashes: run.upheaval.crashes,
         store_failures: lab.disk.failures,
         transactions: throng_store::audit::audit(&mut *lab.disk.store)
             .map_or(0, |audit| audit.entries),
@@ -114,8 +124,79 @@ pub fn simulate(
     })
 }
 
+impl Run {
+    fn storm(&mut self, duration: Duration) {
+        let ends = self.lab.now() + duration;
+        self.lab.hosts.iter_mut().for_each(|host| host.game.is_paused = false);
+        self.couriers.set_quiet(false);
+        self.couriers.furnish(&mut self.lab);
+        while self.lab.now() < ends && self.inspector.problems.is_empty() {
+            if self.lab.deployment.nodes > 1 {
+                self.upheaval.tick(&mut self.lab);
+            } else if self.lab.rng.u16(..TICKS_PER_CRASH) == 0 {
+                self.mischief.crash(&mut self.lab);
+                self.inspector = std::mem::take(&mut self.inspector).after_crash();
+                self.upheaval.crashes += 1;
+            }
+            if self.lab.steward().is_some() {
+                self.mischief.tick(&mut self.lab);
+            }
+            self.tick();
+        }
+    }
+
+    fn calm(&mut self) {
+        let (ends, mut good_seconds) = (self.lab.now() + LONGEST_CALM, 0);
+        let mut pauses_at = self.lab.now();
+        self.couriers.set_quiet(true);
+        // Right for two seconds running, so that nothing still in flight can undo it.
+        while good_seconds < 2 && self.inspector.problems.is_empty() {
+            self.mischief.calm(&mut self.lab);
+            self.upheaval.calm(&mut self.lab);
+            let mut faults = self.couriers.faults_at_rest(&mut self.lab);
+            if self.lab.deployment.nodes > 1
+                && (!self.lab.is_whole() || !faults.is_empty() || self.upheaval.is_lossy(&self.lab))
+            {
+                pauses_at = self.lab.now() + WINDING_DOWN;
+            }
+            let is_paused = self.lab.now() >= pauses_at;
+            self.lab.hosts.iter_mut().for_each(|host| host.game.is_paused = is_paused);
+            (0..self.lab.assembly.sim.world.tick_rate).for_each(|_| self.tick());
+            if !self.lab.nodes.is_empty() {
+                faults.extend(ownership::faults_at_rest(&mut self.lab));
+            }
+            if self.lab.steward().is_some() {
+                faults.extend(self.inspector.faults_at_rest(&mut self.lab, &self.mischief));
+            }
+            good_seconds = if faults.is_empty() && is_paused { good_seconds + 1 } else { 0 };
+            if self.lab.now() > ends {
+                faults.extend((!is_paused).then(|| "the cluster never settled".into()));
+                faults.into_iter().for_each(|fault| self.inspector.report(&self.lab, fault));
+            }
+        }
+    }
+
+    fn tick(&mut self) {
+        let Run { lab, inspector, .. } = self;
+        lab.run_tick();
+        if self.upheaval.is_lossy(lab) {
+            self.mischief.excuse(lab);
+            self.couriers.excuse();
+        }
+        inspector.check_tick(lab, &self.mischief);
+        self.couriers.take_faults().into_iter().for_each(|fault| inspector.report(lab, fault));
+        hash_tick(lab, &mut self.hasher);
+        self.ticks += 1;
+    }
+}
+
 /// The world as it is, or with one of the settings that take other paths through the code.
-fn deploy(world: &World, native: Option<Native>, seed: u64) -> Result<Lab, Problem> {
+fn deploy(
+    world: &World,
+    native: Option<Native>,
+    seed: u64,
+    mut deployment: Deployment,
+) -> Result<Lab, Problem> {
     let mut rng = Rng::with_seed(seed);
     let mut world = world.clone();
     let far_away = Grid { corner_m: [-1_000_000.5, 1_000_000.0], ..*world.terrain.grid() };
@@ -125,7 +206,14 @@ fn deploy(world: &World, native: Option<Native>, seed: u64) -> Result<Lab, Probl
     {
         world.terrain = Arc::new(terrain);
     }
-    Lab::try_new(&world, native, rng.usize(1..=3), rng.u64(..), |assembly| {
+    deployment.gateways = rng.usize(1..=3);
+    if deployment.nodes > 1 {
+        (deployment.gateways, deployment.sims) =
+            (deployment.gateways.min(2), [1, 1, 1, 2][rng.usize(..4)]);
+        deployment.is_restless = rng.u8(..12) == 0;
+        world.settings.cluster.sector_cells = rng.u16(1..=2);
+    }
+    Lab::try_new(&world, native, deployment, rng.u64(..), |assembly| {
         let (sim, gateway) = (&mut assembly.sim, &mut assembly.gateway);
         sim.spawn_radius_m = Some(mischief::ARENA_M / 2.0);
         sim.view_m = [sim.view_m, sim.view_m, 30, 200][rng.usize(..4)];
@@ -139,7 +227,7 @@ fn deploy(world: &World, native: Option<Native>, seed: u64) -> Result<Lab, Probl
 }
 
 fn hash_tick(lab: &Lab, hasher: &mut impl Hasher) {
-    for (identity, body) in lab.sim.published_entities() {
+    for (_, identity, body) in lab.published() {
         (identity.id, body.yaw, <[f64; 3]>::from(body.position).map(f64::to_bits)).hash(hasher);
     }
     lab.sent.iter().for_each(|sent| sent.bytes.hash(hasher));

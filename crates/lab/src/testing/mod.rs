@@ -13,7 +13,7 @@ use throng_server::Native;
 use throng_sim::game::{Fault, Notice};
 
 use self::stage::Stage;
-use crate::Lab;
+use crate::{Deployment, Lab};
 
 #[derive(Clone, Default)]
 pub struct Plan {
@@ -22,6 +22,8 @@ pub struct Plan {
     pub filter: Option<String>,
     /// The scripts are loaded afresh on every tick, so any state that they held would be lost.
     pub rebuilds: bool,
+    /// Every entity goes to another sim on every tick, so whatever depends on borders would show.
+    pub hands_off: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -36,7 +38,7 @@ pub struct Case {
 /// Runs the files at the top of `tests`; those in its subfolders are there to be required.
 pub fn run(world: &World, plan: &Plan, mut report: impl FnMut(Case)) -> Result<(), Problem> {
     let tests = throng_content::read_luau(&world.folder, "tests")?;
-    Lab::try_new(world, plan.native.clone(), 1, 0, |_| {})?;
+    Lab::try_new(world, plan.native.clone(), Deployment::lone(1), 0, |_| {})?;
     let mut all = tests.clone();
     all.extend(world.code.scripts.clone().into_iter().chain(world.code.bots.clone()));
     let explain = |fault: Fault| Problem::of_fault(&fault, &world.folder, &all).to_string();
@@ -115,8 +117,9 @@ impl Suite {
         body: &Function,
         printed: &Printed,
     ) -> Result<(), Fault> {
+        let deployment = if plan.hands_off { Deployment::restless() } else { Deployment::lone(1) };
         let mut lab =
-            Lab::try_new(world, plan.native.clone(), 1, world.settings.world.seed, |_| {})
+            Lab::try_new(world, plan.native.clone(), deployment, world.settings.world.seed, |_| {})
                 .map_err(|problem| Fault::new(problem.to_string()))?;
         lab.rebuilds = plan.rebuilds;
         // What is placed can be read from the first tick on.

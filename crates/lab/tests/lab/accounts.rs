@@ -31,7 +31,7 @@ fn a_second_login_takes_over_the_avatar() {
     let login = lab.players[0].session.login().map(String::from);
     let second = join_with(&mut lab, login);
     assert_eq!(
-        (closed(&lab, 0), avatar(&lab, second), lab.sim.entity_count()),
+        (closed(&lab, 0), avatar(&lab, second), lab.hosts[0].sim.entity_count()),
         (Some(CloseReason::Replaced), avatar(&lab, 0), 1)
     );
     assert_eq!(bag(&lab, second), "2 gem");
@@ -77,7 +77,7 @@ fn a_grant_is_made_once_for_its_key_whatever_crashes_come_between_the_tries() {
     };
     lab.disk.ailment.delay = seconds(0.05);
     for ticks in 0..12 {
-        (0..2).for_each(|_| lab.game.order(0, grant.clone()));
+        (0..2).for_each(|_| lab.hosts[0].game.order(0, grant.clone()));
         (0..ticks).for_each(|_| lab.run_tick());
         crash(&mut lab, 0.0);
     }
@@ -105,10 +105,11 @@ fn erasing_an_account_leaves_no_record_with_its_name_and_writes_its_items_off() 
         tables
     };
     assert_eq!(mentions(&mut lab), [Table::Scores, Table::Accounts, Table::Guilds]);
-    lab.game.order(1, Order::Erase(avatar(&lab, 0)));
+    let erase = Order::Erase(avatar(&lab, 0));
+    lab.hosts[0].game.order(1, erase);
     lab.run(seconds(2.0));
     assert_eq!(
-        (lab.game.poll_verdict(), closed(&lab, 0)),
+        (lab.hosts[0].game.poll_verdict(), closed(&lab, 0)),
         (Some((1, Ok(true))), Some(CloseReason::Login))
     );
     assert_eq!((mentions(&mut lab), audited(&mut lab).consumed), (vec![], 2));

@@ -8,7 +8,8 @@ use crate::stage::{Stage, hills, seconds};
 fn scatter(lab: &mut Lab, count: usize) -> Vec<EntityId> {
     let mut spawn = |_| {
         let [x, z] = [lab.eye().x, lab.eye().z].map(|centre| centre + lab.rng.f64() * 140.0 - 70.0);
-        lab.sim.spawn(lab.props.barrel, Body::standing(lab.terrain(), x, z, 0)).unwrap()
+        let body = Body::standing(lab.terrain(), x, z, 0);
+        lab.hosts[0].sim.spawn(lab.props.barrel, body).unwrap()
     };
     (0..count).map(&mut spawn).collect()
 }
@@ -30,9 +31,9 @@ fn twenty_thousand_entities_in_view_at_join_arrive_over_several_ticks_nearest_fi
     }
     assert!(ticks > 100);
 
-    let eye = lab.sim.body(lab.players[newcomer].session.avatar().unwrap()).unwrap().position;
+    let eye = lab.body(lab.players[newcomer].session.avatar().unwrap()).unwrap().position;
     let distances_m = lab.players[newcomer].events.iter().filter_map(|event| match event {
-        Event::Entered(id) => Some((lab.sim.body(*id)?.position - eye).length()),
+        Event::Entered(id) => Some((lab.body(*id)?.position - eye).length()),
         _ => None,
     });
     let distances_m: Vec<_> = distances_m.collect();
@@ -69,14 +70,16 @@ fn when_the_budget_binds_the_near_are_served_most_and_nothing_starves() {
     lab.run(seconds(3.0));
     lab.settle();
     let (mut updates, mut bytes) = (vec![0; barrels.len()], 0);
-    let distance_m =
-        |lab: &Lab, barrel| (lab.sim.body(barrel).unwrap().position - lab.eye()).length();
+    let distance_m = |lab: &Lab, barrel| (lab.body(barrel).unwrap().position - lab.eye()).length();
     barrels.sort_by(|a, b| distance_m(&lab, *a).total_cmp(&distance_m(&lab, *b)));
-    let homes: Vec<_> = barrels.iter().map(|barrel| lab.sim.body(*barrel).unwrap()).collect();
+    let homes: Vec<_> = barrels.iter().map(|barrel| lab.body(*barrel).unwrap()).collect();
     for tick in 0..200 {
         let jolt = Vec3::new(f64::from(tick).sin(), 0.0, f64::from(tick).cos()) * 2.0;
         for (barrel, home) in barrels.iter().zip(&homes) {
-            lab.sim.place(*barrel, Body { position: home.position + jolt, ..*home }).unwrap();
+            lab.hosts[0]
+                .sim
+                .place(*barrel, Body { position: home.position + jolt, ..*home })
+                .unwrap();
         }
         let before: Vec<_> =
             barrels.iter().map(|barrel| lab.client().reckoned_pose(*barrel)).collect();
@@ -100,9 +103,9 @@ fn a_client_that_stops_reading_is_owed_only_the_newest_state_and_nobody_else_fee
         lab.players[0].congested = stops_reading;
         let mut others_packets = Vec::new();
         for _ in 0..80 {
-            barrels
-                .iter()
-                .for_each(|barrel| lab.nudge(*barrel, 0.01 * f64::from(lab.sim.tick().0 % 30)));
+            barrels.iter().for_each(|barrel| {
+                lab.nudge(*barrel, 0.01 * f64::from(lab.hosts[0].sim.tick().0 % 30))
+            });
             lab.run_tick();
             assert_eq!(bytes_sent(&lab, 0) == 0, stops_reading);
             others_packets.extend(

@@ -50,7 +50,7 @@ impl Forger {
         let request = Request {
             number: self.0,
             action,
-            tick: FineTick::after(lab.sim.tick(), ticks),
+            tick: FineTick::after(lab.hosts[0].sim.tick(), ticks),
             aim,
             value,
         };
@@ -62,7 +62,7 @@ impl Forger {
     fn shoot(&mut self, lab: &mut Lab, id: EntityId, position: Vec3, ago_ticks: f64) -> String {
         let (yaw, drawn_tick) = (
             yaw::from_radians(position.x.atan2(position.z)),
-            FineTick::after(lab.sim.tick(), -ago_ticks),
+            FineTick::after(lab.hosts[0].sim.tick(), -ago_ticks),
         );
         let aim = Aim { yaw, pitch: 0, drawn_tick, target: Some(Target { id, position, yaw: 0 }) };
         self.send(lab, id_of(lab, "Fire"), 0.0, Some(aim), &[]);
@@ -72,7 +72,7 @@ impl Forger {
 }
 
 fn id_of(lab: &Lab, action: &str) -> ActionId {
-    ActionId(schema::find(&lab.sim.world().schema.actions, action).unwrap().0)
+    ActionId(schema::find(&lab.hosts[0].sim.world().schema.actions, action).unwrap().0)
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn a_modified_client_cannot_move_faster_or_through_a_wall() {
             let input = Input { yaw, forward: 127, right: 0, pitch: 0, buttons: !Input::CROUCH };
             for lead in [1, 8, 16] {
                 let mut writer = BitWriter::default();
-                InputPacket::new(0, None, (lab.sim.tick() + lead).0 as u16, [input; 8])
+                InputPacket::new(0, None, (lab.hosts[0].sim.tick() + lead).0 as u16, [input; 8])
                     .write(&mut writer);
                 lab.forge(0, Channel::Packet, writer.as_bytes());
             }
@@ -135,7 +135,7 @@ fn a_modified_client_cannot_shoot_through_a_wall_or_put_its_target_where_it_neve
     // Run at the wall from behind, its last motion would carry it on to this side.
     put(&mut lab, victim, [16.0, 0.0]);
     lab.players[victim].session.set_controls(Controls::sprinting(-FRAC_PI_2));
-    while lab.sim.body(id).unwrap().position.x > 10.5 {
+    while lab.body(id).unwrap().position.x > 10.5 {
         lab.run_tick();
     }
     lab.run(seconds(0.25));
@@ -175,7 +175,7 @@ fn a_modified_client_cannot_shoot_past_moving_cover_or_turn_its_target_into_the_
     for (id, yaw, turned) in [(victim, 0x8000, 0), (gate, 0xc000, 0x4000)] {
         let target = Some(Target { id, position: at(&lab, id), yaw: turned });
         let (aim, action) = (
-            Aim { yaw, pitch: 0, drawn_tick: lab.sim.tick().into(), target },
+            Aim { yaw, pitch: 0, drawn_tick: lab.hosts[0].sim.tick().into(), target },
             id_of(&lab, "Name_it"),
         );
         forger.send(&mut lab, action, 0.0, Some(aim), &[]);
@@ -241,7 +241,8 @@ fn a_modified_client_gets_no_byte_of_a_hidden_entity_or_a_private_field() {
         act(&mut lab, other, "Learn", &[]).unwrap();
         act(&mut lab, other, "Dress", &[]).unwrap();
         let (it, mut bytes, mut news) = (avatar(&lab, other), Vec::new(), 0);
-        lab.sim.teleport(it, throng_space::Body::standing(lab.terrain(), 0.0, 25.0, 0)).unwrap();
+        let body = throng_space::Body::standing(lab.terrain(), 0.0, 25.0, 0);
+        lab.hosts[0].sim.teleport(it, body).unwrap();
         lab.players[other].session.set_controls(Controls::sprinting(3.1));
         for _tick in 0..90 {
             let now = lab.players[other].clock();

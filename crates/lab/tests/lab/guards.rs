@@ -57,11 +57,11 @@ fn forged_acks_and_inputs_disturb_nobody_else_and_buy_no_speed() {
     let mut lab = Lab::with_one_client();
     let cheat = lab.add_player();
     let avatar = lab.players[cheat].session.avatar().unwrap();
-    let start = lab.sim.body(avatar).unwrap().position;
+    let start = lab.body(avatar).unwrap().position;
     lab.players[cheat].session.set_controls(Controls::sprinting(0.0));
     for _ in 0..400 {
         let ack = Ack { newest: lab.rng.u16(..400), earlier: lab.rng.u32(..) };
-        let tick = lab.sim.tick() + lab.rng.i32(-40..40);
+        let tick = lab.hosts[0].sim.tick() + lab.rng.i32(-40..40);
         let inputs = [Input { yaw: 0, forward: 127, right: -128, pitch: 0, buttons: 0xfffa }; 8];
         lab.forge(
             cheat,
@@ -70,7 +70,7 @@ fn forged_acks_and_inputs_disturb_nobody_else_and_buy_no_speed() {
         );
         lab.run_tick();
     }
-    let run_m = (lab.sim.body(avatar).unwrap().position - start).length();
+    let run_m = (lab.body(avatar).unwrap().position - start).length();
     assert!((30.0..=120.0).contains(&run_m), "{run_m}");
     lab.players[cheat].session.set_controls(Controls::default());
     lab.run(seconds(3.0));

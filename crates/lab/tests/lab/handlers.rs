@@ -63,9 +63,9 @@ fn repeating_timers_are_spread_evenly_and_a_named_one_can_be_moved_and_stopped()
         end)",
     );
     for _ in 0..30 {
-        let before = lab.game.handlers_run;
+        let before = lab.hosts[0].game.handlers_run;
         lab.run_tick();
-        assert!((97..=103).contains(&(lab.game.handlers_run - before)));
+        assert!((97..=103).contains(&(lab.hosts[0].game.handlers_run - before)));
     }
     act(&mut lab, 0, "Do", &[]).unwrap();
     lab.run(seconds(1.5));
@@ -165,7 +165,7 @@ fn inputs_joining_leaving_and_chance_reach_handlers_the_same_way_on_every_run() 
         lab.run(seconds(0.5));
         lab.client().close(Closed::new(CloseReason::Left, ""));
         lab.run(seconds(0.5));
-        assert_eq!(lab.sim.entity_count(), 0);
+        assert_eq!(lab.hosts[0].sim.entity_count(), 0);
         printed(&mut lab)
     };
     assert_eq!(run()[1..], ["true true", "false false", "bye Player 0"]);
@@ -180,5 +180,5 @@ fn spawned_comes_before_any_timer_however_soon_that_fires() {
         Seed:on(world.Spawned, function(self) assert(not self:has(Root)); self:add(Root) end)
         Seed:on(world.timer('Grow', { every_s = 0 }), function(self) assert(self:has(Root)); self:despawn() end)",
     );
-    assert_eq!((printed(&mut lab), lab.sim.entity_count()), (vec![], 1));
+    assert_eq!((printed(&mut lab), lab.hosts[0].sim.entity_count()), (vec![], 1));
 }

@@ -81,7 +81,7 @@ fn what_does_not_fit_by_bulk_falls_to_the_ground_and_is_written_off_after_an_hou
     let mut lab = keep("", 1);
     stock(&mut lab, 0, &[("rock", 5)]);
     assert_eq!(
-        (bag(&lab, 0), lab.game.holding(the(&lab, "items.pile")).stacks[0].count),
+        (bag(&lab, 0), lab.hosts[0].game.holding(the(&lab, "items.pile")).stacks[0].count),
         ("2 rock".into(), 3)
     );
     restart(&mut lab, 3600.0);
@@ -133,7 +133,7 @@ fn killed_between_an_item_leaving_a_chest_and_entering_a_bag_it_is_in_exactly_on
         outcomes.insert((
             was_told,
             bag(&lab, 0),
-            lab.game.holding(the(&lab, "Chest")).stacks.len(),
+            lab.hosts[0].game.holding(the(&lab, "Chest")).stacks.len(),
         ));
         assert_eq!(audited(&mut lab).held, 1);
     }

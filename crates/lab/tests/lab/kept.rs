@@ -90,7 +90,7 @@ pub fn rejoin(lab: &mut Lab, player: usize) {
 pub fn give(lab: &mut Lab, to: EntityId, item: &str, count: u32) {
     let create =
         |turn: &mut throng_sim::game::Turn| turn.transact(Transaction::new().create(item, count));
-    lab.game.intervene(&mut lab.sim, Some(to), &create).unwrap();
+    lab.intervene(Some(to), &create).unwrap();
     lab.run(seconds(0.3));
 }
 

@@ -179,7 +179,7 @@ fn components_and_prefabs_are_renamed_with_was_and_a_dropped_prefab_keeps_its_en
         let mut lab = rich();
         let id = the(&lab, "Bank");
         change(&mut lab, "").unwrap();
-        assert_eq!(lab.sim.entity_count(), 1);
+        assert_eq!(lab.hosts[0].sim.entity_count(), 1);
         change(&mut lab, vault).unwrap();
         assert_eq!((the(&lab, "Vault"), seen(&lab, 0, id, "Till.coins")), (id, Some(700.into())));
     }

@@ -86,7 +86,7 @@ fn a_mistake_in_a_handler_is_named_with_its_line_and_changes_nothing() {
             "{mistake}: {fault}"
         );
         assert_eq!(
-            (seen(&lab, 0, avatar(&lab, 0), "Purse.coins"), lab.sim.entity_count()),
+            (seen(&lab, 0, avatar(&lab, 0), "Purse.coins"), lab.hosts[0].sim.entity_count()),
             (None, 3)
         );
     }
@@ -112,6 +112,6 @@ fn a_player_whom_the_rules_refuse_or_fail_is_told_so() {
         assert!(
             closed.reason == throng_client::CloseReason::Refused && closed.detail.contains(detail)
         );
-        assert_eq!(lab.sim.entity_count(), 0);
+        assert_eq!(lab.hosts[0].sim.entity_count(), 0);
     }
 }

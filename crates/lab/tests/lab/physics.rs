@@ -184,10 +184,7 @@ fn a_passenger_rides_with_the_driver_and_is_set_down_when_the_vehicle_is_gone() 
     act(&mut lab, 0, "Crash", &[]).unwrap();
     lab.run(seconds(1.0));
     lab.settle();
-    assert_eq!(
-        (lab.eye().y, lab.sim.body(avatar(&lab, driver)).unwrap().gait.vehicle),
-        (0.0, None)
-    );
+    assert_eq!((lab.eye().y, lab.body(avatar(&lab, driver)).unwrap().gait.vehicle), (0.0, None));
 }
 
 #[test]

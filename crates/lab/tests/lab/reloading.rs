@@ -39,7 +39,7 @@ fn scripts_that_reload_under_connected_clients_keep_them_all_updated_with_the_ne
         lab.reload(code(&counter(&fields, "score.points += 1", &more))).unwrap();
         lab.run(seconds(0.25));
     }
-    lab.game.is_paused = true;
+    lab.hosts[0].game.is_paused = true;
     lab.run(seconds(5.0));
     for player in players {
         let session = &lab.players[player].session;
@@ -57,7 +57,7 @@ fn scripts_that_reload_under_connected_clients_keep_them_all_updated_with_the_ne
         );
         assert_eq!(throng_lab::simulator::mirror_faults(&lab, player), [""; 0]);
     }
-    assert_eq!((all(&lab, "New12").len(), lab.sim.entity_count()), (1, 6));
+    assert_eq!((all(&lab, "New12").len(), lab.hosts[0].sim.entity_count()), (1, 6));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_script_that_does_not_load_leaves_the_old_one_running() {
     let fault = lab.reload(code(&broken)).unwrap_err();
     assert_eq!((fault.cause(), fault.trace()[0].line), ("`oops` is not defined", 5));
     lab.run(seconds(1.0));
-    assert_eq!((points(&lab, 0), lab.sim.entity_count()), (before + 10, 2));
+    assert_eq!((points(&lab, 0), lab.hosts[0].sim.entity_count()), (before + 10, 2));
 }
 
 #[test]
@@ -153,5 +153,5 @@ fn a_body_keeps_its_joint_through_a_change_of_mass_and_a_renamed_avatar_is_repla
     lab.reload(code(&script("Heroine", 11))).unwrap();
     lab.run(seconds(2.0));
     assert!(at(&lab, the(&lab, "Lamp")).y > 4.9);
-    assert_eq!((all(&lab, "Heroine"), lab.sim.entity_count()), (vec![lab.avatar()], 2));
+    assert_eq!((all(&lab, "Heroine"), lab.hosts[0].sim.entity_count()), (vec![lab.avatar()], 2));
 }

@@ -10,7 +10,7 @@ fn an_entity_removed_while_its_update_is_in_flight_stays_removed() {
     let mut lab = Lab::with_one_client();
     let barrel = lab.spawn_in_view();
     let late = lab.hold_next_packet(|lab| lab.nudge(barrel, 1.0));
-    lab.sim.despawn(barrel).unwrap();
+    lab.hosts[0].sim.despawn(barrel).unwrap();
     lab.settle();
     lab.deliver(&late);
     assert!(!lab.players[0].sees(barrel));
@@ -21,7 +21,7 @@ fn a_late_update_never_moves_the_entity_that_took_over_its_slot() {
     let mut lab = Lab::with_one_client();
     let barrel = lab.spawn_in_view();
     let late = lab.hold_next_packet(|lab| lab.nudge(barrel, 9.0));
-    lab.sim.despawn(barrel).unwrap();
+    lab.hosts[0].sim.despawn(barrel).unwrap();
     lab.settle();
     lab.spawn_in_view();
     lab.deliver(&late);
@@ -60,7 +60,7 @@ fn a_component_removed_and_added_again_in_one_tick_is_the_new_one() {
     let barrel = lab.spawn_in_view();
     lab.set_number(barrel, lab.props.weight, 1);
     lab.settle();
-    lab.sim.remove(barrel, lab.props.weight).unwrap();
+    lab.hosts[0].sim.remove(barrel, lab.props.weight).unwrap();
     lab.set_number(barrel, lab.props.weight, 2);
     lab.run_tick();
     assert_eq!(lab.number(barrel, "Weight"), Some(2));
@@ -69,8 +69,8 @@ fn a_component_removed_and_added_again_in_one_tick_is_the_new_one() {
 /// Moves an entity along x for a while, and gives where it was drawn on each millisecond.
 fn roll(lab: &mut Lab, entity: EntityId, m_per_s: f64, ticks: u32) -> Vec<Option<Vec3>> {
     let mut drawn = Vec::new();
-    let body = Body { velocity: Vec3::new(m_per_s, 0.0, 0.0), ..lab.sim.body(entity).unwrap() };
-    lab.sim.place(entity, body).unwrap();
+    let body = Body { velocity: Vec3::new(m_per_s, 0.0, 0.0), ..lab.body(entity).unwrap() };
+    lab.hosts[0].sim.place(entity, body).unwrap();
     for _ in 0..ticks {
         while !lab.step() {
             drawn.push(lab.drawn(entity));
@@ -119,7 +119,7 @@ fn a_child_that_arrives_before_its_parent_is_in_its_place_and_then_attaches() {
     let (cart, lantern) = (lab.spawn_at(110.0), lab.spawn_at(0.0));
     let offset = [-20.0, 2.0, 0.0];
     let attachment = [&[Value::Entity(Some(cart))], &offset.map(Value::Real)[..]].concat();
-    lab.sim.set(lantern, Schema::ATTACHMENT, &attachment).unwrap();
+    lab.hosts[0].sim.set(lantern, Schema::ATTACHMENT, &attachment).unwrap();
     lab.settle();
     assert!(!lab.players[0].sees(cart));
     assert!((lab.drawn(lantern).unwrap() - lab.eye() - Vec3::new(90.0, 2.0, 0.0)).length() < 0.02);
@@ -129,8 +129,8 @@ fn a_child_that_arrives_before_its_parent_is_in_its_place_and_then_attaches() {
         (lab.drawn(lantern).unwrap() - lab.drawn(cart).unwrap() - offset.into()).length() < 1e-5
     );
 
-    lab.sim.remove(lantern, Schema::ATTACHMENT).unwrap();
-    assert_eq!(lab.sim.body(lantern).unwrap().velocity, Vec3::ZERO, "what is let go comes to rest");
+    lab.hosts[0].sim.remove(lantern, Schema::ATTACHMENT).unwrap();
+    assert_eq!(lab.body(lantern).unwrap().velocity, Vec3::ZERO, "what is let go comes to rest");
 }
 
 #[test]
@@ -185,7 +185,8 @@ fn an_entity_larger_than_a_packet_arrives_complete_through_loss() {
     let mut lab = Lab::on(&hills(), link(50, 0.25), |_| {});
     let library = lab.spawn_at(5.0);
     for scroll in lab.props.scrolls {
-        lab.sim
+        lab.hosts[0]
+            .sim
             .set(library, scroll, &[Value::Text("x".repeat(Props::SCROLL_BYTES.into()))])
             .unwrap();
     }
@@ -214,15 +215,16 @@ fn private_components_reach_their_owner_alone() {
 fn a_body_said_to_be_grounded_is_on_the_ground_for_the_sim_as_for_its_viewers() {
     let mut lab = Lab::on(&hills(), Link::default(), |_| {});
     let barrel = lab.spawn_in_view();
-    let on_ground = lab.sim.body(barrel).unwrap();
-    lab.sim
+    let on_ground = lab.body(barrel).unwrap();
+    lab.hosts[0]
+        .sim
         .place(
             barrel,
             Body { position: on_ground.position + Vec3::new(0.0, 9.0, 0.0), ..on_ground },
         )
         .unwrap();
     lab.settle();
-    assert_eq!(lab.sim.body(barrel), Some(on_ground));
+    assert_eq!(lab.body(barrel), Some(on_ground));
 }
 
 #[test]
@@ -250,7 +252,7 @@ fn a_gateway_that_missed_ticks_asks_for_snapshots_and_its_clients_lose_nothing()
     let (moved, gone) = (lab.spawn_in_view(), lab.spawn_in_view());
     lab.bus_is_lossy = true;
     lab.nudge(moved, 70.0);
-    lab.sim.despawn(gone).unwrap();
+    lab.hosts[0].sim.despawn(gone).unwrap();
     lab.spawn_at(-9.0);
     lab.run(seconds(0.3));
     lab.bus_is_lossy = false;

@@ -35,7 +35,7 @@ fn a_position_of_nan_or_infinity_is_an_error_with_file_and_line_and_the_last_goo
         let [fault] = &faults(&lab)[..] else { panic!("{:?}", faults(&lab)) };
         assert!(fault.contains("--> scripts/main.luau:3\n") && fault.contains(write), "{fault}");
         assert_eq!(lab.eye(), [0.0; 3].into());
-        lab.game.is_paused = true;
+        lab.hosts[0].game.is_paused = true;
         lab.settle();
     }
 }
@@ -79,7 +79,7 @@ fn a_script_that_loops_recurses_or_eats_memory_fails_alone_and_the_world_goes_on
             "{glutton}: {fault}"
         );
         assert_eq!(
-            (seen(&lab, 0, clock, "Age.tenths"), lab.sim.entity_count()),
+            (seen(&lab, 0, clock, "Age.tenths"), lab.hosts[0].sim.entity_count()),
             (Some(Value::Int(before + 15)), 2)
         );
     }
@@ -112,12 +112,12 @@ fn an_endless_loop_on_a_thousand_entities_and_a_storm_of_messages_are_bounded() 
         Avatar:on(Do, function(self) self:send(Echo) end)
         Avatar:on(Echo, function(self) for _ = 1, 2000 do self:send(Echo) end end)",
     );
-    let before = lab.game.handlers_run;
+    let before = lab.hosts[0].game.handlers_run;
     lab.run_tick();
-    assert!(lab.game.handlers_run - before <= 3);
+    assert!(lab.hosts[0].game.handlers_run - before <= 3);
     act(&mut lab, 0, "Do", &[]).unwrap();
     lab.run(seconds(1.0));
-    assert!(lab.game.post_len() <= 1 << 19);
+    assert!(lab.hosts[0].game.post_len() <= 1 << 19);
     assert!(faults(&lab)[1].contains("messages are waiting already"));
     lab.settle();
 }

@@ -76,7 +76,7 @@ fn what_nobody_is_near_leaves_memory_and_comes_back_with_its_timer_fired() {
     let mut lab = sown();
     put(&mut lab, 0, [480.0, 480.0]);
     lab.run(seconds(120.0));
-    assert_eq!((lab.sim.entity_count(), printed(&mut lab).len()), (1, 0));
+    assert_eq!((lab.hosts[0].sim.entity_count(), printed(&mut lab).len()), (1, 0));
     put(&mut lab, 0, [0.0, 0.0]);
     assert_eq!((stage(&lab), printed(&mut lab).join(" ")), (Some(1.into()), "loaded grew".into()));
 }
@@ -128,8 +128,7 @@ fn after_a_crash_at_any_moment_ordinary_state_is_under_a_second_old() {
     for ticks in 0..20 {
         lab.players[0].session.set_controls(throng_client::Controls::sprinting(f64::from(ticks)));
         (0..20 + ticks).for_each(|_| lab.run_tick());
-        let (id, speed) =
-            (avatar(&lab, 0), lab.sim.body(avatar(&lab, 0)).unwrap().velocity.length());
+        let (id, speed) = (avatar(&lab, 0), lab.body(avatar(&lab, 0)).unwrap().velocity.length());
         let (Some(Value::Int(told)), place) = (seen(&lab, 0, id, "Pulse.n"), at(&lab, id)) else {
             panic!()
         };
@@ -222,7 +221,10 @@ fn a_returning_player_waits_for_a_store_that_is_away_and_is_not_given_a_blank_av
     lab.disk.ailment = AWAY;
     rejoin(&mut lab, 0);
     lab.run(seconds(20.0));
-    assert_eq!((lab.players[0].session.status(), lab.sim.entity_count()), (&Status::Connecting, 0));
+    assert_eq!(
+        (lab.players[0].session.status(), lab.hosts[0].sim.entity_count()),
+        (&Status::Connecting, 0)
+    );
     lab.disk.ailment = Ailment::default();
     lab.run(seconds(3.0));
     assert_eq!((bag(&lab, 0), refusals(&lab, 0)), ("3 gem".into(), vec![]));
@@ -234,7 +236,7 @@ fn a_server_whose_store_was_taken_over_writes_nothing_more() {
     throng_store::claim(&mut *lab.disk.store).unwrap();
     stock(&mut lab, 0, &[("gem", 3)]);
     assert_eq!(
-        (lab.game.health().is_fenced, audited(&mut lab).held, bag(&lab, 0)),
+        (lab.hosts[0].game.health().is_fenced, audited(&mut lab).held, bag(&lab, 0)),
         (true, 0, "".into())
     );
 }

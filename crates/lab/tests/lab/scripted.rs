@@ -40,7 +40,10 @@ pub fn play_over(script: &str, link: Link) -> Lab {
 }
 
 pub fn load_error(script: &str) -> String {
-    Lab::try_new(&world(script), None, 1, 1, |_| {}).err().expect("it should not load").to_string()
+    Lab::try_new(&world(script), None, throng_lab::Deployment::lone(1), 1, |_| {})
+        .err()
+        .expect("it should not load")
+        .to_string()
 }
 
 pub fn avatar(lab: &Lab, player: usize) -> EntityId {
@@ -49,7 +52,8 @@ pub fn avatar(lab: &Lab, player: usize) -> EntityId {
 
 pub fn put(lab: &mut Lab, player: usize, [x, z]: [f64; 2]) {
     let (id, place) = (avatar(lab, player), Body::standing(lab.terrain(), x, z, 0));
-    lab.sim.teleport(id, Body { gait: lab.sim.body(id).unwrap().gait, ..place }).unwrap();
+    let gait = lab.body(id).unwrap().gait;
+    lab.host_of(id).unwrap().sim.teleport(id, Body { gait, ..place }).unwrap();
     lab.run(seconds(1.0));
 }
 
@@ -63,13 +67,13 @@ pub fn join_at(lab: &mut Lab, place: [f64; 2]) -> usize {
 }
 
 pub fn at(lab: &Lab, entity: EntityId) -> Vec3 {
-    lab.sim.body(entity).unwrap().position
+    lab.body(entity).unwrap().position
 }
 
 pub fn all(lab: &Lab, prefab: &str) -> Vec<EntityId> {
-    let Ok(Declared::Prefab(prefab)) = lab.game.rules().find(prefab) else { panic!("no {prefab}") };
+    let Ok(Declared::Prefab(prefab)) = lab.rules().find(prefab) else { panic!("no {prefab}") };
     let mut ids: Vec<_> =
-        lab.sim.published_entities().filter(|it| it.0.prefab == prefab).map(|it| it.0.id).collect();
+        lab.published().filter(|it| it.1.prefab == prefab).map(|it| it.1.id).collect();
     ids.sort();
     ids
 }

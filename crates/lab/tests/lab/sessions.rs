@@ -31,7 +31,7 @@ fn a_player_who_reconnects_before_the_old_connection_times_out_has_one_avatar_th
     let (avatar, watcher) = (lab.avatar(), lab.add_player());
     lab.cut(0, false);
     lab.settle();
-    assert_eq!((lab.avatar(), lab.sim.entity_count()), (avatar, 2));
+    assert_eq!((lab.avatar(), lab.hosts[0].sim.entity_count()), (avatar, 2));
 
     lab.run(seconds(30.0));
     assert_eq!(
@@ -72,7 +72,7 @@ fn a_made_up_token_gets_an_avatar_of_its_own() {
     let mut lab = Lab::with_one_client();
     let forger = lab.join(Link::default(), Some("0".repeat(32)));
     lab.settle();
-    assert_eq!(lab.sim.entity_count(), 2);
+    assert_eq!(lab.hosts[0].sim.entity_count(), 2);
     assert_ne!(lab.players[forger].session.token(), Some(&*"0".repeat(32)));
 }
 
@@ -111,18 +111,19 @@ fn what_an_avatar_carries_comes_to_rest_when_the_avatar_is_put_away_in_mid_strid
     let mut lab = Lab::with(|assembly| assembly.sim.admission.linger_s = 0);
     let (runner, lantern) = (lab.add_player(), lab.spawn_in_view());
     let parent = Value::Entity(lab.players[runner].session.avatar());
-    lab.sim
+    lab.hosts[0]
+        .sim
         .set(lantern, Schema::ATTACHMENT, &[&[parent], &[1.0; 3].map(Value::Real)[..]].concat())
         .unwrap();
     lab.players[runner].session.set_controls(Controls::sprinting(0.0));
     lab.run(seconds(0.5));
-    while lab.sim.tick().0 % 20 != 18 {
+    while lab.hosts[0].sim.tick().0 % 20 != 18 {
         lab.run_tick();
     }
     lab.players[runner].frozen_until = seconds(1000.0);
     lab.cut(runner, true);
     lab.settle();
-    assert_eq!(lab.sim.body(lantern).unwrap().velocity, Vec3::ZERO);
+    assert_eq!(lab.body(lantern).unwrap().velocity, Vec3::ZERO);
 }
 
 #[test]
@@ -131,7 +132,7 @@ fn a_session_that_nobody_resumes_ends() {
     let token = lab.client().token().unwrap().to_owned();
     lab.players[0].frozen_until = lab.now() + seconds(40.0);
     lab.run(seconds(35.0));
-    assert_eq!(lab.sim.entity_count(), 0);
+    assert_eq!(lab.hosts[0].sim.entity_count(), 0);
     lab.run(seconds(7.0));
     assert_ne!(lab.client().token().unwrap(), token);
 }
@@ -142,7 +143,10 @@ fn actions_and_reliable_events_arrive_once_and_in_order_through_loss_and_reconne
     let numbers: Vec<_> = (0..300).map(Value::Int).collect();
     for (index, number) in numbers.iter().enumerate() {
         let (avatar, now) = (lab.avatar(), lab.players[0].clock());
-        lab.sim.tell(&[avatar], avatar, lab.props.counted, std::slice::from_ref(number)).unwrap();
+        lab.hosts[0]
+            .sim
+            .tell(&[avatar], avatar, lab.props.counted, std::slice::from_ref(number))
+            .unwrap();
         lab.client().act(now, "Count", &[("n", number.clone())]).unwrap();
         if index % 40 == 20 {
             lab.cut(0, index % 80 == 20);

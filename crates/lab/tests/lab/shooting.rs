@@ -109,7 +109,7 @@ fn prediction_follows_a_scripts_speed_push_teleport_and_turn() {
         .events
         .iter()
         .any(|it| matches!(it, Event::Turned(yaw) if (yaw - 1.5).abs() < 0.001));
-    assert!(turned && (lab.eye().x, lab.sim.body(lab.avatar()).unwrap().yaw) == (-300.0, 15_646));
+    assert!(turned && (lab.eye().x, lab.body(lab.avatar()).unwrap().yaw) == (-300.0, 15_646));
 }
 
 const GUN: &str = "

@@ -6,7 +6,7 @@ use crate::stage::{hills, seconds};
 fn four_dozen_seeds_break_no_invariant() {
     let (world, mut reconnections) = (hills(), 0);
     for seed in 1..=48 {
-        let report = simulate((&world, None), seed, seconds(30.0), None).unwrap();
+        let report = simulate((&world, None), (seed, 1), seconds(30.0), None).unwrap();
         assert_eq!(report.problems, [""; 0], "seed {seed}");
         reconnections += report.reconnections;
     }
@@ -15,7 +15,7 @@ fn four_dozen_seeds_break_no_invariant() {
 
 #[test]
 fn the_same_seed_gives_the_same_run_and_another_seed_another() {
-    let run = |seed| simulate((&hills(), None), seed, seconds(10.0), None).unwrap();
+    let run = |seed| simulate((&hills(), None), (seed, 1), seconds(10.0), None).unwrap();
     assert_eq!(run(5), run(5));
     assert_ne!(run(5).state_hash, run(6).state_hash);
 }
@@ -24,7 +24,9 @@ fn the_same_seed_gives_the_same_run_and_another_seed_another() {
 fn never_resending_a_lost_update_is_caught() {
     let world = hills();
     let caught = (1..=8).filter(|seed| {
-        simulate((&world, None), *seed, seconds(30.0), Some(Bug::NeverResend)).unwrap().violations
+        simulate((&world, None), (*seed, 1), seconds(30.0), Some(Bug::NeverResend))
+            .unwrap()
+            .violations
             > 0
     });
     assert!(caught.count() >= 4);
@@ -34,7 +36,7 @@ fn never_resending_a_lost_update_is_caught() {
 fn skirmish_breaks_no_invariant_and_runs_the_same_way_twice() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/skirmish");
     let world = throng_content::World::load(folder.as_ref(), &[]).unwrap();
-    let run = |seed| simulate((&world, None), seed, seconds(20.0), None).unwrap();
+    let run = |seed| simulate((&world, None), (seed, 1), seconds(20.0), None).unwrap();
     (1..=6).for_each(|seed| assert_eq!(run(seed).problems, [""; 0], "seed {seed}"));
     assert_eq!(run(7), run(7));
 }
@@ -43,7 +45,7 @@ fn skirmish_breaks_no_invariant_and_runs_the_same_way_twice() {
 fn items_are_conserved_through_slow_failed_and_ambiguous_commits_and_crashes() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/homestead");
     let world = throng_content::World::load(folder.as_ref(), &[]).unwrap();
-    let run = |seed, bug| simulate((&world, None), seed, seconds(30.0), bug).unwrap();
+    let run = |seed, bug| simulate((&world, None), (seed, 1), seconds(30.0), bug).unwrap();
     let reports = [1, 2, 3, 4, 5, 6].map(|seed| run(seed, None));
     reports.iter().for_each(|it| assert_eq!(it.problems, [""; 0], "seed {}", it.seed));
     assert!(

@@ -72,12 +72,12 @@ impl Stage for Lab {
     }
 
     fn eye(&self) -> Vec3 {
-        self.sim.body(self.avatar()).unwrap().position
+        self.body(self.avatar()).unwrap().position
     }
 
     fn spawn_at(&mut self, east_m: f64) -> EntityId {
         let body = Body::standing(self.terrain(), self.eye().x + east_m, self.eye().z, 0);
-        self.sim.spawn(self.props.barrel, body).unwrap()
+        self.hosts[0].sim.spawn(self.props.barrel, body).unwrap()
     }
 
     fn spawn_in_view(&mut self) -> EntityId {
@@ -87,13 +87,13 @@ impl Stage for Lab {
     }
 
     fn nudge(&mut self, entity: EntityId, east_m: f64) {
-        let mut body = self.sim.body(entity).unwrap();
+        let mut body = self.body(entity).unwrap();
         body.position.x += east_m;
-        self.sim.place(entity, body).unwrap();
+        self.hosts[0].sim.place(entity, body).unwrap();
     }
 
     fn set_number(&mut self, entity: EntityId, component: ComponentId, n: i64) {
-        self.sim.set(entity, component, &[Value::Int(n)]).unwrap();
+        self.hosts[0].sim.set(entity, component, &[Value::Int(n)]).unwrap();
     }
 
     fn number(&self, entity: EntityId, component: &str) -> Option<i64> {

@@ -2,7 +2,8 @@
 
 use mlua::Value as LuaValue;
 use throng_sim::game::{
-    ActionOptions, ComponentOptions, Declared, EventOptions, Fault, Field, MessageId, Place, Rules,
+    ActionOptions, ComponentOptions, Declared, EventOptions, Fault, Field, LobbyOptions, MessageId,
+    Place, Rules,
 };
 use throng_wire::{ComponentId, PrefabId};
 
@@ -34,7 +35,7 @@ fn declare(
 }
 
 pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Result<()> {
-    for message in (0..MessageId::BUILT_IN as u16).map(|id| Declared::Message(MessageId(id))) {
+    for message in (0..MessageId::NAMED as u16).map(|id| Declared::Message(MessageId(id))) {
         world.table.raw_set(rules.name_of(message), declared_handle(message))?;
     }
     world.add("component", |lua, _, (name, fields, options): (V, V, V)| {
@@ -87,6 +88,18 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
             let key: Option<String> =
                 Options::read(&options, "an input's options", |it| it.get("key"))?;
             rules.input(name, key.as_deref()).map(Declared::Input)
+        })
+    })?;
+    world.add("lobby", |_, _, (name, options): (V, V)| {
+        let options = Options::read(&options, "a lobby's options", |it| {
+            let mut options = LobbyOptions::new();
+            (options.min_players, options.max_players) =
+                (it.get("min_players")?, it.get("max_players")?);
+            options.listed = it.get("listed")?;
+            Ok(options)
+        })?;
+        while_loading("world.lobby", |rules| {
+            Ok(rules.lobby(&String::read(&name, "name")?, options)?)
         })
     })?;
     world.add("scenery", |_, _, piece: V| {

@@ -18,9 +18,9 @@ type V = LuaValue;
 
 const WRITTEN: [&str; 9] =
     ["position", "velocity", "yaw", "name", "team", "visible", "tangible", "speed", "view_m"];
-const READ_ONLY: [&str; 12] = [
+const READ_ONLY: [&str; 13] = [
     "id", "present", "prefab", "eye", "facing", "stance", "owner", "parent", "vehicle", "role",
-    "party", "guild",
+    "party", "guild", "instance",
 ];
 
 /// The entity that a method was called on.
@@ -98,13 +98,14 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "owner" => entity_handle(entity()?.owner()),
             "parent" => entity_handle(entity()?.parent()),
             "vehicle" => entity_handle(entity()?.vehicle()),
-            "role" | "party" | "guild" if turn.entity_id() != Some(id) => {
+            "role" | "party" | "guild" | "instance" if turn.entity_id() != Some(id) => {
                 return Err(
                     Fault::new(format!("a handler reads only its own entity's `{key}`")).into()
                 );
             }
             "role" => turn.role().map(|role| role.name()).into_lua(lua)?,
             "party" => turn.party().map(|party| format!("party {party}")).into_lua(lua)?,
+            "instance" => turn.instance().into_lua(lua)?,
             "guild" => turn.guild().into_lua(lua)?,
             _ => return Ok(None),
         }))

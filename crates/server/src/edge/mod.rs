@@ -9,15 +9,17 @@ mod webtransport;
 
 use std::{
     io,
-    sync::{Arc, atomic::Ordering, mpsc::TrySendError},
+    sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
 use rustc_hash::FxHashMap;
+use throng_cluster::{Post, Standing};
 use throng_gateway::{Gateway, Output};
 use throng_wire::{
-    ConnectionId,
-    bus::GatewayId,
+    ConnectionId, Tick,
+    bus::tick_of,
+    chart::{GatewayId, NodeId, Peer},
     control::{CloseReason, Closed},
 };
 
@@ -27,8 +29,8 @@ pub use self::{
     websocket::{WebSocketMail, bridge},
 };
 use crate::{
-    Shared,
-    bus::{Inbox, Mail, Mailbox, ToSim},
+    Assembly, Shared,
+    mailbox::{Inbox, Mail},
     ticker::TickTimer,
 };
 
@@ -43,15 +45,9 @@ const FAREWELL: Duration = Duration::from_millis(200);
 const MAX_UNSENT_BYTES: usize = throng_wire::control::MAX_SERVER_CONTROL_BYTES;
 /// How long a closed client has to read the reason.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+/// Inputs have to be here this long before their tick, to reach a sim on another node in time.
+const BUS_DELAY: Duration = Duration::from_millis(1);
 const MAIL_PER_TURN: usize = 4096;
-
-pub struct Wiring {
-    pub id: GatewayId,
-    pub inbox: Inbox,
-    pub to_sim: ToSim,
-    /// Every gateway's mailbox, by id.
-    pub peers: Vec<Mailbox>,
-}
 
 /// Which transport has a connection.
 #[derive(Clone, Copy)]
@@ -91,11 +87,14 @@ pub struct Edge {
     core: Core,
     quic: Quic,
     websockets: WebSockets,
-    id: GatewayId,
+    index: u8,
+    /// The node that it is part of, if that is in its cluster.
+    node: Option<NodeId>,
+    standing: Arc<Standing>,
+    assembly: Assembly,
     inbox: Inbox,
-    to_sim: ToSim,
-    /// A message that the sim had no room for.
-    unsent: Option<Vec<u8>>,
+    /// When it last sent to the sims.
+    sent_at: Instant,
     /// The ticks that have come and whose packets have not gone.
     ticks: Vec<Arc<TickTimer>>,
     reviewed_at: Instant,
@@ -104,32 +103,57 @@ pub struct Edge {
 
 impl Edge {
     pub fn new(
-        config: throng_gateway::Config,
+        assembly: &Assembly,
         mut socket: Socket,
-        wiring: Wiring,
+        (index, inbox): (u8, Inbox),
         shared: Arc<Shared>,
     ) -> io::Result<Edge> {
-        let Wiring { id, inbox, to_sim, peers } = wiring;
         inbox.watch(socket.source())?;
         let now = Instant::now();
-        Ok(Edge {
-            quic: Quic::new(socket, id, peers, &shared.certificates)?,
+        let mut edge = Edge {
+            quic: Quic::new(socket, index, shared.office.gateways.clone(), &shared.certificates)?,
             websockets: WebSockets::default(),
             core: Core {
-                gateway: Gateway::new(config),
+                gateway: Gateway::new(assembly.gateway.clone()),
                 shared,
                 routes: FxHashMap::default(),
                 origin: now,
                 now,
             },
-            id,
+            index,
+            node: None,
+            standing: Arc::default(),
+            assembly: assembly.clone(),
             inbox,
-            to_sim,
-            unsent: None,
+            sent_at: now,
             ticks: Vec::new(),
             reviewed_at: now,
             clients: 0,
-        })
+        };
+        edge.follow_standing();
+        Ok(edge)
+    }
+
+    fn follow_standing(&mut self) {
+        let (now, new) = (self.core.elapsed(), self.core.shared.office.standing());
+        let gateway = &mut self.core.gateway;
+        let is_new_life = std::mem::replace(&mut self.node, new.node) != new.node;
+        if is_new_life {
+            gateway.start_afresh();
+        }
+        if new.node.is_some() && (is_new_life || new.chart.epoch != self.standing.chart.epoch) {
+            gateway.set_chart(now, new.chart.clone());
+        }
+        (gateway.is_open, self.standing) = (new.node.is_some(), new);
+    }
+
+    /// How long before now a tick was due, by the store's clock.
+    fn age_of(&self, tick: Tick) -> Duration {
+        let age = self.standing.age(self.core.shared.office.now());
+        let now = self.assembly.ticks_in(age);
+        age.saturating_sub(
+            self.assembly.age_of(now.saturating_add_signed(tick.since(Tick(now as u32)).into())),
+        )
     }
 
     pub fn run(mut self) {
@@ -148,15 +172,22 @@ impl Edge {
 
     /// Waits for `pause` or, with none, for something to happen. Returns the next pause.
     fn turn(&mut self, pause: Option<Duration>) -> Option<Duration> {
+        let deadline =
+            self.core.gateway.deadline().map(|at| at.saturating_sub(self.core.origin.elapsed()));
         let first = match pause {
             Some(pause) => self.inbox.wait_for_mail(pause),
-            None => self.inbox.wait_for_anything(IDLE_INTERVAL),
+            None => self
+                .inbox
+                .wait_for_anything(deadline.map_or(IDLE_INTERVAL, |it| it.min(IDLE_INTERVAL))),
         };
         self.core.now = Instant::now();
         first.into_iter().for_each(|mail| self.handle_mail(mail));
         for _ in 0..MAIL_PER_TURN {
             let Some(mail) = self.inbox.take() else { break };
             self.handle_mail(mail);
+        }
+        if let Err(malformed) = self.core.gateway.advance(self.core.elapsed()) {
+            tracing::error!("a sim sent {malformed}");
         }
         self.send_outputs();
         self.send_packets();
@@ -175,14 +206,23 @@ impl Edge {
 
     fn handle_mail(&mut self, mail: Mail) {
         match mail {
-            Mail::FromSim(message, timer) => {
+            Mail::FromSim(from, message, timer) => {
+                let began = match (&timer, tick_of(&message)) {
+                    (Some(timer), _) if !self.standing.chart.is_shared() => {
+                        timer.began.saturating_duration_since(self.core.origin)
+                    }
+                    (_, tick) => self.core.elapsed().saturating_sub(
+                        tick.map_or(Duration::ZERO, |it| self.age_of(it)) + BUS_DELAY,
+                    ),
+                };
                 if let Err(malformed) =
-                    self.core.gateway.handle_bus(timer.began - self.core.origin, &message)
+                    self.core.gateway.handle_bus(self.core.elapsed(), from, began, message)
                 {
-                    tracing::error!("the sim sent {malformed}");
+                    tracing::error!("a sim sent {malformed}");
                 }
-                self.ticks.push(timer);
+                self.ticks.extend(timer);
             }
+            Mail::Standing => self.follow_standing(),
             Mail::Datagram(from, bytes) => self.quic.handle_datagram(&mut self.core, from, bytes),
             Mail::WebSocket(mail) => self.websockets.handle(&mut self.core, mail),
         }
@@ -207,7 +247,8 @@ impl Edge {
     }
 
     fn send_packets(&mut self) {
-        if self.ticks.is_empty() {
+        if !self.core.gateway.has_packets() {
+            self.ticks.retain(|_| self.core.gateway.deadline().is_some());
             return;
         }
         let (mut bytes, mut count) = (0, 0);
@@ -233,16 +274,22 @@ impl Edge {
     }
 
     fn send_to_sim(&mut self) {
-        if let Some(message) = self.unsent.take().or_else(|| self.core.gateway.poll_bus())
-            && let Err(TrySendError::Full((_, message))) = self.to_sim.try_send((self.id, message))
+        let office = &self.core.shared.office;
+        while office.has_room()
+            && let Some((sim, bytes)) = self.core.gateway.poll_bus()
         {
-            self.unsent = Some(message);
+            let from = self.node.map(|node| Peer::Gateway(GatewayId { node, index: self.index }));
+            from.into_iter().zip([bytes]).for_each(|(from, bytes)| {
+                office.send(Post { from, to: Peer::Sim(sim), bytes }, None)
+            });
+            self.sent_at = self.core.now;
         }
     }
 
     fn review(&mut self) {
         if self.core.now - self.reviewed_at >= REVIEW_INTERVAL {
             self.reviewed_at = self.core.now;
+            self.follow_standing();
             self.core.gateway.handle_timeouts(self.core.elapsed());
             let clients = self.core.gateway.client_count() as i64;
             self.core

@@ -19,7 +19,7 @@ use quinn_proto::{
     crypto::rustls::QuicServerConfig,
 };
 use throng_gateway::{Output, Packets, prefetch};
-use throng_wire::{bus::GatewayId, stream::QUIC_ALPN};
+use throng_wire::stream::QUIC_ALPN;
 
 use super::{
     Core, congestion,
@@ -28,8 +28,8 @@ use super::{
     webtransport,
 };
 use crate::{
-    bus::{Mail, Mailbox},
     certificates::Certificates,
+    mailbox::{Mail, Mailbox},
 };
 
 /// After this many batches the loop looks at its mail, so that a flood cannot hold up a tick.
@@ -55,7 +55,7 @@ pub struct Quic {
     socket: Socket,
     received: Option<Received>,
     endpoint: Endpoint,
-    gateway: GatewayId,
+    gateway: u8,
     gateways: Vec<Mailbox>,
     /// By handle.
     peers: Vec<Option<Box<Peer>>>,
@@ -77,7 +77,7 @@ pub struct Quic {
 impl Quic {
     pub fn new(
         socket: Socket,
-        gateway: GatewayId,
+        gateway: u8,
         gateways: Vec<Mailbox>,
         certificates: &Arc<Certificates>,
     ) -> io::Result<Quic> {
@@ -137,7 +137,7 @@ impl Quic {
     #[inline]
     fn other_gateway_of(&self, datagram: &[u8]) -> Option<&Mailbox> {
         match *datagram {
-            [flags, owner, ..] if flags & 0x80 == 0 && u16::from(owner) != self.gateway.0 => {
+            [flags, owner, ..] if flags & 0x80 == 0 && owner != self.gateway => {
                 self.gateways.get(usize::from(owner))
             }
             _ => None,
@@ -331,12 +331,12 @@ fn server_config(certificates: &Arc<Certificates>) -> io::Result<ServerConfig> {
 }
 
 /// Connection ids whose first byte names their gateway.
-struct RoutedIds(GatewayId);
+struct RoutedIds(u8);
 
 impl ConnectionIdGenerator for RoutedIds {
     fn generate_cid(&mut self) -> quinn_proto::ConnectionId {
         let mut id = RandomConnectionIdGenerator::new(CONNECTION_ID_BYTES).generate_cid();
-        id[0] = self.0.0 as u8;
+        id[0] = self.0;
         id
     }
 

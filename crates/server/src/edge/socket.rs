@@ -49,7 +49,7 @@ impl Socket {
     pub fn bind_all(address: SocketAddr, count: usize) -> io::Result<Vec<Socket>> {
         // A plain bind first, or another program's shared port would be joined and not reported.
         drop(std::net::UdpSocket::bind(address)?);
-        let count = if cfg!(target_os = "linux") { count } else { 1 };
+        let count = if cfg!(target_os = "linux") { count } else { count.min(1) };
         (0..count).map(|index| Socket::bind(address, index == 0)).collect()
     }
 

@@ -4,6 +4,7 @@
 mod api;
 mod code;
 mod listener;
+mod status;
 mod viewer;
 
 use std::{
@@ -32,8 +33,10 @@ use throng_wire::{
 
 pub use self::listener::{listen, serve};
 use self::viewer::Viewer;
-use crate::{Options, Shared, StartError, bus::Mailbox, edge};
+use crate::{Assembly, Options, Shared, StartError, edge};
 
+/// How many other gateways a client is told of.
+const MAX_OTHERS: usize = 64;
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 
 pub struct Site {
@@ -45,16 +48,17 @@ pub struct Site {
     viewer: Viewer,
     api: api::Api,
     default_behaviour: Option<String>,
-    gateways: Vec<Mailbox>,
+    /// The sectors, in rows.
+    ground: Vec<Vec<u64>>,
     websockets_opened: AtomicUsize,
 }
 
 impl Site {
     pub fn new(
         world: &World,
+        assembly: &Assembly,
         udp_port: u16,
         options: &Options,
-        gateways: Vec<Mailbox>,
         shared: Arc<Shared>,
     ) -> Result<Site, StartError> {
         Ok(Site {
@@ -66,7 +70,7 @@ impl Site {
             viewer: Viewer::load(options.viewer_folder.as_deref())?,
             api: api::Api::new(world, &options.store)?,
             default_behaviour: world.settings.bots.behaviour.clone(),
-            gateways,
+            ground: assembly.ground(),
             websockets_opened: AtomicUsize::new(0),
         })
     }
@@ -90,6 +94,7 @@ impl Site {
             .route("/client/{*path}", get(code::client_file))
             .route("/bots", get(code::behaviours))
             .route("/healthz", get(health))
+            .route("/status", get(status::answer))
             .route("/metrics", get(metrics))
             .fallback(get(async |State(site): State<Arc<Site>>, uri: Uri| {
                 site.viewer.serve(uri.path())
@@ -102,7 +107,7 @@ async fn check_origin(State(site): State<Arc<Site>>, request: Request, next: Nex
     let origin = request.headers().get(header::ORIGIN).cloned();
     let host =
         request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    if !site.shared.access.allows_origin(origin.as_ref().map(HeaderValue::as_bytes), host) {
+    if !site.shared.allows_origin(origin.as_ref().map(HeaderValue::as_bytes), host) {
         let reason = "This page's origin is not in the world's `network.allowed_origins`.\n";
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
@@ -115,7 +120,17 @@ async fn check_origin(State(site): State<Arc<Site>>, request: Request, next: Nex
 }
 
 async fn directions(State(site): State<Arc<Site>>) -> Response {
+    let (office, standing) = (&site.shared.office, site.shared.office.standing());
+    if office.gateways.is_empty() || site.shared.stopping.load(Ordering::Relaxed) {
+        return (StatusCode::SERVICE_UNAVAILABLE, "This node takes no players.\n").into_response();
+    }
+    let others = standing
+        .chart
+        .nodes
+        .iter()
+        .filter(|node| Some(node.id) != standing.node && !node.is_draining);
     let directions = Directions {
+        others: others.filter_map(|node| node.url.clone()).take(MAX_OTHERS).collect(),
         protocol: PROTOCOL_VERSION,
         terrain: site.terrain_hash.clone(),
         udp_port: site.udp_port,
@@ -142,7 +157,10 @@ async fn play(
             .into_response();
     };
     let turn = site.websockets_opened.fetch_add(1, Ordering::Relaxed);
-    let gateway = site.gateways[turn % site.gateways.len()].clone();
+    let gateways = &site.shared.office.gateways;
+    let Some(gateway) = turn.checked_rem(gateways.len()).map(|at| gateways[at].clone()) else {
+        return (StatusCode::SERVICE_UNAVAILABLE, "This node takes no players.\n").into_response();
+    };
     upgrade
         // The default buffers take 256 KB a connection.
         .read_buffer_size(4096)
@@ -157,9 +175,19 @@ async fn play(
 }
 
 async fn health(State(site): State<Arc<Site>>) -> (StatusCode, &'static str) {
-    match (site.shared.metrics.ticks.get(), site.shared.stopping.load(Ordering::Relaxed)) {
+    let (shared, standing) = (&site.shared, site.shared.office.standing());
+    let has_started = |sim| {
+        standing
+            .beats
+            .iter()
+            .flat_map(|beat| &beat.loads)
+            .chain(&shared.crew.loads())
+            .any(|it| it.sim == sim)
+    };
+    let is_ready = shared.is_up() && standing.chart.steward().is_some_and(has_started);
+    match (is_ready, shared.stopping.load(Ordering::Relaxed)) {
         (_, true) => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
-        (0, _) => (StatusCode::SERVICE_UNAVAILABLE, "starting\n"),
+        (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "not ready\n"),
         _ => (StatusCode::OK, "ok\n"),
     }
 }

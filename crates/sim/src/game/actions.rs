@@ -37,6 +37,9 @@ impl Game {
             if self.work >= most_work {
                 return;
             }
+            if !self.is_sure_of(avatar) {
+                continue;
+            }
             self.last_served = avatar;
             self.greet(sim, avatar);
             while self.work < most_work
@@ -109,9 +112,11 @@ impl Game {
         };
         check_values(sim, avatar, action, &mut values)?;
         let Some(handler) = handler else {
-            let asked = Asked { avatar, fields: action.shape.named(values) };
+            let (ticket, is_first_try) = (due.asked.number.wrapping_mul(2), due.asked.tries == 0);
+            let asked =
+                Asked { ticket, is_first_try, ..Asked::new(avatar, action.shape.named(values)) };
             return service
-                .map_or(Ok(()), |service| self.serve(sim, service, &asked))
+                .map_or(Ok(()), |service| self.serve(sim, service, asked))
                 .map(|()| Vec::new());
         };
         let is_durable = self.rules.actions[id.index()].is_durable;
@@ -204,7 +209,7 @@ fn check_value(
         (Kind::Entity, Value::Entity(None)) if action.targets.is_empty() => Ok(()),
         (Kind::Entity, Value::Entity(id)) => {
             let seen = id.filter(|id| sim.may_see(avatar, *id));
-            let Some((id, prefab)) = seen.and_then(|id| Some((id, sim.prefab_of(id)?))) else {
+            let Some((id, prefab)) = seen.and_then(|id| Some((id, sim.seen_prefab(id)?))) else {
                 return refuse(RefusalReason::Target, "you cannot see that");
             };
             if !action.targets.is_empty() && !action.targets.contains(&prefab) {

@@ -2,16 +2,20 @@
 
 use throng_wire::{
     ComponentId, EntityId, Value,
+    chart::OPEN_WORLD,
+    frame::Identity,
     schema::{BodyKind, Schema},
 };
 
 use super::{
     Fault, Game, MessageId,
+    cluster::{Cargo, Deed},
+    company::Petition,
     rules::{Birth, HandlerId},
     runner::Call,
     turn::Effect,
 };
-use crate::Sim;
+use crate::{Sim, entities::Named};
 
 /// Watchers that keep changing each other's fields are stopped this deep.
 const MAX_WATCHER_DEPTH: u32 = 8;
@@ -140,21 +144,36 @@ impl Game {
     fn apply(&mut self, sim: &mut Sim, me: EntityId, effect: Effect) {
         match effect {
             Effect::Emit(event, values) if self.rules.events[event.index()].1 => {
-                let audience = sim.audience_of(me, event);
-                self.work += WORK_PER_HEARER * audience.len() as u64;
-                let _ = sim.tell(&audience, me, event, &values);
+                let Ok(control) = sim.telling(me, event, &values) else { return };
+                let is_for_all = |it: &Identity| {
+                    sim.traits[it.prefab.index()].is_global && sim.border.instance == OPEN_WORLD
+                };
+                match sim.entities.get::<Named>(me).map(|named| named.0).filter(is_for_all) {
+                    Some(source) if sim.border.is_shared => {
+                        self.petition(sim, Petition::Proclaim(source, control))
+                    }
+                    _ => {
+                        let audience = sim.audience_of(me, event);
+                        self.work += WORK_PER_HEARER * audience.len() as u64;
+                        self.dispatch(sim, audience, Cargo::Tell(control, None));
+                    }
+                }
             }
             Effect::Emit(event, values) => _ = sim.emit(me, event, &values),
             Effect::Tell(event, values) => _ = sim.tell(&[me], me, event, &values),
             Effect::Timer(timer, due) => self.timers.set(me, timer, due),
-            Effect::Drive(vehicle) if sim.board(me, vehicle) => {
-                for to in [me, vehicle] {
-                    self.notify(sim, to, MessageId::BOARDED, vec![me.into(), vehicle.into()]);
+            Effect::Drive(vehicle) => self.do_with(sim, me, vehicle, Deed::Drive),
+            Effect::Alight => sim.alight(me),
+            Effect::Joint(other, joint) => {
+                let is_dynamic = |id: &EntityId| {
+                    sim.seen_prefab(*id)
+                        .is_some_and(|it| sim.traits[it.index()].body == BodyKind::Dynamic)
+                };
+                match other.filter(is_dynamic) {
+                    Some(other) => self.do_with(sim, me, other, Deed::Join(joint)),
+                    None => sim.add_joint(me, None, &joint),
                 }
             }
-            Effect::Drive(_) => self.notify(sim, me, MessageId::BOUNCED, vec!["drive".into()]),
-            Effect::Alight => sim.alight(me),
-            Effect::Joint(other, joint) => sim.add_joint(me, other, &joint),
             Effect::RemoveJoints => sim.remove_joints(me),
             Effect::Explode(at, explosion) => {
                 self.work += WORK_PER_EXPLOSION;
@@ -190,7 +209,10 @@ impl Game {
     pub(super) fn bear(&mut self, sim: &mut Sim, birth: Birth) {
         let id = birth.id;
         self.make(sim, birth);
-        self.residents.touch(id);
+        if self.residents.get(id).is_some() {
+            self.residents.touch(id);
+            self.hold(sim, id);
+        }
         self.announce_birth(sim, id);
     }
 
@@ -226,20 +248,21 @@ impl Game {
 
     pub(super) fn end(&mut self, sim: &mut Sim, id: EntityId) {
         // An avatar whose player has left is about to be put away.
-        if self.books.company.member(id).is_none() {
+        if !self.books.cards.contains_key(&id) {
+            self.let_go(sim, id);
             self.destroy_items(id);
             self.erase_row(id);
-            self.remove_entity(sim, id);
+            self.remove_entity(sim, id, true);
         }
     }
 
-    pub(super) fn remove_entity(&mut self, sim: &mut Sim, id: EntityId) {
+    pub(super) fn remove_entity(&mut self, sim: &mut Sim, id: EntityId, has_ended: bool) {
         for timer in sim.prefab_of(id).map_or(&[][..], |prefab| self.rules.timers_of(prefab)) {
             self.timers.set(id, *timer, None);
         }
         self.watchdog.forget(id);
         self.unborn.remove(&id);
         // One that has gone already needs no ending.
-        let _ = sim.despawn(id);
+        let _ = sim.take_out(id, has_ended);
     }
 }

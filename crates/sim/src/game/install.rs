@@ -8,20 +8,42 @@ use throng_wire::{
     world::{ViewerSettings, WorldInfo},
 };
 
-use super::{Fault, Game, Notice, Rules, Setup, runner::Watchdog};
+use super::{
+    Fault, Game, Notice, Rules, Setup,
+    runner::Watchdog,
+    saving::{Histories, Unpacked},
+};
 use crate::{Sim, components::Values};
 
+struct Prepared {
+    rules: Rules,
+    world: WorldInfo,
+    /// Set if what is saved has changed.
+    histories: Option<Histories>,
+    repacked: Vec<(EntityId, Unpacked)>,
+}
+
 impl Game {
-    /// If the new rules do not load, the old ones stay and nothing has changed.
-    pub fn reload(
-        &mut self,
-        sim: &mut Sim,
+    /// Loads rules as a reload would, and changes nothing.
+    pub fn rehearse(&self, sim: &Sim, setup: Setup) -> Result<(), Fault> {
+        self.prepare(sim, setup, sim.world().viewer.clone(), &mut Vec::new()).map(drop)
+    }
+
+    /// What a sim that starts with the next edition must know of this one and those before it.
+    pub fn lineage(&self) -> String {
+        self.rules.lineage()
+    }
+
+    fn prepare(
+        &self,
+        sim: &Sim,
         setup: Setup,
         viewer: ViewerSettings,
-    ) -> Result<(), Fault> {
+        printed: &mut Vec<String>,
+    ) -> Result<Prepared, Fault> {
         let mut rules = Rules::new(sim, Some(&self.rules));
         let loaded = setup(&mut rules).and_then(|()| rules.finish());
-        self.notices.extend(rules.printed.drain(..).map(Notice::Printed));
+        printed.append(&mut rules.printed);
         loaded?;
         let (schema, catalogue) = (rules.schema.clone(), rules.catalogue.clone());
         let world = WorldInfo { schema, catalogue, viewer, ..sim.world().clone() };
@@ -30,12 +52,29 @@ impl Game {
         let is_saved_anew =
             histories != self.histories || !rules.saved.keys().eq(self.rules.saved.keys());
         let repacked = if is_saved_anew { self.repack(sim, &rules)? } else { Vec::new() };
+        Ok(Prepared { rules, world, histories: is_saved_anew.then_some(histories), repacked })
+    }
 
+    /// If the new rules do not load, the old ones stay and nothing has changed.
+    pub fn reload(
+        &mut self,
+        sim: &mut Sim,
+        setup: Setup,
+        viewer: ViewerSettings,
+        edition: u32,
+    ) -> Result<(), Fault> {
+        let mut printed = Vec::new();
+        let prepared = self.prepare(sim, setup, viewer, &mut printed);
+        self.notices.extend(printed.into_iter().map(Notice::Printed));
+        let Prepared { rules, world, histories, repacked } = prepared?;
+        sim.border.edition = edition;
         let old = std::mem::replace(&mut self.rules, rules);
         self.watchdog = Watchdog::default();
         let traits = self.rules.recipes.iter().map(|recipe| recipe.traits).collect();
         sim.declare(world, self.rules.scenery.clone(), traits);
         self.post.reshape(&old.messages, &self.rules.messages);
+        self.reshape_outboxes(&old.messages);
+        self.cluster.former_messages.clone_from(&old.messages);
         if self.differs_for_entities(&old) {
             sim.entities.ids().into_iter().for_each(|id| _ = self.migrate(sim, &old, id));
         }
@@ -43,7 +82,7 @@ impl Game {
             self.restore_components(sim, id, unpacked);
             self.residents.touch(id);
         }
-        if is_saved_anew {
+        if let Some(histories) = histories {
             histories
                 .records()
                 .into_iter()
@@ -57,11 +96,19 @@ impl Game {
             .collect::<Vec<_>>()
         {
             self.end(sim, birth.id);
+            if old.placed_keys.contains_key(&birth.id) && sim.border.is_steward() {
+                self.books.journal.delete(Table::Holders, birth.id);
+            }
         }
         let new = self.rules.placed.iter().filter(|(key, _)| !old.placed.contains_key(*key));
         let mut new: Vec<_> = new.map(|(_, birth)| birth.clone()).collect();
         new.sort_unstable_by_key(|birth| birth.id);
+        // Where several sims have the same map, whichever claims an entity makes it.
+        new.retain(|birth| !self.rules.placed_keys.contains_key(&birth.id));
         new.into_iter().for_each(|birth| self.bear(sim, birth));
+        if sim.border.is_shared {
+            self.place_anew(sim);
+        }
         self.review_residents(sim, &old);
         self.retry_unloadable();
         self.books.tallies.declare_boards(

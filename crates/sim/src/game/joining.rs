@@ -9,7 +9,8 @@ use throng_wire::{
 
 use super::{
     Fault, Game, Notice,
-    company::{Guild, Profile},
+    cluster::Checkpoint,
+    company::{Card, Guild, Petition, Profile, Ties},
     plain,
     runner::Call,
     saving::{Details, Row, Waiting},
@@ -21,9 +22,11 @@ const PATIENCE_S: u32 = 8;
 /// A guest's login is renewed at most this often.
 const RENEWAL_S: i64 = 86_400;
 
-enum Hitch {
+pub enum Hitch {
     Waiting,
     Closed(Closed),
+    /// It has gone to the sim that has its avatar.
+    Passed,
 }
 
 impl From<Waiting> for Hitch {
@@ -32,7 +35,7 @@ impl From<Waiting> for Hitch {
     }
 }
 
-fn closed<T>(reason: CloseReason, detail: &str) -> Result<T, Hitch> {
+pub fn closed<T>(reason: CloseReason, detail: &str) -> Result<T, Hitch> {
     Err(Hitch::Closed(Closed::new(reason, detail)))
 }
 
@@ -55,6 +58,7 @@ impl Game {
             arrival.tries += 1;
             match outcome {
                 Ok((avatar, login)) => sim.welcome(arrival, avatar, login),
+                Err(Hitch::Passed) => {}
                 Err(Hitch::Closed(closed)) => sim.turn_away(arrival, closed),
                 Err(Hitch::Waiting)
                     if arrival.tries < PATIENCE_S * u32::from(sim.world().tick_rate) =>
@@ -67,12 +71,7 @@ impl Game {
                 ),
             }
         }
-        for avatar in std::mem::take(&mut sim.players.came_or_went) {
-            self.note_presence(sim, avatar);
-            if sim.players.is_seated(avatar) {
-                self.outdate_all_views(sim, avatar);
-            }
-        }
+        self.follow_players(sim);
     }
 
     /// Gives the avatar, and a new guest's login.
@@ -81,8 +80,19 @@ impl Game {
         sim: &mut Sim,
         arrival: &Arrival,
     ) -> Result<(EntityId, Option<String>), Hitch> {
-        if !self.has_globals() {
+        if !sim.border.is_steward()
+            || !self.has_globals()
+            || self.is_settling()
+            || self.is_closed(sim)
+        {
             return Err(Hitch::Waiting);
+        }
+        match (&arrival.reclaim, arrival.seeks) {
+            (Some(reclaim), _) => {
+                return self.reclaim(sim, arrival, reclaim).and(Err(Hitch::Passed));
+            }
+            (_, Some(id)) => return Err(self.knock(sim, id, arrival, None)),
+            _ => {}
         }
         let secret = arrival.hello.login.as_deref();
         let known = secret.map(|secret| self.identify(secret)).transpose()?.flatten();
@@ -103,16 +113,20 @@ impl Game {
         if let Some(ban) = account.ban(now_s) {
             return closed(CloseReason::Banned, &ban);
         }
-        match (self.books.company.member(id), sim.players.has(id)) {
+        match (self.books.cards.get(&id), sim.players.has(id)) {
             _ if self.orders.is_erasing(id) => return Err(Hitch::Waiting),
-            (Some(_), true) => self.update_account(sim, account, Some(login.key.clone())),
+            (Some(_), true) => drop(self.update_account(sim, account, Some(login.key.clone()))),
             // Its last session has ended, and its avatar is about to go.
             (Some(_), false) => return Err(Hitch::Waiting),
             (None, _) => {
+                if self.claim(sim, &[id])?.is_empty() {
+                    self.update_account(sim, account.clone(), Some(login.key.clone()));
+                    return Err(self.knock(sim, id, arrival, Some((account, login.key))));
+                }
                 let belongings = self
                     .read_belongings(id)?
                     .map_err(|damaged| self.unloadable(id, damaged.into()))?;
-                self.embody(sim, account, login.key.clone(), belongings)?;
+                self.embody(sim, (account, login.key.clone(), None), belongings, None)?;
             }
         }
         if is_guest && login.rank + RENEWAL_S.min(login_s / 2) < now_s + login_s {
@@ -147,7 +161,7 @@ impl Game {
             format!("{}{secret}", Account::GUEST_PREFIX),
             self.books.now_s() + sim.config.policy.login_s,
         );
-        self.embody(sim, account.clone(), login_key(&secret), Belongings::default())?;
+        self.embody(sim, (account.clone(), login_key(&secret), None), Belongings::default(), None)?;
         let journal = &mut self.books.journal;
         journal.put(Table::Accounts, Record::new(id, 0, 0, &account));
         journal.put(Table::Logins, Record::new(login_key(&secret), id.0 as i64, until_s, &()));
@@ -188,7 +202,7 @@ impl Game {
         Ok(read())
     }
 
-    fn unloadable(&mut self, id: EntityId, fault: Fault) -> Hitch {
+    pub(super) fn unloadable(&mut self, id: EntityId, fault: Fault) -> Hitch {
         self.report_unloadable(id, fault);
         Hitch::Closed(Closed::new(
             CloseReason::Refused,
@@ -197,12 +211,12 @@ impl Game {
     }
 
     /// Has the rules make an avatar, and gives that what was saved.
-    fn embody(
+    pub(super) fn embody(
         &mut self,
         sim: &mut Sim,
-        account: Account,
-        login: Key,
+        (account, login, party): (Account, Key, Option<(u64, bool)>),
         belongings: Belongings,
+        checkpoint: Option<Checkpoint>,
     ) -> Result<(), Hitch> {
         let (id, Belongings { mut row, holding, details, profile, mail, guild }) =
             (account.id, belongings);
@@ -223,7 +237,9 @@ impl Game {
             joining: Some(id),
             ..Call::default()
         };
-        if let Err(fault) = self.run(sim, self.rules.join_handler(), None, call) {
+        if let Some(checkpoint) = checkpoint {
+            self.remake(sim, id, checkpoint);
+        } else if let Err(fault) = self.run(sim, self.rules.join_handler(), None, call) {
             self.shelve_items(id);
             let reason = if fault.is_refusal() {
                 fault.cause()
@@ -242,7 +258,14 @@ impl Game {
         row.inspect(|row| self.restore(sim, id, row, unpacked));
         details.into_iter().for_each(|details| self.take_in_details(sim, details));
         self.notices.push(Notice::Joined { avatar: id, name: account.name.clone() });
-        self.enrol(sim, account, login, (profile, mail, guild));
+        let commits =
+            mail.iter().map(|it| self.books.journal.commit_with(Table::Mail, it.id.into()));
+        let (mail_commit, ties) = (commits.max().unwrap_or(0), Ties { party, ..Ties::default() });
+        let card =
+            Card { account, login, mail, mail_commit, ties, referrals: Vec::new(), home: None };
+        self.books.cards.insert(id, card);
+        self.hold(sim, id);
+        self.enrol_newcomer(sim, id, profile, guild);
         Ok(())
     }
 
@@ -252,9 +275,12 @@ impl Game {
             // A failure has been reported, and changes nothing: the player is gone.
             let _ = self.run(sim, handler, Some(avatar), Call::default());
         }
-        self.strike_off(sim, avatar);
+        self.end_dealings(sim, avatar);
         self.residents.touch(avatar);
         self.unload(sim, avatar);
+        self.books.cards.remove(&avatar);
+        self.books.stale_mail.remove(&avatar);
+        self.petition(sim, Petition::Left(avatar));
         self.notices.push(Notice::Left { avatar });
     }
 }

@@ -4,6 +4,7 @@
 //! draft that takes effect whole or not at all. Rust and Luau are two ways to write one.
 
 mod actions;
+mod cluster;
 mod commit;
 mod company;
 mod fault;
@@ -26,20 +27,9 @@ mod views;
 use rustc_hash::FxHashSet;
 use throng_wire::{EntityId, Value, saved::Opening};
 
-pub use self::{
-    company::Channel,
-    fault::{Fault, Place},
-    field::{Field, Given, InOrder, Layout},
-    options::{
-        Access, ActionOptions, ComponentOptions, EventOptions, Fetch, Filter, Inventory,
-        PrefabOptions, Spawn, Transaction,
-    },
-    orders::{Order, Sessions, Verdict},
-    rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
-    saving::{Health, Migration, Standing},
-    turn::{EntityRef, Hit, MAX_BODY_BYTES, MAX_WORK, Turn},
-};
 use self::{
+    cluster::Cluster,
+    company::{Petition, Petitions},
     orders::Orders,
     post::{Letter, Post},
     runner::{Call, Watchdog},
@@ -48,6 +38,19 @@ use self::{
     timers::Timers,
     turn::Draft,
     views::Views,
+};
+pub use self::{
+    company::Channel,
+    fault::{Fault, Place},
+    field::{Field, Given, InOrder, Layout},
+    options::{
+        Access, ActionOptions, ComponentOptions, EventOptions, Fetch, Filter, Inventory,
+        LobbyOptions, PrefabOptions, Spawn, Transaction,
+    },
+    orders::{Order, Sessions, Verdict},
+    rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
+    saving::{Health, Migration, Standing},
+    turn::{EntityRef, Hit, MAX_BODY_BYTES, MAX_WORK, Turn},
 };
 use crate::{Config, Event, Sim};
 pub use crate::{
@@ -81,7 +84,7 @@ pub enum Notice {
 
 pub struct Game {
     rules: Rules,
-    /// Since the game began.
+    /// Since the game began, or on a cluster since that did.
     ticks: u64,
     post: Post,
     /// The entities whose handler for `Spawned` has yet to run.
@@ -97,6 +100,8 @@ pub struct Game {
     errands: Errands,
     orders: Orders,
     views: Views,
+    petitions: Petitions,
+    cluster: Cluster,
     draft: Draft,
     watchdog: Watchdog,
     /// On this tick.
@@ -114,8 +119,8 @@ impl Game {
         let mut sim = Sim::new(config);
         let mut game = Game {
             books: Books::open(&mut sim, opening)?,
-            rules: Rules::new(&sim, None),
-            ticks: 0,
+            rules: Rules::inherit(&sim)?,
+            ticks: sim.config.ticks,
             post: Post::default(),
             unborn: FxHashSet::default(),
             timers: Timers::default(),
@@ -128,6 +133,8 @@ impl Game {
             errands: Errands::default(),
             orders: Orders::default(),
             views: Views::default(),
+            petitions: Petitions::default(),
+            cluster: Cluster::default(),
             draft: Draft::new(&sim),
             watchdog: Watchdog::default(),
             work: 0,
@@ -137,7 +144,11 @@ impl Game {
             handlers_run: 0,
         };
         let viewer = sim.world().viewer.clone();
-        game.reload(&mut sim, setup, viewer)?;
+        let edition = sim.border.edition;
+        game.reload(&mut sim, setup, viewer, edition)?;
+        if let Some(ticket) = sim.config.berth.charter.as_ref().map(|charter| charter.ticket) {
+            game.petition(&mut sim, Petition::Ready(ticket));
+        }
         Ok((sim, game))
     }
 
@@ -147,18 +158,25 @@ impl Game {
         self.ticks += 1;
         self.work = 0;
         self.draft.begin_tick(self.ticks);
-        let share = WORK_PER_S / u64::from(sim.world().tick_rate) / 3;
+        let share = WORK_PER_S / sim.ticks_per_s() / 3;
         self.take_in(sim);
+        if sim.border.is_shared {
+            self.begin_among_sims(sim);
+        }
         self.post_events(sim, share / 2);
         let letters = self.post.collect(self.ticks);
         self.follow_orders(sim);
+        self.follow_petitions(sim);
         self.admit_arrivals(sim);
         self.handle_actions(sim, share.max(self.work + share / 2));
-        if !self.is_paused {
+        if !self.is_paused && !self.is_settling() {
             self.fire_timers(sim, self.work.max(share) + share);
             self.deliver(sim, letters, self.work.max(2 * share) + share);
             self.run_errands(sim, self.work + share / 2);
             self.follow_agenda(sim);
+        }
+        if sim.border.is_shared {
+            self.end_among_sims(sim);
         }
         self.save(sim);
     }
@@ -206,13 +224,21 @@ impl Game {
                     (entity, MessageId::STRUCK.into(), vec![other.into(), at.into(), normal.into()])
                 }
                 Event::Pressed { avatar, input, down } => (avatar, input.into(), vec![down.into()]),
+                Event::Left { avatar } if !self.is_sure_of(avatar) => {
+                    sim.events.push_back(event);
+                    continue;
+                }
                 Event::Left { avatar } => {
                     self.see_off(sim, avatar);
                     continue;
                 }
             };
             // While any of these waits in the post, the rest follow it there, to keep their order.
-            match self.work < most_work && self.post.is_in_time() {
+            match self.work < most_work
+                && self.post.is_in_time()
+                && self.is_sure_of(to)
+                && !self.is_settling()
+            {
                 true => drop(self.cue(sim, to, Call::of(cue, values))),
                 false => self.notify(sim, to, cue, values),
             }
@@ -222,9 +248,11 @@ impl Game {
     /// Sends one of the engine's own messages, if its entity has a handler for it.
     fn notify(&mut self, sim: &Sim, to: EntityId, cue: impl Into<Cue>, values: Vec<Value>) {
         let cue = cue.into();
-        let handler = sim.prefab_of(to).and_then(|prefab| self.rules.handler(prefab, cue));
-        if handler.is_some() && self.post.has_room(1) {
-            self.post.send(Letter { from: None, to, cue, values, serial: None }, None);
+        let is_far = sim.border.is_shared && !sim.border.has_ended(to);
+        let is_handled =
+            sim.seen_prefab(to).map_or(is_far, |it| self.rules.handler(it, cue).is_some());
+        if is_handled && self.post.has_room(1) {
+            self.post_letter(sim, Letter::from_engine(to, cue, values), None, false);
         }
     }
 }

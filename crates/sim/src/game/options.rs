@@ -210,6 +210,17 @@ impl From<Audience> for ComponentOptions {
     }
 }
 
+options! {
+    /// How a lobby fills its instances.
+    LobbyOptions {
+        /// How many must be queued before one opens.
+        min_players: u16,
+        max_players: u16,
+        /// Whether players may list, open and join them. Scripts always may.
+        listed: bool,
+    }
+}
+
 /// Who may open a container.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

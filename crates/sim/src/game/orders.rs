@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId,
     control::{CloseReason, Closed},
@@ -10,6 +11,7 @@ use throng_wire::{
 
 use super::{
     Fetch, Game, MessageId,
+    cluster::Cargo,
     items::{MAX_SLOTS, goods},
     joining::Belongings,
     plain,
@@ -20,7 +22,7 @@ use crate::Sim;
 pub const MAX_FETCHES: usize = 64;
 const MAX_GRANT_TEXT_BYTES: usize = 500;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Order {
     /// The store has this now. With a login, that is the one that its player goes on with.
     Update(Account, Option<Key>),
@@ -39,7 +41,7 @@ pub enum Order {
 }
 
 /// Which session of an account an order means, by its login.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Sessions {
     Any,
     With(Key),
@@ -98,13 +100,7 @@ impl Game {
     pub fn handle_fetched(&mut self, sim: &Sim, ticket: u64, status: u16, body: String) {
         let Some((to, tag)) = self.orders.fetching.remove(&ticket) else { return };
         let values = vec![tag.into(), i32::from(status).into(), body.into()];
-        let letter = super::post::Letter {
-            from: None,
-            to,
-            cue: MessageId::FETCHED.into(),
-            values,
-            serial: None,
-        };
+        let letter = super::post::Letter::from_engine(to, MessageId::FETCHED, values);
         self.post_letter(sim, letter, None, false);
     }
 
@@ -126,10 +122,10 @@ impl Game {
 
     fn follow(&mut self, sim: &mut Sim, order: &Order) -> Result<bool, Setback> {
         match order {
+            _ if !sim.border.is_steward() => Err(Setback::Waiting),
             Order::Update(account, login) => {
                 self.books.journal.forget_accounts();
-                self.update_account(sim, account.clone(), login.clone());
-                Ok(sim.players.has(account.id))
+                Ok(self.update_account(sim, account.clone(), login.clone()))
             }
             Order::Close(account, sessions, closed) => {
                 self.books.journal.forget_accounts();
@@ -139,7 +135,12 @@ impl Game {
                     Sessions::With(login) => *login == member.login,
                     Sessions::Without(login) => *login != member.login,
                 });
-                Ok(is_meant && sim.dismiss(*account, closed.clone()))
+                self.dispatch(
+                    sim,
+                    is_meant.then_some(*account).into_iter().collect(),
+                    Cargo::Dismiss(closed.clone()),
+                );
+                Ok(is_meant)
             }
             Order::Announce(text) => {
                 self.announce(sim, text);
@@ -188,8 +189,9 @@ impl Game {
     }
 
     fn erase(&mut self, sim: &mut Sim, id: EntityId) -> Result<bool, Setback> {
-        if self.books.company.member(id).is_some() {
-            sim.dismiss(id, Closed::new(CloseReason::Login, "this account has been deleted"));
+        if self.books.company.member(id).is_some() || self.claim(sim, &[id])?.is_empty() {
+            let closed = Closed::new(CloseReason::Login, "this account has been deleted");
+            self.dispatch(sim, vec![id], Cargo::Dismiss(closed));
             return Err(Setback::Waiting);
         }
         let grouped = [Table::Mail, Table::Letters, Table::Logins, Table::Names];
@@ -208,7 +210,7 @@ impl Game {
             .iter()
             .flat_map(|mail| mail.stacks.iter().map(|stack| (Holder::mail(mail.id), stack)));
         self.write_off("erase", held.chain(mailed));
-        guild.into_iter().for_each(|guild| self.expel(sim, guild, id));
+        guild.into_iter().for_each(|guild| self.expel(guild, id));
         self.books.tallies.erase(&mut self.books.journal, id);
         sim.entities.dormant.remove(&id);
         Ok(true)

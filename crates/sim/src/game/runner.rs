@@ -139,8 +139,7 @@ impl Game {
         if fault.is_limit() {
             let (count, until) = strikes.entry(entity).or_default().entry(handler).or_default();
             *count += 1;
-            *until = self.ticks
-                + (u64::from(sim.world().tick_rate) << count.saturating_sub(STRIKES).min(6));
+            *until = self.ticks + (sim.ticks_per_s() << count.saturating_sub(STRIKES).min(6));
         }
         // A limit strikes at another line each time.
         let place = fault.trace().first().filter(|_| !fault.is_limit()).cloned();

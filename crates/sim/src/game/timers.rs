@@ -42,10 +42,16 @@ pub fn first_wait(entity: EntityId, period: u64) -> u64 {
 
 impl Game {
     pub(super) fn fire_timers(&mut self, sim: &mut Sim, most_work: u64) {
+        let mut withheld = Vec::new();
         while let Some(&(due, entity, timer)) = self.timers.queue.first()
             && due <= self.ticks
             && self.work < most_work
         {
+            if !self.is_sure_of(entity) {
+                self.timers.set(entity, timer, None);
+                withheld.push((entity, timer, due));
+                continue;
+            }
             let handler =
                 sim.prefab_of(entity).and_then(|it| self.rules.handler(it, Cue::Timer(timer)));
             let period =
@@ -54,13 +60,14 @@ impl Game {
             let next = period.map(|period| due + ((self.ticks - due) / period + 1) * period);
             self.timers.set(entity, timer, next);
             // A quick one starts afresh with its entity, and is not worth a write each time.
-            if period
-                .is_none_or(|period| period >= SAVED_PERIOD_S * u64::from(sim.world().tick_rate))
-            {
+            if period.is_none_or(|period| period >= SAVED_PERIOD_S * sim.ticks_per_s()) {
                 self.touch_saved(sim, entity);
             }
             self.cue(sim, entity, Call::of(Cue::Timer(timer), Vec::new()));
         }
+        withheld
+            .into_iter()
+            .for_each(|(entity, timer, due)| self.timers.set(entity, timer, Some(due)));
     }
 
     /// Starts those of an entity's repeating timers that `is_new` picks.

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId,
     action::{Refusal, RefusalReason},
@@ -13,13 +13,9 @@ use throng_wire::{
 use super::{Game, saving::PATIENCE_S};
 use crate::{Sim, requests::Answer};
 
-/// One change to a guild of 200 makes 2 MB of views.
-const COMPANY_BYTES_PER_TICK: usize = 100_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ViewKind {
     Account,
-    Company,
     Mail,
     Bag,
     Container,
@@ -32,8 +28,9 @@ pub struct Views {
     /// As the commit on its way has them, with that commit's number.
     unsaved: BTreeMap<(EntityId, ViewKind), Vec<u8>>,
     commit: u64,
-    /// Where the last tick ran out of time for views of company.
-    next: u64,
+    /// The steward's, of players on any sim, and where the last tick ran out of time for them.
+    pub company: BTreeSet<EntityId>,
+    pub next: u64,
     /// The avatars that have answers waiting.
     answering: BTreeSet<EntityId>,
 }
@@ -45,9 +42,25 @@ impl Views {
             self.outdated.insert((avatar, kind));
         }
     }
+
+    pub fn outdate_company(&mut self, player: EntityId) {
+        self.company.insert(player);
+    }
+
+    /// For an avatar that goes to another sim: those that it is owed.
+    pub fn take(&mut self, avatar: EntityId) -> Vec<ViewKind> {
+        let own = (avatar, ViewKind::Account)..=(avatar, ViewKind::Trade);
+        let unsaved = self.unsaved.extract_if(own.clone(), |_, _| true).map(|(key, _)| key);
+        self.outdated.extract_if(own, |_| true).chain(unsaved).map(|(_, kind)| kind).collect()
+    }
+
+    pub fn put(&mut self, sim: &Sim, avatar: EntityId, kinds: Vec<ViewKind>) {
+        kinds.into_iter().for_each(|kind| self.outdate(sim, avatar, kind));
+        self.answering.insert(avatar);
+    }
 }
 
-fn encode(name: &str, value: impl Serialize) -> Vec<u8> {
+pub fn encode(name: &str, value: impl Serialize) -> Vec<u8> {
     View { name: name.into(), value }.encode()
 }
 
@@ -55,8 +68,8 @@ impl Game {
     /// For a new connection.
     pub(super) fn outdate_all_views(&mut self, sim: &Sim, avatar: EntityId) {
         use ViewKind::*;
-        let count = if self.rules.catalogue.is_empty() { 3 } else { 6 };
-        [Account, Company, Mail, Bag, Container, Trade][..count]
+        let count = if self.rules.catalogue.is_empty() { 2 } else { 5 };
+        [Account, Mail, Bag, Container, Trade][..count]
             .iter()
             .for_each(|it| self.views.outdate(sim, avatar, *it));
     }
@@ -92,11 +105,9 @@ impl Game {
         if is_committing {
             self.views.commit = self.books.journal.next_commit() - 1;
         }
-        let (mut earlier, mut bytes_left) =
-            (std::mem::take(&mut self.views.outdated), COMPANY_BYTES_PER_TICK);
-        let later = earlier.split_off(&(EntityId(self.views.next), ViewKind::Account));
-        for key @ (avatar, kind) in later.into_iter().chain(earlier) {
-            if kind == ViewKind::Company && bytes_left == 0 {
+        self.send_company_views(sim);
+        for key @ (avatar, kind) in std::mem::take(&mut self.views.outdated) {
+            if !self.is_sure_of(avatar) {
                 self.views.outdated.insert(key);
                 continue;
             }
@@ -104,10 +115,6 @@ impl Game {
             if self.books.journal.is_saved(commit) {
                 self.views.unsaved.remove(&key);
                 let control = self.view(sim, avatar, kind);
-                if kind == ViewKind::Company {
-                    (bytes_left, self.views.next) =
-                        (bytes_left.saturating_sub(control.len()), avatar.0 + 1);
-                }
                 sim.show(avatar, &control);
             } else if commit == self.views.commit {
                 let control = self.view(sim, avatar, kind);
@@ -120,9 +127,11 @@ impl Game {
     }
 
     fn send_answers(&mut self, sim: &mut Sim) {
-        let (journal, patience) =
-            (&self.books.journal, PATIENCE_S * u64::from(sim.world().tick_rate));
+        let (journal, patience) = (&self.books.journal, PATIENCE_S * sim.ticks_per_s());
         self.views.answering.retain(|&avatar| {
+            if self.cluster.is_on_probation(avatar) {
+                return true;
+            }
             let is_due =
                 |it: &mut Answer| journal.is_saved(it.commit) || self.ticks > it.tick + patience;
             while let Some(mut answer) =
@@ -147,19 +156,16 @@ impl Game {
             ViewKind::Container => {
                 items.opened_by(avatar).map_or(0, |container| items.commit_of(container))
             }
-            ViewKind::Mail => {
-                self.books.company.member(avatar).map_or(0, |member| member.mail_commit)
-            }
+            ViewKind::Mail => self.books.cards.get(&avatar).map_or(0, |card| card.mail_commit),
             _ => 0,
         }
     }
 
     fn view(&self, sim: &Sim, avatar: EntityId, kind: ViewKind) -> Vec<u8> {
-        let member = self.books.company.member(avatar);
+        let card = self.books.cards.get(&avatar);
         match kind {
-            ViewKind::Account => encode("account", member.map(|member| &member.account)),
-            ViewKind::Company => encode("company", self.company_view(sim, avatar)),
-            ViewKind::Mail => encode("mail", member.map(|member| member.mailbox())),
+            ViewKind::Account => encode("account", card.map(|card| &card.account)),
+            ViewKind::Mail => encode("mail", card.map(|card| card.mailbox())),
             ViewKind::Bag => encode("bag", self.inventory_view(sim, avatar)),
             ViewKind::Container => encode(
                 "container",

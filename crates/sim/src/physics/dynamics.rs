@@ -3,7 +3,10 @@
 //! Its world is made when the first such body appears. Other moving entities are in it, as
 //! kinematic stand-ins, only while they are near one.
 
-use std::{collections::BTreeMap, sync::mpsc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::mpsc,
+};
 
 use rapier3d_f64::prelude::*;
 use throng_space::{Body, Solid, Vec3, yaw};
@@ -13,7 +16,10 @@ use throng_wire::{
     schema::{BodyKind, Schema},
 };
 
-use super::shapes::{ground_of, pose_of, shape_of, vec3, vector};
+use super::{
+    Bond,
+    shapes::{ground_of, pose_of, shape_of, vec3, vector},
+};
 use crate::{
     Event, Sim,
     entities::{Named, check},
@@ -30,7 +36,7 @@ const LEAP_M: f64 = 4.0;
 const TANGIBLE: InteractionGroups = InteractionGroups::all().with_memberships(Group::GROUP_2);
 const INTANGIBLE: InteractionGroups = TANGIBLE.with_filter(Group::GROUP_1);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum JointKind {
@@ -41,7 +47,7 @@ pub enum JointKind {
 }
 
 /// How two bodies are held together.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Joint {
     pub kind: JointKind,
@@ -61,19 +67,21 @@ impl Joint {
 
 #[derive(Default)]
 pub struct Physics {
-    world: Option<Box<PhysicsWorld>>,
+    pub(super) world: Option<Box<PhysicsWorld>>,
     /// The terrain's body, which joints can hold on to.
     ground: RigidBodyHandle,
     scenery: Vec<ColliderHandle>,
     statics: BTreeMap<EntityId, ColliderHandle>,
-    dynamics: BTreeMap<EntityId, RigidBodyHandle>,
+    pub(super) dynamics: BTreeMap<EntityId, RigidBodyHandle>,
     stand_ins: BTreeMap<EntityId, RigidBodyHandle>,
     /// Something has happened that the next step must see.
     is_stirred: bool,
+    /// Bodies that have come from another sim, each with what it was touching there.
+    pub(super) hushed: BTreeSet<(EntityId, Option<EntityId>)>,
 }
 
 /// A collider's user data is its entity's id and, above that, the id of an owner that it spares.
-fn entity_of(collider: &Collider) -> Option<EntityId> {
+pub(super) fn entity_of(collider: &Collider) -> Option<EntityId> {
     Some(collider.user_data as u64).filter(|id| *id != 0).map(EntityId)
 }
 
@@ -132,7 +140,9 @@ impl Physics {
 
     fn stand_in(&mut self, entry: &Entry) {
         let (Some(world), Some(solid)) = (&mut self.world, &entry.solid) else { return };
-        let (id, pose) = (entry.identity.id, pose_of(solid));
+        let (id, mut pose) = (entry.identity.id, pose_of(solid));
+        pose.rotation =
+            entry.tilt.map_or(pose.rotation, |tilt| Rotation::from_array(tilt).normalize());
         let handle = *self.stand_ins.entry(id).or_insert_with(|| {
             let body = RigidBodyBuilder::kinematic_position_based().pose(pose);
             world.insert(body, shape_of(solid).collision_groups(TANGIBLE).user_data(id.0.into())).0
@@ -211,31 +221,45 @@ impl Sim {
 
     /// Anything that is not a dynamic body holds as the ground does.
     pub(crate) fn add_joint(&mut self, id: EntityId, other: Option<EntityId>, joint: &Joint) {
+        let Physics { world: Some(world), dynamics, ground, .. } = &self.physics else { return };
+        let Some(&own) = dynamics.get(&id) else { return };
+        let other = other.filter(|it| *it != id && dynamics.contains_key(it));
+        // A hinge turns about its frame's x.
+        let turn = Rotation::from_rotation_arc(Vector::X, vector(joint.axis.unit()));
+        let frame = Pose::from_parts(vector(joint.at), turn);
+        let bodies = [other.map_or(*ground, |it| dynamics[&it]), own];
+        let frames = bodies.map(|it| world.bodies[it].position().inverse() * frame);
+        let length_m = joint.length_m.unwrap_or(frames[1].translation.length());
+        self.bind(&Bond {
+            own: id,
+            other,
+            kind: joint.kind,
+            frames: frames.map(Bond::frame),
+            length_m,
+        });
+    }
+
+    pub(crate) fn bind(&mut self, bond: &Bond) {
         let Physics { world: Some(world), dynamics, ground, is_stirred, .. } = &mut self.physics
         else {
             return;
         };
-        let Some(&own) = dynamics.get(&id) else { return };
-        let other =
-            *other.filter(|it| *it != id).and_then(|it| dynamics.get(&it)).unwrap_or(ground);
-        // A hinge turns about its frame's x.
-        let turn = Rotation::from_rotation_arc(Vector::X, vector(joint.axis.unit()));
-        let frame = Pose::from_parts(vector(joint.at), turn);
+        let other = bond.other.map_or(Some(&*ground), |other| dynamics.get(&other));
+        let Some((&own, &other)) = dynamics.get(&bond.own).zip(other) else { return };
         let [on_other, on_own] =
-            [other, own].map(|it| world.bodies[it].position().inverse() * frame);
+            bond.frames.map(|(at, turn)| Pose::from_parts(at.into(), Rotation::from_array(turn)));
         let locking = |axes| {
             GenericJointBuilder::new(axes).local_frame1(on_other).local_frame2(on_own).build()
         };
-        let mut built = match joint.kind {
+        let mut built = match bond.kind {
             JointKind::Fixed => locking(JointAxesMask::LOCKED_FIXED_AXES),
             JointKind::Ball => locking(JointAxesMask::LOCKED_SPHERICAL_AXES),
             JointKind::Hinge => locking(JointAxesMask::LOCKED_REVOLUTE_AXES),
             JointKind::Rope => {
-                let length_m = joint.length_m.unwrap_or(on_own.translation.length());
-                RopeJointBuilder::new(length_m).local_anchor1(on_other.translation).into()
+                RopeJointBuilder::new(bond.length_m).local_anchor1(on_other.translation).into()
             }
         };
-        built.set_contacts_enabled(other == *ground || joint.kind == JointKind::Rope);
+        built.set_contacts_enabled(other == *ground || bond.kind == JointKind::Rope);
         world.insert_impulse_joint(other, own, built);
         *is_stirred = true;
     }
@@ -260,7 +284,9 @@ impl Sim {
             return;
         }
         self.follow_the_awake();
-        let Physics { world: Some(world), is_stirred, .. } = &mut self.physics else { return };
+        let Physics { world: Some(world), is_stirred, hushed, .. } = &mut self.physics else {
+            return;
+        };
         let moving = |world: &PhysicsWorld| -> Vec<_> {
             world
                 .active_bodies()
@@ -277,8 +303,14 @@ impl Sim {
             ChannelEventCollector::new(collisions, mpsc::channel().0, mpsc::channel().0);
         world.step_with_events(&SpareOwners, &collector);
         for collision in started.try_iter().filter(|collision| collision.started()) {
-            self.events.extend(strikes(world, collision.collider1(), collision.collider2()));
+            for event in strikes(world, collision.collider1(), collision.collider2()) {
+                let Event::Struck { entity, other, .. } = event else { continue };
+                let ghost = other.filter(|other| self.entities.ghosts.contains_key(other));
+                self.border.collisions.extend(ghost.map(|ghost| (entity, ghost)));
+                self.events.extend((!hushed.contains(&(entity, other))).then_some(event));
+            }
         }
+        hushed.clear();
         // Those that fell asleep on this step have yet to be seen at rest.
         moved.extend(moving(world));
         moved.sort_unstable_by_key(|handle| handle.into_raw_parts());
@@ -289,7 +321,8 @@ impl Sim {
     /// Gives stand-ins to what is near a dynamic body, and takes them from what has left.
     fn follow_the_awake(&mut self) {
         let needs_one = |entry: &Entry| {
-            entry.is_obstacle() && !matches!(entry.kind, BodyKind::Static | BodyKind::Dynamic)
+            let is_stepped = entry.kind == BodyKind::Dynamic && !entry.is_ghost;
+            entry.is_obstacle() && entry.kind != BodyKind::Static && !is_stepped
         };
         for entry in self.index.awake.iter().filter_map(|place| self.index.get(*place)) {
             let id = entry.identity.id;
@@ -309,7 +342,10 @@ impl Sim {
                     .filter(|(_, it)| needs_one(it))
                     .for_each(|(_, it)| self.physics.stand_in(it));
             } else if needs_one(entry)
-                && self.index.sensitive_near(entry).any(|(_, it)| it.kind == BodyKind::Dynamic)
+                && self
+                    .index
+                    .sensitive_near(entry)
+                    .any(|(_, it)| it.kind == BodyKind::Dynamic && !it.is_ghost)
             {
                 self.physics.stand_in(entry);
             } else {
@@ -332,7 +368,7 @@ impl Sim {
         let body = Body { position, velocity, yaw: yaw_of(&rotation), grounded: false, ..before };
 
         let is_clear = |owner: Body| (owner.position - position).level_length() > CLEAR_OF_OWNER_M;
-        if spared != 0 && self.body(EntityId(spared as u64)).is_none_or(is_clear) {
+        if spared != 0 && self.seen_body(EntityId(spared as u64)).is_none_or(is_clear) {
             self.physics.world.as_mut()?.colliders[collider].user_data = id.0.into();
         }
         let terrain = &self.config.terrain;

@@ -57,7 +57,11 @@ impl Sim {
         for &(id, force, kind, way) in &reached {
             let moves = matches!(kind, BodyKind::Avatar | BodyKind::Dynamic | BodyKind::Vehicle);
             if moves && explosion.push_m_per_s != 0.0 {
-                self.push(id, way * (force * explosion.push_m_per_s));
+                let change = way * (force * explosion.push_m_per_s);
+                match self.owns(id) {
+                    true => self.push(id, change),
+                    false => self.border.pushes.push((id, change)),
+                }
             }
         }
         reached.into_iter().map(|(id, force, ..)| (id, force)).collect()

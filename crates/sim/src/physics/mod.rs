@@ -7,11 +7,13 @@ mod dynamics;
 mod explosions;
 mod movers;
 mod shapes;
+mod travel;
 mod triggers;
 
 pub use self::{
     dynamics::{Joint, JointKind, Physics},
     explosions::Explosion,
+    travel::{Bond, Rigid},
 };
 use crate::Sim;
 

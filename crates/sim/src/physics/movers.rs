@@ -7,7 +7,7 @@ use throng_wire::{EntityId, frame::Identity, input::Input, schema::BodyKind, sta
 
 use crate::{
     Event, Sim,
-    entities::{Placed, check},
+    entities::{Named, Placed, check},
     index::Entry,
 };
 
@@ -17,35 +17,49 @@ const STANDOFF_M: f64 = 0.02;
 impl Sim {
     pub(super) fn move_movers(&mut self) {
         for at in 0..self.index.awake.len() {
-            let Some(&Entry { entity, identity, kind, .. }) = self.index.get(self.index.awake[at])
-            else {
-                continue;
-            };
-            if matches!(kind, BodyKind::Static | BodyKind::Dynamic)
-                || (kind == BodyKind::Avatar && identity.owner == Some(identity.id))
+            if let Some(&Entry { entity, identity, kind, is_ghost: false, .. }) =
+                self.index.get(self.index.awake[at])
             {
-                continue;
+                self.move_one(entity, identity, kind);
             }
-            let Some(&Placed { body, falls, .. }) = self.entities.ecs.get(entity) else { continue };
-            let next = match kind {
-                _ if body.gait.support == Support::Parent => continue,
-                BodyKind::Avatar => self.motor.step(&body, body.idle_input()),
-                BodyKind::Vehicle => {
-                    let mut parked = body;
-                    (parked.gait.vehicle, parked.gait.heading) = (Some(identity.prefab), body.yaw);
-                    self.motor.step(&parked, Input::default())
-                }
-                _ if body.velocity == Vec3::ZERO && !falls => continue,
-                BodyKind::Projectile => self.fly(entity, identity, body),
-                _ => self.glide(body),
-            };
-            match check(next) {
-                Ok(next) if self.traits[identity.prefab.index()].is_global => {
-                    self.relocate(identity.id, next)
-                }
-                Ok(next) => self.entities.place(entity, next),
-                Err(_) => self.entities.halt(entity),
+        }
+    }
+
+    /// Takes a step that an entity missed between two sims.
+    pub(crate) fn catch_up(&mut self, id: EntityId) {
+        if let (Ok(entity), Some(&Named(identity))) =
+            (self.entities.find(id), self.entities.get(id))
+        {
+            self.move_one(entity, identity, self.traits[identity.prefab.index()].body);
+        }
+    }
+
+    #[inline]
+    fn move_one(&mut self, entity: Entity, identity: Identity, kind: BodyKind) {
+        if matches!(kind, BodyKind::Static | BodyKind::Dynamic)
+            || (kind == BodyKind::Avatar && identity.owner == Some(identity.id))
+        {
+            return;
+        }
+        let Some(&Placed { body, falls, .. }) = self.entities.ecs.get(entity) else { return };
+        let next = match kind {
+            _ if body.gait.support == Support::Parent => return,
+            BodyKind::Avatar => self.motor.step(&body, body.idle_input()),
+            BodyKind::Vehicle => {
+                let mut parked = body;
+                (parked.gait.vehicle, parked.gait.heading) = (Some(identity.prefab), body.yaw);
+                self.motor.step(&parked, Input::default())
             }
+            _ if body.velocity == Vec3::ZERO && !falls => return,
+            BodyKind::Projectile => self.fly(entity, identity, body),
+            _ => self.glide(body),
+        };
+        match check(next) {
+            Ok(next) if self.traits[identity.prefab.index()].is_global => {
+                self.relocate(identity.id, next)
+            }
+            Ok(next) => self.entities.place(entity, next),
+            Err(_) => self.entities.halt(entity),
         }
     }
 

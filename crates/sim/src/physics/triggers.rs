@@ -53,6 +53,11 @@ impl Sim {
             (Some((a, true)), Some((b, _))) | (Some((b, _)), Some((a, _))) => (a, b),
             _ => return,
         };
+        let is_old =
+            self.border.touching.remove(&[trigger.min(other), trigger.max(other)]).is_some();
+        if self.entities.ghosts.contains_key(&trigger) || (touches && is_old) {
+            return;
+        }
         self.events.push_back(match touches {
             true => Event::Entered { trigger, other },
             false => Event::Exited { trigger, other },

@@ -19,10 +19,18 @@ const ROWS_PER_STATEMENT: usize = 5000;
 
 type Parameter<'a> = &'a (dyn ToSql + Sync);
 
+#[derive(Clone, Copy)]
+enum Tenure {
+    Sole,
+    /// As this node.
+    Shared(u64),
+}
+
 pub struct Postgres {
     address: PostgresAddress,
     line: Option<(Client, HashMap<String, Statement>)>,
-    is_writer: bool,
+    /// What each new connection has to take again.
+    tenure: Option<Tenure>,
     in_transaction: bool,
 }
 
@@ -38,13 +46,9 @@ impl From<postgres::Error> for Error {
 
 impl Postgres {
     pub fn open(address: &PostgresAddress) -> Result<Postgres, Error> {
-        let mut store = Postgres {
-            address: address.clone(),
-            line: None,
-            is_writer: false,
-            in_transaction: false,
-        };
-        if !store.run("SELECT to_regclass('meta') IS NOT NULL", &[])?[0].get::<_, bool>(0) {
+        let mut store =
+            Postgres { address: address.clone(), line: None, tenure: None, in_transaction: false };
+        if !store.run("SELECT to_regclass('roster') IS NOT NULL", &[])?[0].get::<_, bool>(0) {
             let tables: String = Table::ALL.iter().map(|table| definition(*table)).collect();
             let lock = format!("SELECT pg_advisory_xact_lock({});", LOCKS[1]);
             store.connected()?.0.batch_execute(&format!("BEGIN; {lock} {tables} COMMIT;"))?;
@@ -63,8 +67,8 @@ impl Postgres {
                 SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5;
                 SET tcp_keepalives_count = 3; SET client_min_messages = warning;",
             )?;
-            if self.is_writer {
-                take_lock(&mut client, &self.address)?;
+            if let Some(tenure) = self.tenure {
+                take_lock(&mut client, &self.address, tenure)?;
             }
             self.line = Some((client, HashMap::new()));
         }
@@ -90,12 +94,19 @@ impl Postgres {
         Ok(client.query(&statements[sql], values)?)
     }
 
+    fn hold(&mut self, tenure: Tenure) -> Result<(), Error> {
+        let address = self.address.clone();
+        take_lock(&mut self.connected()?.0, &address, tenure)?;
+        self.tenure = Some(tenure);
+        Ok(())
+    }
+
     /// These are of one kind and on one table.
     fn write_alike(&mut self, writes: &[Write]) -> Result<(), Error> {
         let (mut keys, mut groups, mut ranks, mut bodies) = (vec![], vec![], vec![], vec![]);
         for write in writes {
             match write {
-                Write::Put(_, record) => {
+                Write::Put(_, record) | Write::Insert(_, record) => {
                     keys.push(&record.key);
                     groups.push(record.group);
                     ranks.push(record.rank);
@@ -106,7 +117,7 @@ impl Postgres {
                     ranks.push(*amount);
                 }
                 Write::Delete(_, key) => keys.push(key),
-                Write::Trim(..) | Write::Clear(_) => {}
+                Write::DeleteGroup(..) | Write::Trim(..) | Write::Clear(_) => {}
             }
         }
         let table = table_of(&writes[0]);
@@ -121,6 +132,15 @@ impl Postgres {
                 ),
                 &[&*keys, &groups, &ranks, &bodies],
             ),
+            Write::Insert(..) => self.run(
+                &format!(
+                    "INSERT INTO {name}
+                     SELECT * FROM unnest($1::{key_type}[], $2::bigint[], $3::bigint[], $4::text[])
+                     ON CONFLICT (key) DO NOTHING"
+                ),
+                &[&*keys, &groups, &ranks, &bodies],
+            ),
+            Write::DeleteGroup(_, group) => self.run(&format!("DELETE FROM {name} WHERE grp = $1"), &[group]),
             Write::Add(..) => self.run(
                 &format!(
                     "INSERT INTO {name}
@@ -140,9 +160,20 @@ impl Postgres {
     }
 }
 
-fn take_lock(client: &mut Client, address: &PostgresAddress) -> Result<(), Error> {
+fn name_of(node: u64) -> String {
+    format!("throng {node:016x}")
+}
+
+fn take_lock(client: &mut Client, address: &PostgresAddress, tenure: Tenure) -> Result<(), Error> {
+    let lock = match tenure {
+        Tenure::Sole => "SELECT pg_try_advisory_lock($1)",
+        Tenure::Shared(node) => {
+            client.batch_execute(&format!("SET application_name = '{}'", name_of(node)))?;
+            "SELECT pg_try_advisory_lock_shared($1)"
+        }
+    };
     for _ in 0..LOCK_TRIES {
-        if client.query_one("SELECT pg_try_advisory_lock($1)", &[&LOCKS[0]])?.get(0) {
+        if client.query_one(lock, &[&LOCKS[0]])?.get(0) {
             return Ok(());
         }
         thread::sleep(LOCK_WAIT);
@@ -178,7 +209,9 @@ fn key_list<'a>(
 
 fn table_of(write: &Write) -> Table {
     let (Write::Put(table, _)
+    | Write::Insert(table, _)
     | Write::Delete(table, _)
+    | Write::DeleteGroup(table, _)
     | Write::Add(table, ..)
     | Write::Trim(table, _)
     | Write::Clear(table)) = write;
@@ -191,7 +224,7 @@ fn goes_with(earlier: &Write, later: &Write) -> bool {
         && match (earlier, later) {
             (Write::Put(_, earlier), Write::Put(_, later)) => earlier.key < later.key,
             (Write::Add(_, earlier, _), Write::Add(_, later, _)) => earlier < later,
-            (Write::Delete(..), Write::Delete(..)) => true,
+            (Write::Delete(..), Write::Delete(..)) | (Write::Insert(..), Write::Insert(..)) => true,
             _ => false,
         }
 }
@@ -268,9 +301,21 @@ impl Store for Postgres {
     }
 
     fn lock(&mut self) -> Result<(), Error> {
-        let address = self.address.clone();
-        take_lock(&mut self.connected()?.0, &address)?;
-        self.is_writer = true;
-        Ok(())
+        self.hold(Tenure::Sole)
+    }
+
+    fn share(&mut self, node: u64) -> Result<(), Error> {
+        self.hold(Tenure::Shared(node))
+    }
+
+    fn evict(&mut self, node: u64) -> Result<(), Error> {
+        let end = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                   WHERE application_name = $1 AND usename = current_user AND xact_start IS NOT NULL";
+        self.run(end, &[&name_of(node)]).map(drop)
+    }
+
+    fn clock_us(&mut self) -> Result<i64, Error> {
+        let now = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
+        Ok(self.run(now, &[])?[0].try_get(0)?)
     }
 }

@@ -85,7 +85,7 @@ fn a_second_writer_is_refused_a_commit_sent_twice_counts_once_and_an_old_writer_
 
         let commit = |turn: i64| {
             let next = Write::Put(Table::Meta, Record::new(WRITER, 0, turn + 1, &()));
-            Request::Commit(turn, [next, Write::Add(Table::Counters, "n".into(), 1)].into())
+            Request::Commit(0, turn, [next, Write::Add(Table::Counters, "n".into(), 1)].into())
         };
         assert_eq!([(); 2].map(|()| serve(&mut *first, &commit(turn))), [Ok(vec![]), Ok(vec![])]);
         drop(first);

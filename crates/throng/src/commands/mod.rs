@@ -7,9 +7,11 @@ pub mod bots;
 pub mod check;
 pub mod inspect;
 pub mod items;
+mod local_cluster;
 pub mod new;
 pub mod run;
 pub mod simulate;
+pub mod status;
 pub mod test;
 pub mod types;
 

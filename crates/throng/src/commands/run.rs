@@ -16,9 +16,9 @@ use std::{
 
 use signal_hook::{consts, flag};
 use throng_lab::bots::{self, Plan, behaviours};
-use throng_server::{CertificateFiles, Native, Options, Server};
+use throng_server::{BusOptions, CertificateFiles, Native, Options, Server};
 
-use super::{StoreArguments, WorldArguments};
+use super::{StoreArguments, WorldArguments, local_cluster};
 use crate::output::Outcome;
 
 /// Serve a world
@@ -38,6 +38,33 @@ pub struct Run {
     /// How many gateways share the clients [default: the cores that it may use]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU8>,
+    /// How many sims share the sectors [default: one for every eight threads]
+    #[arg(long, value_name = "N")]
+    sims: Option<NonZeroU8>,
+    /// Be one node of a cluster, on this NATS server, as nats://host; it needs --store too
+    #[arg(long, value_name = "URL", requires = "store")]
+    cluster: Option<String>,
+    /// Play only one role in the cluster [default: both]
+    #[arg(long, requires = "cluster")]
+    role: Option<Role>,
+    /// The address at which players can reach this node when another fails [default: where it listens]
+    #[arg(long, value_name = "URL", requires = "cluster", value_parser = web_address)]
+    advertise: Option<String>,
+    /// A NATS credentials file
+    #[arg(long, value_name = "FILE", requires = "cluster")]
+    cluster_creds: Option<PathBuf>,
+    /// The authority that signed NATS's certificate, in PEM
+    #[arg(long, value_name = "FILE", requires = "cluster")]
+    cluster_ca: Option<PathBuf>,
+    /// A certificate to show NATS, in PEM
+    #[arg(long, value_name = "FILE", requires_all = ["cluster", "cluster_key"])]
+    cluster_cert: Option<PathBuf>,
+    /// That certificate's private key in PEM
+    #[arg(long, value_name = "FILE", requires = "cluster_cert")]
+    cluster_key: Option<PathBuf>,
+    /// Start a whole cluster on this machine, on the ports from --listen up, with the installed NATS and PostgreSQL
+    #[arg(long, value_name = "N", conflicts_with = "cluster", value_parser = clap::value_parser!(u8).range(1..=32))]
+    nodes: Option<u8>,
     /// A certificate chain in PEM, for HTTPS and every transport; read again when it changes
     #[arg(long, value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
@@ -49,16 +76,51 @@ pub struct Run {
     log: tracing::Level,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Role {
+    /// Simulate sectors, and take no players' connections
+    Sim,
+    /// Take connections, and simulate nothing
+    Gateway,
+}
+
+/// A gateway's work for a player is about this many times a sim's.
+const THREADS_PER_SIM: u8 = 8;
+
 impl Run {
+    /// The URL is parsed here, as clap would repeat a wrong one with its password.
+    fn bus(&self) -> Result<Option<BusOptions>, String> {
+        let Some(url) = &self.cluster else { return Ok(None) };
+        Ok(Some(BusOptions {
+            servers: url.parse().map_err(|cause| format!("--cluster is wrong: {cause}"))?,
+            credentials: self.cluster_creds.clone(),
+            authority: self.cluster_ca.clone(),
+            certificate: self.cluster_cert.clone().zip(self.cluster_key.clone()),
+        }))
+    }
+
     pub fn run(self, native: Option<Native>) -> Outcome {
         let stop = stop_on_signal()?;
         start_logging(self.log);
         let world = self.world.load()?;
         world.notes.iter().for_each(|note| tracing::info!("{note}"));
         let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(255) as u8);
+        if let Some(nodes) = self.nodes {
+            let data = self.store.data.clone().unwrap_or_else(|| world.folder.join(".throng"));
+            let cluster =
+                local_cluster::start(nodes, self.listen, &data, self.store.store.as_deref())?;
+            return serve(&world, &cluster.url.clone(), self.bots, || {
+                !stop.load(Ordering::Relaxed) && cluster.is_running()
+            });
+        }
+        let threads = self.threads.map_or(cores, NonZeroU8::get);
+        let sims = self.sims.map_or(threads.div_ceil(THREADS_PER_SIM), NonZeroU8::get);
         let options = Options {
             listen: self.listen,
-            gateways: self.threads.or(NonZeroU8::new(cores)).unwrap_or(NonZeroU8::MIN),
+            gateways: if self.role == Some(Role::Sim) { 0 } else { threads },
+            sims: if self.role == Some(Role::Gateway) { 0 } else { sims },
+            bus: self.bus()?,
+            advertised: self.advertise,
             certificate: self
                 .tls_cert
                 .zip(self.tls_key)
@@ -68,21 +130,9 @@ impl Run {
             store: self.store.address(&world.folder)?,
         };
         let server = Server::start(&world, &options)?;
-        // Whoever started the server may have stopped listening to it, which is no reason to stop.
-        let _ = writeln!(
-            io::stdout(),
-            "Serving {} at {} (Ctrl-C stops it)",
-            world.settings.world.name,
-            server.url()
-        );
-
-        let goes_on = || !stop.load(Ordering::Relaxed) && server.is_running();
-        if self.bots > 0 {
-            run_bots(server.url(), self.bots, goes_on)?;
-        }
-        while goes_on() {
-            thread::sleep(Duration::from_millis(100));
-        }
+        serve(&world, server.url(), self.bots, || {
+            !stop.load(Ordering::Relaxed) && server.is_running()
+        })?;
         let was_running = server.is_running();
         server.stop()?;
         if !was_running {
@@ -91,6 +141,24 @@ impl Run {
         tracing::info!("saved and stopped");
         Ok(())
     }
+}
+
+fn serve(
+    world: &throng_content::World,
+    url: &str,
+    bots: u16,
+    goes_on: impl Fn() -> bool,
+) -> Outcome {
+    // Whoever started the server may have stopped listening to it, which is no reason to stop.
+    let _ =
+        writeln!(io::stdout(), "Serving {} at {url} (Ctrl-C stops it)", world.settings.world.name);
+    if bots > 0 {
+        run_bots(url, bots, &goes_on)?;
+    }
+    while goes_on() {
+        thread::sleep(Duration::from_millis(100));
+    }
+    Ok(())
 }
 
 fn run_bots(url: &str, count: u16, goes_on: impl Fn() -> bool) -> Outcome {
@@ -127,4 +195,13 @@ fn start_logging(level: tracing::Level) {
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or("it must be an address and a port, such as 0.0.0.0:7777")
+}
+
+fn web_address(text: &str) -> Result<String, &'static str> {
+    let is_one = ["http://", "https://"]
+        .iter()
+        .any(|it| text.strip_prefix(it).is_some_and(|rest| !rest.is_empty()));
+    is_one
+        .then(|| text.trim_end_matches('/').into())
+        .ok_or("it must look like https://play2.example.com")
 }

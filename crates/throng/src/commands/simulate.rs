@@ -30,7 +30,7 @@ pub struct Simulate {
     #[arg(long, value_name = "S", default_value = "30", value_parser = super::seconds)]
     seconds: Duration,
     /// How many nodes the deployment has
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     nodes: u16,
     /// Put a bug into the server, to see it caught
     #[arg(long, value_name = "BUG")]
@@ -45,28 +45,37 @@ enum BugName {
     NeverResend,
     /// A commit that only seemed to fail is carried out twice
     RepeatCommits,
+    /// A sim that has lost its lease goes on, and the store takes its writes
+    NoEpochCheck,
+    /// What the bus brings twice is taken twice
+    NoDeduplication,
 }
 
 impl Simulate {
     pub fn run(self, native: Option<Native>) -> Outcome {
-        if self.nodes != 1 {
-            return Err("a world runs on one node, so --nodes must be 1".into());
-        }
         let world = self.world.load()?;
         let bug = self.plant.map(|name| match name {
             BugName::NeverResend => Bug::NeverResend,
             BugName::RepeatCommits => Bug::RepeatCommits,
+            BugName::NoEpochCheck => Bug::NoEpochCheck,
+            BugName::NoDeduplication => Bug::NoDeduplication,
         });
         let bar = progress_bar("seeds", self.seeds.into());
         let mut total = Report::default();
         for seed in (0..self.seeds).map(|offset| self.seed.wrapping_add(offset.into())) {
             let run = AssertUnwindSafe(|| {
-                simulator::simulate((&world, native.clone()), seed, self.seconds, bug)
+                simulator::simulate(
+                    (&world, native.clone()),
+                    (seed, self.nodes.into()),
+                    self.seconds,
+                    bug,
+                )
             });
             let report =
                 panic::catch_unwind(run).map_err(|_| self.failure(seed, "the run panicked"))??;
             total = Report {
                 ticks: total.ticks + report.ticks,
+                handoffs: total.handoffs + report.handoffs,
                 crashes: total.crashes + report.crashes,
                 store_failures: total.store_failures + report.store_failures,
                 transactions: total.transactions + report.transactions,
@@ -95,6 +104,7 @@ impl Simulate {
         command.extend(
             self.world.overrides.iter().map(|setting| format!(" --set {}", quoted(setting))),
         );
+        command.extend((self.nodes > 1).then(|| format!(" --nodes {}", self.nodes)));
         let planted = self.plant.as_ref().and_then(clap::ValueEnum::to_possible_value);
         command.extend(planted.map(|bug| format!(" --plant {}", bug.get_name())));
         format!("seed {seed} failed: {problem}\nhelp: repeat it with `{command}`")

@@ -21,6 +21,9 @@ pub struct Test {
     /// Load the scripts afresh on every tick, which proves that they hold no state
     #[arg(long)]
     rebuild: bool,
+    /// Hand every entity to another sim on every tick, which proves that no border shows
+    #[arg(long)]
+    handoff: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -28,7 +31,12 @@ pub struct Test {
 impl Test {
     pub fn run(self, native: Option<Native>) -> Outcome {
         let (world, mut cases) = (self.world.load()?, Vec::new());
-        let plan = Plan { native, filter: self.only.clone(), rebuilds: self.rebuild };
+        let plan = Plan {
+            native,
+            filter: self.only.clone(),
+            rebuilds: self.rebuild,
+            hands_off: self.handoff,
+        };
         testing::run(&world, &plan, |case| {
             if !self.output.is_json() {
                 // Nobody may be reading, which fails no test.

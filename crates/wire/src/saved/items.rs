@@ -133,6 +133,9 @@ pub struct Entry {
     pub lines: Vec<Line>,
 }
 
+/// The record in the totals that counts the ledger's entries, kept or not.
+pub const ENTRIES: &str = "entries";
+
 /// Where the count of a kind's items that were created is, or of those that were consumed.
 pub fn total_key(item: &str, created: bool) -> Key {
     format!("{}/{item}", if created { "created" } else { "consumed" }).into()

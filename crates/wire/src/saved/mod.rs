@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub use self::{
     accounts::{Account, Role, login_key, name_key},
-    items::{Entry, Holder, Holding, Job, Line, Mail, Part, Person, Stack, total_key},
+    items::{ENTRIES, Entry, Holder, Holding, Job, Line, Mail, Part, Person, Stack, total_key},
 };
 use crate::EntityId;
 
@@ -19,10 +19,17 @@ use crate::EntityId;
 pub const FORMAT: i64 = 1;
 /// The record in [`Table::Meta`] whose rank fences off every writer but the newest.
 pub const WRITER: &str = "writer";
+/// A writer's rank counts commits in this many low bits, and has its epoch in the rest.
+pub const COMMIT_BITS: u32 = 32;
 /// The record in [`Table::Meta`] that lists the saved components which an avatar's own player may see.
 pub const SHOWN: &str = "shown";
 /// The group in [`Table::Meta`] that has a record for each leaderboard there has been.
 pub const BOARDS: i64 = 1;
+
+/// Each sim of a cluster has a [`WRITER`] of its own, by its slot.
+pub fn writer_key(slot: u16) -> Key {
+    if slot == 0 { WRITER.into() } else { format!("{WRITER}/{slot}").into() }
+}
 
 macro_rules! tables {
     ($($(#[$doc:meta])* $table:ident $name:literal, named: $named:literal, listed: $listed:literal;)*) => {
@@ -81,6 +88,15 @@ tables! {
     Guilds "guilds", named: true, listed: false;
     /// [`Mail`], grouped by whom it is for.
     Mail "mail", named: false, listed: true;
+    /// Which sim has an entity in memory, as the group, and which gave it that, as the rank.
+    Holders "holders", named: false, listed: true;
+    /// A cluster's chart, its nodes' heartbeats and its scripts.
+    Roster "roster", named: true, listed: true;
+}
+
+impl Table {
+    /// Those that mean nothing once the world has stopped, and that a backup leaves out.
+    pub const FLEETING: [Table; 2] = [Table::Holders, Table::Roster];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -165,7 +181,10 @@ impl Record {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Write {
     Put(Table, Record),
+    /// Puts a record only where there is none.
+    Insert(Table, Record),
     Delete(Table, Key),
+    DeleteGroup(Table, i64),
     /// Adds to a record's rank, which starts at zero and stops at [`MAX_SUM`] either way.
     Add(Table, Key, i64),
     /// Deletes every record whose key is a lower number.
@@ -202,8 +221,9 @@ impl Query {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     Read(Vec<Query>),
-    /// Writes, among them the [`WRITER`]'s next rank, if that still has this one. It may be sent again.
-    Commit(i64, Arc<[Write]>),
+    /// Writes, among them the next rank of a slot's [`WRITER`], if that still has this one. It may be
+    /// sent again.
+    Commit(u16, i64, Arc<[Write]>),
 }
 
 /// The records for each query of a read, and none for a commit.

@@ -86,11 +86,7 @@ impl Stage {
         entity: Option<EntityId>,
         handler: &dyn Fn(&mut Turn) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let Lab { game, sim, .. } = &mut *self.lab.borrow_mut();
-        if entity.is_some_and(|entity| sim.body(entity).is_none()) {
-            return Err(Fault::new("this entity has despawned"));
-        }
-        game.intervene(sim, entity, handler)
+        self.lab.borrow_mut().intervene(entity, handler)
     }
 
     /// What `pick` makes of a declaration, which must be `wanted`, and its fields.
@@ -101,8 +97,8 @@ impl Stage {
         pick: fn(Declared) -> Option<T>,
     ) -> Result<(T, Layout), Fault> {
         let lab = self.lab.borrow();
-        let declared = lab.game.rules().find(name)?;
-        let layout = lab.game.rules().layout(declared).cloned().unwrap_or_default();
+        let declared = lab.rules().find(name)?;
+        let layout = lab.rules().layout(declared).cloned().unwrap_or_default();
         Ok((pick(declared).ok_or_else(|| Fault::new(format!("`{name}` is not {wanted}")))?, layout))
     }
 }
@@ -145,7 +141,8 @@ fn wait_for_players(lab: &mut Lab, players: &[usize]) -> Result<(), Fault> {
 
 fn show(lab: &mut Lab) {
     let delays = lab.players.iter().map(|player| player.link.round_trip + 4 * player.link.jitter);
-    let ticks = Duration::from_secs(SHOWING_TICKS.into()) / u32::from(lab.sim.world().tick_rate);
+    let ticks =
+        Duration::from_secs(SHOWING_TICKS.into()) / u32::from(lab.assembly.sim.world.tick_rate);
     lab.run(delays.max().unwrap_or_default() + ticks);
 }
 
@@ -192,16 +189,14 @@ impl UserData for Stage {
         methods.add_method("all", |_, stage, prefab: String| {
             let ((prefab, _), lab) =
                 (find!(stage, prefab, Prefab, "a prefab")?, stage.lab.borrow());
-            let all = lab.sim.published_entities().map(|(identity, _)| identity);
-            let mut ids: Vec<_> = all
-                .filter(|it| lab.game.rules().extends(it.prefab, prefab))
-                .map(|it| it.id)
-                .collect();
+            let all = lab.published().map(|(_, identity, _)| identity);
+            let mut ids: Vec<_> =
+                all.filter(|it| lab.rules().extends(it.prefab, prefab)).map(|it| it.id).collect();
             ids.sort_unstable();
             Ok(ids.into_iter().map(|id| entity_handle(Some(id))).collect::<Vec<_>>())
         });
         methods.add_method("position", |_, stage, entity: V| {
-            let body = stage.lab.borrow().sim.body(read(&entity, "entity")?);
+            let body = stage.lab.borrow().body(read(&entity, "entity")?);
             body.map(|body| stage.convert.vector(body.position)).transpose()
         });
         methods.add_method("move", |_, stage, (entity, to): (V, V)| {
@@ -216,7 +211,6 @@ impl UserData for Stage {
             let ((component, layout), lab) =
                 (find!(stage, component, Component, "a component")?, stage.lab.borrow());
             let fields = lab
-                .sim
                 .get(read(&entity, "entity")?, component)
                 .map(|it| layout.shape.named(it.to_vec()));
             fields.map(|fields| stage.convert.table(lua, fields.iter(), false)).transpose()
@@ -241,7 +235,7 @@ impl UserData for Stage {
                 .map_err(raise)
         });
         methods.add_method("ground", |_, stage, (x, z): (f64, f64)| {
-            stage.convert.vector(stage.lab.borrow().game.rules().ground(x, z))
+            stage.convert.vector(stage.lab.borrow().rules().ground(x, z))
         });
     }
 }

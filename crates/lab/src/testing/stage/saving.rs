@@ -66,7 +66,10 @@ fn set_role(lab: &mut Lab, player: usize, name: &str) -> Result<(), Fault> {
     let role = Role::ALL.into_iter().find(|role| role.name() == name).ok_or_else(unknown)?;
     let id = lab.players[player].session.avatar().unwrap_or(EntityId(0));
     let account = Accounts { store: &mut *lab.disk.store, now_s: 0 }.set_role(id, role);
-    lab.game.order(0, Order::Update(account.map_err(|error| Fault::new(error.to_string()))?, None));
+    let steward = lab.steward().unwrap_or(0);
+    lab.hosts[steward]
+        .game
+        .order(0, Order::Update(account.map_err(|error| Fault::new(error.to_string()))?, None));
     show(lab);
     Ok(())
 }

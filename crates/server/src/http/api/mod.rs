@@ -26,7 +26,7 @@ use throng_content::World;
 use throng_sim::game::Order;
 use throng_store::{Address, accounts::AccountError};
 use throng_wire::{EntityId, saved::Account};
-use tokio::{sync::oneshot, time::timeout};
+use tokio::time::timeout;
 
 use self::{attempts::Attempts, clerks::Clerks, failure::Failure};
 use super::Site;
@@ -176,9 +176,7 @@ impl Call {
     }
 
     async fn order(&self, order: Order) -> Result<bool, Failure> {
-        let (answer, verdict) = oneshot::channel();
-        let _ = self.site.shared.orders.send((order, answer));
-        match timeout(PATIENCE, verdict).await {
+        match timeout(PATIENCE, self.site.shared.office.order(order)).await {
             Ok(Ok(verdict)) => Ok(verdict?),
             _ => Err(Failure::ours("the world did not answer")),
         }

@@ -10,9 +10,10 @@ use throng_wire::{
 
 use crate::{
     Sim,
-    entities::Named,
     game::{
-        Field, Game, plain,
+        Field, Game,
+        cluster::Cargo,
+        plain,
         runner::Call,
         services::{Asked, Served, Service, Setback, player},
     },
@@ -25,7 +26,7 @@ const WORLD_LINES_PER_S: u32 = 10;
 const WORK_PER_LISTENER: u64 = 20;
 const CHANNELS: [&str; 7] = ["nearby", "party", "guild", "team", "world", "private", "system"];
 
-pub const SERVICES: &[Service] = &[Service::new(
+pub const SERVICES: &[Service] = &[Service::of_company(
     "chat.say",
     2,
     || {
@@ -35,8 +36,9 @@ pub const SERVICES: &[Service] = &[Service::new(
             player(),
         ]
     },
-    say,
-)];
+    pass_on,
+)
+.after(say)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,46 +74,57 @@ pub fn said_fields() -> Vec<(&'static str, Field)> {
     ]
 }
 
-fn say(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn channel_of(sim: &Sim, asked: &Asked) -> Result<Channel, &'static str> {
     let channel = sim.config.policy.channels.iter().find(|it| it.name() == asked.text("channel"));
-    let (me, channel) = (asked.avatar, *channel.ok_or("this world has no such channel")?);
-    let to = (channel == Channel::Private).then(|| game.find_person(asked)).transpose()?;
-    let mut listeners = game.listeners(sim, me, channel, to.as_ref())?;
+    channel.copied().ok_or("this world has no such channel")
+}
+
+/// Only the speaker's own sim knows who is near.
+fn say(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+    let (me, channel) = (asked.avatar, channel_of(sim, asked)?);
     let text = game.censor(sim, me, channel.name(), asked.text("text"), MAX_LINE_BYTES)?;
     if text.is_empty() {
         return Err("that says nothing".into());
+    } else if channel != Channel::Nearby {
+        return Err(asked.refer_with("text", text));
     }
+    let speaker = game.books.cards.get(&me).ok_or("you have left")?.account.person();
+    game.speak(
+        sim,
+        sim.avatars_near(me, sim.config.policy.nearby_m),
+        (channel.name(), Some(speaker)),
+        &text,
+        "",
+    );
+    Ok(())
+}
+
+fn pass_on(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+    let (me, channel) = (asked.avatar, channel_of(sim, asked)?);
+    let to = (channel == Channel::Private).then(|| game.find_person(asked)).transpose()?;
+    let listeners = game.listeners(me, channel, to.as_ref())?;
     if channel == Channel::World {
         game.count_world_line(sim, me)?;
     }
-    let company = &game.books.company;
-    listeners.retain(|id| company.member(*id).is_some_and(|member| !member.profile.blocks(me)));
-    let account = &company.member(me).ok_or("you have left")?.account;
-    let to = to.map_or(String::new(), |person| person.name);
-    let line = [
-        channel.name().into(),
-        me.into(),
-        account.name.as_str().into(),
-        account.guest.into(),
-        text.into(),
-        to.into(),
-    ];
-    game.speak(sim, &listeners, me, &line);
+    let (speaker, to) =
+        (game.books.company.person(me), to.map_or(String::new(), |person| person.name));
+    game.speak(sim, listeners, (channel.name(), speaker), asked.text("text"), &to);
     Ok(())
 }
 
 impl Game {
     fn listeners(
         &self,
-        sim: &Sim,
         me: EntityId,
         channel: Channel,
         to: Option<&Person>,
     ) -> Result<Vec<EntityId>, &'static str> {
-        let (company, all) = (&self.books.company, sim.players.avatars());
-        let team_of = |id: EntityId| sim.entities.get::<Named>(id).map_or(0, |named| named.0.team);
+        let company = &self.books.company;
+        let all = company.members.keys().copied();
+        // A team of one instance is not that of the same name in another.
+        let team_of =
+            |id| company.member(id).filter(|it| it.team != 0).map(|it| (it.team, it.instance));
         Ok(match (channel, to) {
-            (Channel::Nearby, _) => sim.avatars_near(me, sim.config.policy.nearby_m),
             (Channel::Party, _) => match company.party_of(me) {
                 [] => return Err("you are not in a party"),
                 party => party.into(),
@@ -122,8 +135,9 @@ impl Game {
                 .members
                 .iter()
                 .map(|it| it.id)
+                .filter(|id| company.member(*id).is_some())
                 .collect(),
-            (Channel::Team, _) if team_of(me) == 0 => return Err("you are not in a team"),
+            (Channel::Team, _) if team_of(me).is_none() => return Err("you are not in a team"),
             (Channel::Team, _) => all.filter(|id| team_of(*id) == team_of(me)).collect(),
             (_, Some(person)) => {
                 self.check_reachable(me, person.id).map(|()| vec![me, person.id])?
@@ -133,7 +147,7 @@ impl Game {
     }
 
     fn count_world_line(&mut self, sim: &Sim, speaker: EntityId) -> Served {
-        let (company, tick_rate) = (&mut self.books.company, u64::from(sim.world().tick_rate));
+        let (company, tick_rate) = (&mut self.books.company, sim.ticks_per_s());
         let second = self.ticks / tick_rate;
         let lines = if company.world_lines.0 == second { company.world_lines.1 } else { 0 };
         let member = company.own(speaker)?;
@@ -159,7 +173,7 @@ impl Game {
         max_bytes: u16,
     ) -> Result<String, Setback> {
         let now_s = self.books.now_s();
-        if let Some(mute) = self.books.company.own(me)?.account.mute(now_s) {
+        if let Some(mute) = self.books.cards.get(&me).ok_or("you have left")?.account.mute(now_s) {
             return Err(mute.into());
         }
         let Some(handler) = self.rules.chat_handler() else { return Ok(text.into()) };
@@ -179,15 +193,40 @@ impl Game {
 
     pub(in crate::game) fn announce(&mut self, sim: &mut Sim, text: &str) {
         let text = plain::text(text, MAX_LINE_BYTES.into());
-        let line =
-            ["system".into(), Value::Entity(None), "".into(), false.into(), text.into(), "".into()];
-        for listener in sim.players.avatars().collect::<Vec<_>>() {
-            self.speak(sim, &[listener], listener, &line);
-        }
+        self.speak(
+            sim,
+            self.books.company.members.keys().copied().collect(),
+            ("system", None),
+            &text,
+            "",
+        );
     }
 
-    fn speak(&mut self, sim: &mut Sim, listeners: &[EntityId], source: EntityId, line: &[Value]) {
+    fn speak(
+        &mut self,
+        sim: &mut Sim,
+        listeners: Vec<EntityId>,
+        (channel, speaker): (&str, Option<Person>),
+        text: &str,
+        to: &str,
+    ) {
         self.work += WORK_PER_LISTENER * listeners.len() as u64;
-        self.rules.said.map(|said| sim.tell(listeners, source, said, line));
+        let (id, name, guest) =
+            speaker.map_or((None, String::new(), false), |it| (Some(it.id), it.name, it.guest));
+        let line =
+            [channel.into(), Value::Entity(id), name.into(), guest.into(), text.into(), to.into()];
+        // An event has a source, and the system's is whoever hears it.
+        let audiences = if id.is_some() {
+            vec![listeners]
+        } else {
+            listeners.chunks(1).map(Vec::from).collect()
+        };
+        for audience in audiences.into_iter().filter(|audience| !audience.is_empty()) {
+            if let Some(Ok(control)) =
+                self.rules.said.map(|said| sim.telling(id.unwrap_or(audience[0]), said, &line))
+            {
+                self.dispatch(sim, audience, Cargo::Tell(control, id));
+            }
+        }
     }
 }

@@ -7,17 +7,16 @@ use crate::{
     game::{
         Game,
         services::{Asked, Served, Service, Setback, player},
-        views::ViewKind,
     },
 };
 
 const MAX_LISTED: usize = 200;
 
 pub const SERVICES: &[Service] = &[
-    Service::new("friends.add", 2, || vec![player()], add),
-    Service::new("friends.remove", 5, || vec![player()], remove),
-    Service::new("friends.block", 5, || vec![player()], block),
-    Service::new("friends.unblock", 5, || vec![player()], unblock),
+    Service::of_company("friends.add", 2, || vec![player()], add),
+    Service::of_company("friends.remove", 5, || vec![player()], remove),
+    Service::of_company("friends.block", 5, || vec![player()], block),
+    Service::of_company("friends.unblock", 5, || vec![player()], unblock),
 ];
 
 fn list(people: &mut Vec<Person>, person: Person) -> Served {
@@ -41,44 +40,44 @@ fn listed(game: &mut Game, asked: &Asked) -> Result<EntityId, Setback> {
     }
 }
 
-fn add(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn add(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     let person = game.find_person(asked)?;
     let (other, profile) = (person.id, &mut game.books.company.own(asked.avatar)?.profile);
     list(&mut profile.friends, person)?;
     profile.blocked.retain(|person| person.id != other);
     game.books.company.admired.insert((other, asked.avatar));
-    game.write_profile(sim, asked.avatar);
-    game.views.outdate(sim, other, ViewKind::Company);
+    game.write_profile(asked.avatar);
+    game.views.outdate_company(other);
     Ok(())
 }
 
-fn remove(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn remove(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     let other = listed(game, asked)?;
-    part(game, sim, asked.avatar, other)
+    part(game, asked.avatar, other)
 }
 
 /// Also declines the other's invitation, until that player next joins.
-fn part(game: &mut Game, sim: &Sim, me: EntityId, other: EntityId) -> Served {
+fn part(game: &mut Game, me: EntityId, other: EntityId) -> Served {
     let company = &mut game.books.company;
     company.own(me)?.profile.friends.retain(|person| person.id != other);
     if !company.admired.remove(&(other, me)) {
         company.admired.remove(&(me, other));
     }
-    game.write_profile(sim, me);
-    game.views.outdate(sim, other, ViewKind::Company);
+    game.write_profile(me);
+    game.views.outdate_company(other);
     Ok(())
 }
 
-fn block(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn block(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     let person = game.find_person(asked)?;
     let other = person.id;
     list(&mut game.books.company.own(asked.avatar)?.profile.blocked, person)?;
-    part(game, sim, asked.avatar, other)
+    part(game, asked.avatar, other)
 }
 
-fn unblock(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn unblock(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     let other = listed(game, asked)?;
     game.books.company.own(asked.avatar)?.profile.blocked.retain(|person| person.id != other);
-    game.write_profile(sim, asked.avatar);
+    game.write_profile(asked.avatar);
     Ok(())
 }

@@ -5,11 +5,12 @@ use throng_wire::{
     saved::{Holder, Mail, Person, Query, Record, Stack, Table},
 };
 
-use super::{Member, Profile};
+use super::{Card, Profile};
 use crate::{
     Sim,
     game::{
         Field, Game,
+        cluster::{Cargo, Sequel},
         items::{Deal, goods},
         services::{Asked, Served, Service, Setback, player, stacks},
         views::ViewKind,
@@ -35,7 +36,7 @@ fn mail() -> (&'static str, Field) {
     ("mail", Field::int(0, throng_wire::saved::MAX_SUM))
 }
 
-impl Member {
+impl Card {
     /// The server's own mail is never refused, so more may wait behind these.
     pub fn mailbox(&self) -> &[Mail] {
         &self.mail[..self.mail.len().min(MAX_MAIL)]
@@ -43,9 +44,9 @@ impl Member {
 }
 
 fn send(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
-    let (me, to) = (asked.avatar, game.find_person(asked)?.id);
-    let (is_blocked, waiting) = match game.books.company.member(to) {
-        Some(member) => (member.profile.blocks(me), member.mail.len()),
+    let (me, to) = (asked.avatar, asked.find_person()?.id);
+    let (is_blocked, waiting) = match game.books.cards.get(&to) {
+        Some(card) => (card.ties.blocks(me), card.mail.len()),
         None => {
             let journal = &mut game.books.journal;
             let mail = journal.read(Query::list(Table::Mail, vec![to.0 as i64], MAX_MAIL as u32));
@@ -67,13 +68,21 @@ fn send(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
         .stacks()
         .map(|(id, count)| goods::take(deal.own(), id, count))
         .collect::<Result<_, _>>()?;
-    game.post_mail(sim, deal, (game.books.company.person(me), to), text, stacks);
+    game.post_mail(
+        sim,
+        deal,
+        (game.books.cards.get(&me).map(|card| card.account.person()), to),
+        text,
+        stacks,
+    );
     Ok(())
 }
 
 fn named(game: &mut Game, asked: &Asked) -> Result<Mail, Setback> {
-    let (id, mailbox) =
-        (asked.fields.read("mail"), game.books.company.own(asked.avatar)?.mailbox());
+    let (id, mailbox) = (
+        asked.fields.read("mail"),
+        game.books.cards.get(&asked.avatar).ok_or("you have left")?.mailbox(),
+    );
     Ok(mailbox.iter().find(|mail| Some(mail.id) == id).ok_or("that mail is gone")?.clone())
 }
 
@@ -151,12 +160,15 @@ impl Game {
             None => journal.delete(Table::Mail, id),
         }
         let commit = journal.hurry();
-        if let Some(member) = self.books.company.members.get_mut(&owner) {
-            let at = member.mail.partition_point(|known| known.id < id);
-            let old = usize::from(member.mail.get(at).is_some_and(|known| known.id == id));
-            member.mail.splice(at..at + old, mail);
-            member.mail_commit = commit;
+        let is_sure = self.is_sure_of(owner);
+        if let Some(card) = self.books.cards.get_mut(&owner).filter(|_| is_sure) {
+            let at = card.mail.partition_point(|known| known.id < id);
+            let old = usize::from(card.mail.get(at).is_some_and(|known| known.id == id));
+            card.mail.splice(at..at + old, mail);
+            card.mail_commit = commit;
             self.views.outdate(sim, owner, ViewKind::Mail);
+        } else if sim.border.is_shared {
+            self.after_commit(Sequel::Send(owner, Cargo::MailCame));
         }
     }
 }

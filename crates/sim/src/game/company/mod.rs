@@ -1,26 +1,36 @@
-//! The players who are in memory, and what is between them.
+//! The players who are in the world, and what is between them. The steward keeps it.
 
+mod cards;
 mod chat;
 mod friends;
 mod guilds;
+mod lobby;
 mod mail;
 mod parties;
+mod petitions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use throng_wire::{
-    EntityId,
-    saved::{Account, Key, Mail, Person, Record, Table, name_key},
+    EntityId, Tick,
+    saved::{Account, Key, Person, Record, Table, name_key},
 };
 
 pub use self::chat::Channel;
-pub(super) use self::{chat::said_fields, guilds::Guild};
+pub(super) use self::{
+    cards::{Card, Ties},
+    chat::said_fields,
+    guilds::Guild,
+    lobby::SERVICES as LOBBY_SERVICES,
+    petitions::{Petition, Petitions},
+};
+use self::{lobby::Lobby, petitions::Presence};
 use super::{
     Field, Game,
+    cluster::Cargo,
     services::{Asked, Served, Service, Setback},
-    views::ViewKind,
 };
 use crate::Sim;
 
@@ -33,7 +43,7 @@ pub const SERVICES: [&[Service]; 6] = [
     parties::SERVICES,
     guilds::SERVICES,
     mail::SERVICES,
-    &[Service::new(APPEARANCE, 5, appearance_fields, set_appearance)],
+    &[Service::of_company(APPEARANCE, 5, appearance_fields, set_appearance)],
 ];
 
 /// What is saved of a player beside its account and its avatar.
@@ -62,11 +72,14 @@ pub struct Member {
     /// The one that it joined with.
     pub login: Key,
     pub profile: Profile,
-    mail: Vec<Mail>,
-    pub mail_commit: u64,
     /// It has a connection.
     is_online: bool,
-    pub party: Option<u64>,
+    party: Option<u64>,
+    team: u64,
+    instance: u32,
+    /// The tick on which its sim last told of it, and the roll then.
+    as_of: Tick,
+    roll: u32,
     invitations: Vec<(Invitation, EntityId)>,
     /// The tick from which it may speak to the whole world again.
     quiet_until: u64,
@@ -81,11 +94,13 @@ pub struct Company {
     admired: BTreeSet<(EntityId, EntityId)>,
     /// The first of each leads it.
     parties: BTreeMap<u64, Vec<EntityId>>,
-    parties_made: u64,
     /// Those that have a member in memory, by key.
     guilds: BTreeMap<String, Guild>,
     /// The second in which the whole world was last spoken to, and how often.
     world_lines: (u64, u32),
+    /// How many have a connection.
+    online: usize,
+    lobby: Lobby,
 }
 
 impl Company {
@@ -93,11 +108,11 @@ impl Company {
         self.members.get(&id)
     }
 
-    pub fn person(&self, id: EntityId) -> Option<Person> {
+    fn person(&self, id: EntityId) -> Option<Person> {
         Some(self.member(id)?.account.person())
     }
 
-    pub fn guild_of(&self, id: EntityId) -> Option<&Guild> {
+    fn guild_of(&self, id: EntityId) -> Option<&Guild> {
         self.guilds.get(self.member(id)?.profile.guild.as_ref()?)
     }
 
@@ -130,121 +145,159 @@ pub fn appearance_fields() -> Vec<(&'static str, Field)> {
     choices.map(|(name, last)| (name, Field::int(0, last))).into()
 }
 
-fn set_appearance(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
+fn set_appearance(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     let chosen = asked.fields.iter().map(|(name, _)| (name.into(), asked.number(name)));
     game.books.company.own(asked.avatar)?.profile.appearance = chosen.collect();
-    game.write_profile(sim, asked.avatar);
-    game.dress(sim, asked.avatar);
+    game.write_profile(asked.avatar);
     Ok(())
 }
 
 impl Game {
-    pub(super) fn enrol(
+    /// For a player whose avatar this sim, as the steward, has just made.
+    pub(super) fn enrol_newcomer(
         &mut self,
         sim: &mut Sim,
-        account: Account,
-        login: Key,
-        kept: (Profile, Vec<Mail>, Option<Guild>),
+        id: EntityId,
+        profile: Profile,
+        guild: Option<Guild>,
     ) {
-        let (id, (mut profile, mail, guild), company) = (account.id, kept, &mut self.books.company);
+        let Some(presence) = self.presence_of(sim, id) else { return };
+        if self.books.company.member(id).is_none() {
+            self.enrol(sim.tick, &presence, profile, guild);
+        }
+        self.update_account(sim, presence.account, Some(presence.login));
+        self.ties_of(sim, id).inspect(|ties| self.take_ties(sim, id, ties));
+    }
+
+    fn enrol(
+        &mut self,
+        as_of: Tick,
+        presence: &Presence,
+        mut profile: Profile,
+        guild: Option<Guild>,
+    ) {
+        let (id, company) = (presence.account.id, &mut self.books.company);
         match guild.filter(|guild| guild.has(id)).zip(profile.guild.clone()) {
             Some((guild, key)) => drop(company.guilds.entry(key).or_insert(guild)),
             None => profile.guild = None,
         }
-        company.names.insert((account.name.to_lowercase(), id));
+        company.names.insert((presence.account.name.to_lowercase(), id));
         company.admired.extend(profile.friends.iter().map(|friend| (friend.id, id)));
-        let commits =
-            mail.iter().map(|mail| self.books.journal.commit_with(Table::Mail, mail.id.into()));
-        let (mail_commit, invitations) = (commits.max().unwrap_or(0), Vec::new());
+        // It had this party under the last steward.
+        if let Some((party, leads)) = presence.party {
+            let members = company.parties.entry(party).or_default();
+            members.insert(if leads { 0 } else { members.len() }, id);
+        }
         let member = Member {
-            account,
-            login,
+            account: presence.account.clone(),
+            login: presence.login.clone(),
             profile,
-            mail,
-            mail_commit,
             is_online: false,
-            party: None,
-            invitations,
+            party: presence.party.map(|(party, _)| party),
+            team: 0,
+            instance: 0,
+            as_of,
+            roll: presence.roll,
+            invitations: Vec::new(),
             quiet_until: 0,
         };
         company.members.insert(id, member);
-        self.dress(sim, id);
-        self.refresh_names(sim, id);
+        self.refresh_names(id);
     }
 
     /// For a player who has left for good.
-    pub(super) fn strike_off(&mut self, sim: &Sim, id: EntityId) {
-        self.note_presence(sim, id);
-        self.leave_party(sim, id);
-        self.end_trade(sim, id);
-        self.show_container(sim, id, None);
+    fn strike_off(&mut self, id: EntityId) {
+        self.set_online(id, false);
+        self.leave_party(id);
         let company = &mut self.books.company;
-        let Some(Member { account, profile, .. }) = company.members.remove(&id) else { return };
+        let Some(Member { account, profile, instance, .. }) = company.members.remove(&id) else {
+            return;
+        };
+        company.lobby.present.remove(&(instance, id));
         company.names.remove(&(account.name.to_lowercase(), id));
         profile.friends.iter().for_each(|friend| _ = company.admired.remove(&(friend.id, id)));
         profile.guild.inspect(|key| company.shelve_guild(key));
     }
 
-    /// Takes up a change that was made in the store.
-    pub(super) fn update_account(&mut self, sim: &mut Sim, account: Account, login: Option<Key>) {
+    /// Takes up a change that was made in the store, and says whether its player is in the world.
+    pub(super) fn update_account(
+        &mut self,
+        sim: &mut Sim,
+        account: Account,
+        login: Option<Key>,
+    ) -> bool {
         let (id, company) = (account.id, &mut self.books.company);
-        let Some(member) = company.members.get_mut(&id) else { return };
+        let Some(member) = company.members.get_mut(&id) else { return false };
         let old = std::mem::replace(&mut member.account, account.without_password());
-        login.into_iter().for_each(|login| member.login = login);
+        login.iter().for_each(|login| member.login = login.clone());
         company.names.remove(&(old.name.to_lowercase(), id));
         company.names.insert((account.name.to_lowercase(), id));
-        let name = throng_wire::schema::Schema::NAME;
-        if old.name != account.name && sim.get(id, name) == Some(&[old.name.into()]) {
-            let _ = sim.set(id, name, &[account.name.into()]);
-        }
-        self.views.outdate(sim, id, ViewKind::Account);
-        self.refresh_names(sim, id);
+        self.refresh_names(id);
+        self.dispatch(sim, vec![id], Cargo::Account((account.without_password(), login).into()));
+        true
     }
 
     /// Others have the name that it had when they met.
-    fn refresh_names(&mut self, sim: &Sim, id: EntityId) {
+    fn refresh_names(&mut self, id: EntityId) {
         let Some(person) = self.books.company.person(id) else { return };
         let key = self.books.company.member(id).and_then(|member| member.profile.guild.clone());
         let is_stale = |guild: &Guild| !guild.members.contains(&person);
         if let Some(key) =
             key.filter(|key| self.books.company.guilds.get(key).is_some_and(is_stale))
         {
-            self.change_guild(sim, &key, |guild| guild.rename_member(&person));
+            self.change_guild(&key, |guild| guild.rename_member(&person));
         }
     }
 
-    /// Follows a connection's coming or going.
-    pub(super) fn note_presence(&mut self, sim: &Sim, id: EntityId) {
-        let company = &mut self.books.company;
+    fn update_presence(&mut self, tick: Tick, presence: &Presence) {
+        let (id, company) = (presence.account.id, &mut self.books.company);
         let Some(member) = company.members.get_mut(&id) else { return };
-        member.is_online = sim.players.is_seated(id);
+        member.roll = member.roll.max(presence.roll);
+        if tick.since(member.as_of) < 0 {
+            return;
+        }
+        let has_moved = member.instance != presence.instance;
+        company.lobby.present.remove(&(member.instance, id));
+        company.lobby.present.extend((presence.instance != 0).then_some((presence.instance, id)));
+        (member.as_of, member.team, member.instance) = (tick, presence.team, presence.instance);
+        if presence.is_new_connection || has_moved || member.is_online != presence.is_online {
+            company.lobby.outdated.insert(id);
+            self.views.outdate_company(id);
+            self.set_online(id, presence.is_online);
+        }
+    }
+
+    fn set_online(&mut self, id: EntityId, is_online: bool) {
+        let company = &mut self.books.company;
+        let Some(member) = company.members.get_mut(&id).filter(|it| it.is_online != is_online)
+        else {
+            return;
+        };
+        member.is_online = is_online;
+        company.online = if is_online { company.online + 1 } else { company.online - 1 };
         let friends: Vec<_> = member.profile.friends.iter().map(|friend| friend.id).collect();
         let guild =
             company.guild_of(id).into_iter().flat_map(|guild| guild.members.iter().map(|it| it.id));
         for other in friends.into_iter().chain(guild).chain(company.party_of(id).iter().copied()) {
-            self.views.outdate(sim, other, ViewKind::Company);
+            self.views.outdate_company(other);
         }
     }
 
-    fn dress(&self, sim: &mut Sim, id: EntityId) {
-        let chosen = self.books.company.member(id).map(|member| &member.profile.appearance);
-        if let Some((chosen, component)) =
-            chosen.filter(|chosen| !chosen.is_empty()).zip(self.rules.appearance)
-        {
-            let value =
-                |(name, _): (&str, Field)| i64::from(chosen.get(name).copied().unwrap_or(0)).into();
-            let _ = sim.set(
-                id,
-                component,
-                &appearance_fields().into_iter().map(value).collect::<Vec<_>>(),
-            );
-        }
+    fn ties_of(&self, sim: &Sim, id: EntityId) -> Option<Ties> {
+        let (company, member) = (&self.books.company, self.books.company.member(id)?);
+        Some(Ties {
+            as_of: Some(sim.tick),
+            party: member.party.map(|party| (party, company.party_of(id).first() == Some(&id))),
+            guild: company.guild_of(id).map(|guild| guild.name.clone()),
+            blocked: member.profile.blocked.iter().map(|person| person.id).collect(),
+            appearance: member.profile.appearance.clone(),
+        })
     }
 
-    fn write_profile(&mut self, sim: &Sim, id: EntityId) {
+    fn write_profile(&mut self, id: EntityId) {
         if let Some(member) = self.books.company.member(id) {
             self.books.journal.put(Table::Profiles, Record::new(id, 0, 0, &member.profile));
-            self.views.outdate(sim, id, ViewKind::Company);
+            self.views.outdate_company(id);
         }
     }
 
@@ -277,7 +330,7 @@ impl Game {
     }
 
     /// One who has blocked a player seems to it to be away.
-    pub(super) fn check_reachable(&self, from: EntityId, to: EntityId) -> Result<(), &'static str> {
+    fn check_reachable(&self, from: EntityId, to: EntityId) -> Result<(), &'static str> {
         match self.books.company.member(to) {
             _ if from == to => Err("that is you"),
             Some(member) if member.is_online && !member.profile.blocks(from) => Ok(()),
@@ -285,20 +338,20 @@ impl Game {
         }
     }
 
-    fn invite(&mut self, sim: &Sim, kind: Invitation, from: EntityId, to: EntityId) -> Served {
+    fn invite(&mut self, kind: Invitation, from: EntityId, to: EntityId) -> Served {
         self.check_reachable(from, to)?;
         let invitations = &mut self.books.company.own(to)?.invitations;
         invitations.retain(|known| *known != (kind, from));
         invitations.insert(0, (kind, from));
         invitations.truncate(MAX_INVITATIONS);
-        self.views.outdate(sim, to, ViewKind::Company);
+        self.views.outdate_company(to);
         Ok(())
     }
 
     /// Uses up the invitation from the action's `player`, and gives who that is.
-    fn accept(&mut self, sim: &Sim, kind: Invitation, asked: &Asked) -> Result<EntityId, Setback> {
+    fn accept(&mut self, kind: Invitation, asked: &Asked) -> Result<EntityId, Setback> {
         let from = self.find_person(asked)?.id;
-        self.views.outdate(sim, asked.avatar, ViewKind::Company);
+        self.views.outdate_company(asked.avatar);
         let invitations = &mut self.books.company.own(asked.avatar)?.invitations;
         invitations
             .extract_if(.., |known| *known == (kind, from))
@@ -307,13 +360,13 @@ impl Game {
         Ok(from)
     }
 
-    fn decline(&mut self, sim: &Sim, kind: Invitation, id: EntityId) -> Served {
+    fn decline(&mut self, kind: Invitation, id: EntityId) -> Served {
         self.books.company.own(id)?.invitations.retain(|(known, _)| *known != kind);
-        self.views.outdate(sim, id, ViewKind::Company);
+        self.views.outdate_company(id);
         Ok(())
     }
 
-    pub(super) fn company_view(&self, sim: &Sim, id: EntityId) -> Option<Json> {
+    fn company_view(&self, sim: &Sim, id: EntityId) -> Option<Json> {
         let company = &self.books.company;
         let Member { profile, invitations, .. } = company.member(id)?;
         let shown = |person: &Person, online: bool| {

@@ -47,6 +47,7 @@ pub const SERVICES: &[Service] = &[
 
 fn open(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     let container = asked.entity("container")?;
+    game.meet(sim, asked.avatar, container)?;
     game.check_access(sim, asked.avatar, container)?;
     let inventory =
         sim.prefab_of(container).and_then(|it| game.rules.recipes[it.index()].inventory.as_ref());
@@ -228,6 +229,11 @@ impl Game {
         items.opened.extend(container.map(|container| (avatar, container)));
         items.watchers.extend(container.map(|container| (container, avatar)));
         self.views.outdate(sim, avatar, ViewKind::Container);
+    }
+
+    pub(in crate::game) fn end_dealings(&mut self, sim: &Sim, avatar: EntityId) {
+        self.cancel_trades(sim, avatar);
+        self.show_container(sim, avatar, None);
     }
 
     /// Closes the containers and the trades that players have walked away from.

@@ -7,13 +7,14 @@ mod deal;
 pub mod goods;
 pub mod loot;
 mod trade;
+mod transit;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use throng_space::{Body, Ray, Vec3, squares::Block};
 use throng_wire::{
     EntityId,
-    saved::{Entry, Holder, Holding, Record, Stack, Table, total_key},
+    saved::{ENTRIES, Entry, Holder, Holding, Record, Stack, Table, total_key},
 };
 
 pub(super) use self::{
@@ -21,6 +22,7 @@ pub(super) use self::{
     crafting::SERVICES as CRAFT_SERVICES,
     deal::{Deal, Side},
     trade::{SERVICES as TRADE_SERVICES, Trades},
+    transit::Dealings,
 };
 use self::{deal::Parcel, goods::Room};
 use super::{Game, Rules, Spawn, saving::Journal, views::ViewKind};
@@ -87,7 +89,7 @@ impl Items {
         std::mem::replace(&mut self.transactions_written, self.transactions) != self.transactions
     }
 
-    fn schedule(&mut self, id: EntityId) {
+    pub fn schedule(&mut self, id: EntityId) {
         let Holding { jobs, expires_ms, stacks, .. } = self.holding(id);
         let gone_ms = expires_ms.map(|ms| if stacks.is_empty() { 0 } else { ms });
         let first = jobs.iter().map(|job| job.done_ms).chain(gone_ms).min();
@@ -157,6 +159,10 @@ impl Game {
         // By the entity at whose feet it lies.
         let mut piles = BTreeMap::new();
         for Parcel { from, to, is_dropped, mut stack } in std::mem::take(&mut deal.parcels) {
+            if sim.border.is_shared && !(sim.owns(to) && self.is_sure_of(to)) {
+                self.consign(sim, &mut deal, from, to, stack);
+                continue;
+            }
             let mut place = Some(to).filter(|_| !is_dropped);
             while stack.count > 0 {
                 let id = place.take().unwrap_or_else(|| {
@@ -202,10 +208,10 @@ impl Game {
                 line.count.into(),
             );
         }
-        books.counts.entries += 1;
+        books.journal.add(Table::Totals, ENTRIES.into(), 1);
         books.items.transactions += 1;
         let (number, entry) =
-            (books.counts.entries, Entry { at_ms: books.now_ms, what: what.into(), lines });
+            (books.counts.next_entry(), Entry { at_ms: books.now_ms, what: what.into(), lines });
         books.journal.put(Table::Ledger, Record::new(number, by, number, &entry));
         books.journal.hurry();
         number
@@ -216,7 +222,11 @@ impl Game {
         let at = ground_below(sim, beside);
         let near =
             sim.index.within(Block::around(at.x, at.z, [PILE_RANGE_M; 2])).map(|(_, entry)| entry);
-        let mut near = near.filter(|it| Some(it.identity.prefab) == self.rules.pile);
+        let mut near = near.filter(|it| {
+            Some(it.identity.prefab) == self.rules.pile
+                && sim.owns(it.identity.id)
+                && self.is_sure_of(it.identity.id)
+        });
         near.find(|it| {
             (it.body.position - at).length() <= PILE_RANGE_M
                 && self.holding(it.identity.id).stacks.len() < MAX_SLOTS
@@ -245,6 +255,7 @@ impl Game {
     pub(super) fn unshelve_items(&mut self, sim: &mut Sim, id: EntityId, holding: Holding) {
         // Its last change may still be on its way to the store.
         let commit = self.books.journal.commit_with(Table::Holdings, id.into());
+        self.books.counts.note_entry(holding.entry);
         self.books.items.held.insert(id, Held { holding, commit, due_ms: None });
         self.books.items.schedule(id);
         self.rename_items(sim, id);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use throng_wire::{EntityId, saved::Stack};
 
@@ -27,6 +28,7 @@ pub const SERVICES: &[Service] = &[
 ];
 
 /// One player's half.
+#[derive(Serialize, Deserialize)]
 struct Half {
     with: EntityId,
     /// As they were when they were offered, so that none can be worn down or swapped afterwards.
@@ -35,7 +37,7 @@ struct Half {
     version: u32,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Trades {
     open: BTreeMap<EntityId, Half>,
     /// Who was asked, and by whom.
@@ -47,6 +49,26 @@ pub struct Trades {
 }
 
 impl Trades {
+    pub fn pairs(&self) -> impl Iterator<Item = (EntityId, EntityId)> {
+        self.open.iter().map(|(one, half)| (*one, half.with)).chain(self.asked.iter().copied())
+    }
+
+    pub fn split_off(&mut self, ids: &BTreeSet<EntityId>) -> Trades {
+        Trades {
+            open: self.open.extract_if(.., |one, _| ids.contains(one)).collect(),
+            asked: self.asked.extract_if(.., |(_, asker)| ids.contains(asker)).collect(),
+            asking: self.asking.extract_if(.., |asker, _| ids.contains(asker)).collect(),
+            versions: self.versions,
+        }
+    }
+
+    pub fn append(&mut self, other: Trades) {
+        self.open.extend(other.open);
+        self.asked.extend(other.asked);
+        self.asking.extend(other.asking);
+        self.versions = self.versions.max(other.versions);
+    }
+
     fn askers(&self, of: EntityId) -> impl Iterator<Item = EntityId> {
         self.asked.range((of, EntityId(0))..=(of, EntityId(u64::MAX))).map(|(_, by)| *by)
     }
@@ -54,7 +76,8 @@ impl Trades {
 
 fn ask(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     let (me, other) = (asked.avatar, asked.entity("player")?);
-    game.check_reachable(me, other)?;
+    game.meet(sim, me, other)?;
+    game.check_present(sim, me, other)?;
     game.begin_deal(sim, "trade", &[me, other])?;
     let trades = &mut game.books.items.trades;
     match (trades.open.get(&me), trades.open.get(&other)) {
@@ -130,15 +153,19 @@ fn exchange(game: &mut Game, sim: &mut Sim, both: [EntityId; 2]) -> Result<(), S
 }
 
 fn cancel(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
-    game.end_trade(sim, asked.avatar);
-    game.withdraw_asking(sim, asked.avatar);
-    for asker in game.books.items.trades.askers(asked.avatar).collect::<Vec<_>>() {
-        game.withdraw_asking(sim, asker);
-    }
+    game.cancel_trades(sim, asked.avatar);
     Ok(())
 }
 
 impl Game {
+    pub(super) fn cancel_trades(&mut self, sim: &Sim, avatar: EntityId) {
+        self.end_trade(sim, avatar);
+        self.withdraw_asking(sim, avatar);
+        for asker in self.books.items.trades.askers(avatar).collect::<Vec<_>>() {
+            self.withdraw_asking(sim, asker);
+        }
+    }
+
     fn withdraw_asking(&mut self, sim: &Sim, asker: EntityId) {
         if let Some(of) = self.books.items.trades.asking.remove(&asker) {
             self.books.items.trades.asked.remove(&(of, asker));
@@ -159,7 +186,7 @@ impl Game {
         }
     }
 
-    pub(in crate::game) fn end_trade(&mut self, sim: &Sim, one: EntityId) {
+    fn end_trade(&mut self, sim: &Sim, one: EntityId) {
         if let Some(Half { with, .. }) = self.books.items.trades.open.remove(&one) {
             self.books.items.trades.open.remove(&with);
             [one, with].into_iter().for_each(|id| self.views.outdate(sim, id, ViewKind::Trade));
@@ -168,8 +195,8 @@ impl Game {
 
     pub(super) fn review_trades(&mut self, sim: &Sim) {
         let is_off = |game: &Game, (one, other): (EntityId, EntityId)| {
-            game.check_reachable(one, other).is_err()
-                || game.check_reachable(other, one).is_err()
+            game.check_present(sim, one, other).is_err()
+                || game.check_present(sim, other, one).is_err()
                 || sim.gap_m(one, other) > BREAKING_RANGE_M
         };
         let Trades { open, asked, .. } = &self.books.items.trades;
@@ -182,7 +209,8 @@ impl Game {
     }
 
     pub(in crate::game) fn trade_view(&self, avatar: EntityId) -> Json {
-        let (trades, person) = (&self.books.items.trades, |id| self.books.company.person(id));
+        let (trades, person) =
+            (&self.books.items.trades, |id| Some(self.books.cards.get(&id)?.account.person()));
         let open = trades.open.get(&avatar).map(|mine| {
             let theirs = &trades.open[&mine.with];
             json!({

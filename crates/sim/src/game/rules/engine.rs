@@ -10,7 +10,7 @@ use throng_wire::{
 use super::Rules;
 use crate::game::{
     Access, ActionOptions, EventOptions, Fault, Inventory, PrefabOptions,
-    company::{self, APPEARANCE, appearance_fields, said_fields},
+    company::{self, APPEARANCE, LOBBY_SERVICES, appearance_fields, said_fields},
     items::{BAG_SERVICES, CRAFT_SERVICES, MAX_SLOTS, OPEN_RANGE_M, TRADE_SERVICES},
     services::Service,
 };
@@ -28,6 +28,9 @@ impl Rules {
             .into_iter()
             .flatten()
             .try_for_each(|service| self.declare_service(service))?;
+        if !self.lobbies.is_empty() {
+            LOBBY_SERVICES.iter().try_for_each(|service| self.declare_service(service))?;
+        }
         if !self.catalogue.is_empty() {
             self.pile = Some(self.prefab("items.pile", pile())?);
             let services = [BAG_SERVICES, CRAFT_SERVICES, TRADE_SERVICES];

@@ -11,7 +11,9 @@ use super::{Declared, MessageId, Rules, TimerId};
 use crate::game::{Fault, PrefabOptions, Spawn, Turn};
 
 /// Something that an entity can handle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[non_exhaustive]
 pub enum Cue {
     Message(MessageId),

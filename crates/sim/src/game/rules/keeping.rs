@@ -117,10 +117,15 @@ impl Rules {
             (at.z * 100.0).round() as i64,
             birth.body.yaw
         );
+        let copy = if self.instance == 0 {
+            String::new()
+        } else {
+            format!(" in {} {}", self.instance, self.began_ms)
+        };
         let count = self.placed_at.entry(spot.clone()).or_default();
         birth.id = loop {
             *count += 1;
-            let hash = blake3::hash(format!("{spot} {count}").as_bytes());
+            let hash = blake3::hash(format!("{spot} {count}{copy}").as_bytes());
             let id = EntityId(
                 PLACED_IDS.start
                     + u64::from_le_bytes(hash.as_bytes().as_chunks().0[0]) % PLACED_IDS.start,
@@ -129,7 +134,7 @@ impl Rules {
                 break id;
             }
         };
-        self.placed_areas.insert((area_of(&recipe.traits, at), birth.id));
+        self.placed_areas.insert((area_of(self.instance, &recipe.traits, at), birth.id));
         self.placed_saved.entry(birth.id).or_insert(birth).id
     }
 

@@ -4,6 +4,8 @@ mod actions;
 mod engine;
 mod handlers;
 mod keeping;
+mod lineage;
+mod lobbies;
 mod looks;
 mod prefabs;
 
@@ -13,6 +15,7 @@ use std::{
 };
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 use throng_space::{Terrain, Vec3};
 use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, InputId, PrefabId,
@@ -28,6 +31,7 @@ pub use self::{
     actions::Terms,
     handlers::{Cue, HandlerId},
     keeping::{CounterId, LeaderboardId},
+    lobbies::LobbyTerms,
     prefabs::{Birth, Recipe},
 };
 use super::{
@@ -41,7 +45,7 @@ const MAX_DECLARATIONS: usize = 2000;
 pub const MAX_SECONDS: f64 = 31_536_000.0;
 
 /// Names a declared message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MessageId(#[doc(hidden)] pub u16);
 
 impl MessageId {
@@ -69,8 +73,16 @@ impl MessageId {
     pub const CRAFTED: MessageId = MessageId(10);
     /// The answer to a request, with its `tag`, `status` and `body`. With no answer the status is 0.
     pub const FETCHED: MessageId = MessageId(11);
+    /// To an avatar, as the last thing that it handles in one instance before it goes to another.
+    pub const LEAVING: MessageId = MessageId(12);
+    /// To an avatar that has come from another instance.
+    pub const ARRIVED: MessageId = MessageId(13);
+    /// Items from an entity on another sim. The engine handles it.
+    pub(in crate::game) const DELIVERY: MessageId = MessageId(14);
+    /// How many of the engine's own a script can name.
     #[doc(hidden)]
-    pub const BUILT_IN: usize = 12;
+    pub const NAMED: usize = 14;
+    const BUILT_IN: usize = 15;
 
     fn built_in() -> [Shape; Self::BUILT_IN] {
         let (text, int) = (|max_bytes| Kind::Text { max_bytes }, |max| Kind::Int { min: 0, max });
@@ -99,12 +111,15 @@ impl MessageId {
                 "Fetched",
                 [("tag", text(200)), ("status", int(999)), ("body", text(u16::MAX))],
             ),
+            Shape::new("Leaving", []),
+            Shape::new("Arrived", []),
+            Shape::new("items.delivery", [("holder", int(i64::MAX)), ("stack", text(u16::MAX))]),
         ]
     }
 }
 
 /// Names a declared timer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TimerId(#[doc(hidden)] pub u16);
 
 /// Anything that has been declared.
@@ -122,7 +137,7 @@ pub enum Declared {
     Leaderboard(LeaderboardId),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timer {
     pub name: String,
     pub every_ticks: Option<u64>,
@@ -166,7 +181,14 @@ pub struct Rules {
     /// By what tells them from each other, in this load and in the last.
     pub(super) placed: BTreeMap<String, Birth>,
     placed_before: BTreeMap<String, EntityId>,
+    /// Several sims have this map, and these are the keys of what one of them is to make of it.
+    is_on_many_sims: bool,
+    pub(super) placed_keys: BTreeMap<EntityId, String>,
     next_id: u64,
+    instance: u32,
+    began_ms: i64,
+    has_instances: bool,
+    pub(super) lobbies: Vec<LobbyTerms>,
     pub(super) printed: Vec<String>,
     rng: Rng,
     seed: u64,
@@ -187,7 +209,9 @@ impl Rules {
         let message_names = (0..)
             .zip(&messages)
             .map(|(id, it)| (it.name.clone(), Declared::Message(MessageId(id))));
-        let placed = previous.iter().flat_map(|old| &old.placed);
+        let is_on_many_sims = sim.border.is_shared && sim.config.berth.charter.is_none();
+        // No sim has the first slot, so ids from there are free for all of them to agree on.
+        let shared_id = previous.map_or(sim.config.chart.origin_us as u64, |old| old.next_id);
         Rules {
             names: names.chain(message_names).collect(),
             components: previous
@@ -218,8 +242,14 @@ impl Rules {
             scenery: Vec::new(),
             handlers: Handlers::default(),
             placed: BTreeMap::new(),
-            placed_before: placed.map(|(key, birth)| (key.clone(), birth.id)).collect(),
-            next_id: sim.entities.next_id,
+            placed_before: previous.map(Rules::placed_ids).unwrap_or_default(),
+            is_on_many_sims,
+            placed_keys: BTreeMap::new(),
+            next_id: if is_on_many_sims { shared_id } else { sim.entities.next_id },
+            instance: sim.border.instance,
+            began_ms: sim.config.now_ms,
+            has_instances: sim.config.policy.instances > 0,
+            lobbies: Vec::new(),
             printed: Vec::new(),
             rng: Rng::with_seed(sim.config.seed),
             seed: sim.config.seed,

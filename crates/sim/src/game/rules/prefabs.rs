@@ -34,6 +34,23 @@ pub struct Recipe {
     pub station: Option<String>,
 }
 
+impl Recipe {
+    /// For a prefab that earlier scripts had, of which entities may be left.
+    pub fn retired(traits: Traits) -> Recipe {
+        let (options, bases, components, was, inventory, station) = Default::default();
+        Recipe {
+            options,
+            bases,
+            components,
+            traits,
+            is_saved: traits.is_saved,
+            was,
+            inventory,
+            station,
+        }
+    }
+}
+
 /// An entity that is about to be made. All of it has been checked.
 #[derive(Clone, Debug)]
 pub struct Birth {
@@ -116,6 +133,7 @@ impl Rules {
             Some(id) => birth.id = *id,
             None => self.next_id += 1,
         }
+        self.placed_keys.extend(self.is_on_many_sims.then(|| (birth.id, key.clone())));
         Ok(self.placed.entry(key).or_insert(birth).id)
     }
 

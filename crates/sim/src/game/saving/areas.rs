@@ -8,6 +8,7 @@ use std::{
 use throng_space::{Body, Vec3};
 use throng_wire::{
     CellKey, EntityId,
+    chart::OPEN_WORLD,
     saved::{Record, Table},
     schema::BodyKind,
 };
@@ -19,8 +20,11 @@ use super::{
 use crate::{
     Sim,
     components::Values,
-    entities::{Named, OPEN_WORLD},
-    game::{Fault, Game, Rules},
+    entities::Named,
+    game::{
+        Fault, Game, Rules,
+        cluster::{Sequel, Word},
+    },
     id_map::IdMap,
     reload::Traits,
 };
@@ -38,13 +42,15 @@ const UNLOADS_PER_REVIEW: usize = 2000;
 const AXIS_BITS: u32 = 20;
 /// Ids of entities out of memory are looked through for unused ones when they have doubled, and this more.
 const SPARE_IDS: usize = 10_000;
+/// A message that names what has despawned may be on its way from another sim for this long.
+const GRAVE_TICKS: i32 = 300;
 
 /// An area is a cell, as one number.
-pub fn area_of(traits: &Traits, at: Vec3) -> i64 {
+pub fn area_of(instance: u32, traits: &Traits, at: Vec3) -> i64 {
     match traits {
         Traits { body: BodyKind::Avatar, .. } => AVATARS,
-        Traits { is_global: true, .. } => GLOBALS,
-        _ => area(CellKey::containing(OPEN_WORLD, at.x, at.z)),
+        Traits { is_global: true, .. } if instance == OPEN_WORLD => GLOBALS,
+        _ => area(CellKey::containing(instance, at.x, at.z)),
     }
 }
 
@@ -105,7 +111,7 @@ impl Residents {
 
     pub fn add(&mut self, sim: &mut Sim, id: EntityId, tick: u64) {
         let Some((prefab, body)) = sim.prefab_of(id).zip(sim.body(id)) else { return };
-        let area = area_of(&sim.traits[prefab.index()], body.position);
+        let area = area_of(sim.border.instance, &sim.traits[prefab.index()], body.position);
         sim.entities.dormant.remove(&id);
         self.all
             .insert(id, Resident { area, pose: (body.position, body.yaw), spare: BTreeMap::new() });
@@ -118,7 +124,7 @@ impl Residents {
         area
     }
 
-    fn remove(&mut self, id: EntityId) -> Option<Resident> {
+    pub fn remove(&mut self, id: EntityId) -> Option<Resident> {
         let resident = self.all.remove(&id)?;
         self.areas.get_mut(&resident.area).map(|area| area.members.remove(&id));
         self.changed.remove(&id);
@@ -157,7 +163,7 @@ impl Residents {
         self.changed.extend(self.moved.extract_if(.., |id| is_due(*id)));
     }
 
-    fn ids(&self) -> impl Iterator<Item = EntityId> {
+    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
         self.areas.values().flat_map(|area| area.members.iter().copied())
     }
 }
@@ -168,10 +174,12 @@ impl Game {
             self.want_areas(sim);
         }
         // While saving fails, what left memory would only wait in the journal.
-        if self.books.journal.trouble.is_none() {
+        if self.books.journal.trouble.is_none() && sim.border.instance == OPEN_WORLD {
             self.unload_unwanted(sim);
         }
-        if sim.entities.dormant.len() > 2 * self.residents.ids_in_use + SPARE_IDS {
+        if sim.entities.dormant.len() + sim.border.graves.len()
+            > 2 * self.residents.ids_in_use + SPARE_IDS
+        {
             self.forget_unused_ids(sim);
         }
     }
@@ -180,25 +188,37 @@ impl Game {
         let around = |avatar: EntityId| {
             let at = sim.entry_of(avatar).map(|it| it.body.position)?;
             let radius_m = sim.config.reach_m.max(sim.view_range_m(avatar).into());
-            let corner = |by_m: f64| CellKey::containing(OPEN_WORLD, at.x + by_m, at.z + by_m);
+            let corner =
+                |by_m: f64| CellKey::containing(sim.border.instance, at.x + by_m, at.z + by_m);
             Some((corner(-radius_m), corner(radius_m)))
         };
-        let blocks: BTreeSet<_> = sim.players.avatars().filter_map(around).collect();
+        let blocks: BTreeSet<_> = sim
+            .players
+            .avatars()
+            .chain(sim.border.ghost_players.iter().copied())
+            .filter_map(around)
+            .collect();
         let cells = blocks.into_iter().flat_map(|(first, last)| {
             (first.x..=last.x)
                 .flat_map(move |x| (first.z..=last.z).map(move |z| CellKey { x, z, ..first }))
         });
         let Residents { areas, missing, .. } = &mut self.residents;
         missing.clear();
-        for key in cells.map(area).chain([GLOBALS]) {
+        let is_mine = |cell: CellKey| {
+            !sim.border.is_shared || sim.border.chart().owner_of(cell) == Some(sim.border.me)
+        };
+        for (key, is_mine) in cells
+            .map(|cell| (area(cell), is_mine(cell)))
+            .chain([(GLOBALS, sim.border.is_steward())])
+        {
             let area = areas.entry(key).or_default();
             area.wanted = self.ticks;
-            missing.extend((!area.is_whole).then_some(key));
+            missing.extend((is_mine && !area.is_whole).then_some(key));
         }
     }
 
     fn unload_unwanted(&mut self, sim: &mut Sim) {
-        let linger = LINGER_S * u64::from(sim.world().tick_rate);
+        let linger = LINGER_S * sim.ticks_per_s();
         let mut leaving = Vec::new();
         self.residents.areas.retain(|key, area| {
             if *key < 0 || self.ticks <= area.wanted + linger || self.loader.is_loading(*key) {
@@ -208,10 +228,15 @@ impl Game {
             leaving.extend(area.members.iter().take(UNLOADS_PER_REVIEW - leaving.len()));
             !area.members.is_empty()
         });
+        leaving.retain(|id| self.is_sure_of(*id) && !self.cluster.departures.is_leaving(*id));
         for id in leaving {
             // It may have come to a player since it was last written.
             let area_now = |sim: &Sim| {
-                Some(area_of(&sim.traits[sim.prefab_of(id)?.index()], sim.body(id)?.position))
+                Some(area_of(
+                    sim.border.instance,
+                    &sim.traits[sim.prefab_of(id)?.index()],
+                    sim.body(id)?.position,
+                ))
             };
             match area_now(sim) == self.residents.get(id).map(|resident| resident.area) {
                 true => self.unload(sim, id),
@@ -225,11 +250,31 @@ impl Game {
         if self.residents.changed.contains(&id) || self.residents.moved.contains(&id) {
             self.write_row(sim, id);
         }
-        if let Some(resident) = self.residents.remove(id) {
-            sim.entities.dormant.insert(id, resident.area == AVATARS);
+        self.let_go(sim, id);
+        let resident = self.residents.remove(id);
+        if let Some(Resident { area, pose: (at, _), .. }) = resident {
+            sim.entities.dormant.insert(id, area == AVATARS);
+            // The owner of its area may take that to be all in memory.
+            let owner =
+                sim.border.chart().owner_of(CellKey::containing(sim.border.instance, at.x, at.z));
+            if let Some(owner) = owner.filter(|owner| *owner != sim.border.me && area != AVATARS) {
+                self.after_commit(Sequel::Say(owner, Word::Freed(Some(area))));
+            }
         }
         self.shelve_items(id);
-        self.remove_entity(sim, id);
+        self.remove_entity(sim, id, resident.is_none());
+    }
+
+    /// For one that goes to another sim.
+    pub(in crate::game) fn write_last_row(&mut self, sim: &Sim, id: EntityId) {
+        let has_moved = self
+            .residents
+            .get(id)
+            .zip(sim.body(id))
+            .is_some_and(|(it, body)| it.pose != (body.position, body.yaw));
+        if self.residents.changed.remove(&id) | self.residents.moved.remove(&id) | has_moved {
+            self.write_row(sim, id);
+        }
     }
 
     /// For an entity that despawns.
@@ -257,9 +302,14 @@ impl Game {
             used.extend(letter.from.into_iter().chain([letter.to]));
             letter.values.iter().for_each(|value| entities_in(&mut value.clone(), &mut used));
         }
+        let (named, tick): (BTreeSet<_>, _) =
+            (used.iter().chain(self.rules.placed_keys.keys()).copied().collect(), sim.tick);
+        sim.border
+            .graves
+            .retain(|id, grave| named.contains(id) || tick.since(grave.since) < GRAVE_TICKS);
         let old = std::mem::take(&mut sim.entities.dormant);
         sim.entities.dormant.extend(used.into_iter().filter_map(|id| Some((id, *old.get(&id)?))));
-        self.residents.ids_in_use = sim.entities.dormant.len();
+        self.residents.ids_in_use = sim.entities.dormant.len() + sim.border.graves.len();
     }
 
     /// What is in memory, as it would come back from the store under other rules.
@@ -293,13 +343,16 @@ impl Game {
                     traits => traits.is_some_and(|traits| traits.is_saved),
                 };
                 match (is_saved, self.residents.get(id).is_some()) {
-                    (true, false) => self.residents.add(sim, id, self.ticks),
+                    (true, false) => {
+                        self.residents.add(sim, id, self.ticks);
+                        self.hold(sim, id);
+                    }
                     (false, true) => self.unload(sim, id),
                     _ => {}
                 }
                 self.residents.touch(id);
             }
-            self.residents.areas.values_mut().for_each(|area| area.is_whole = false);
+            self.doubt_areas(None);
         }
         let is_new = |rules: &Rules, id: &EntityId| !rules.placed_saved.contains_key(id);
         for id in old.placed_saved.keys().filter(|id| is_new(&self.rules, id)).collect::<Vec<_>>() {

@@ -9,8 +9,9 @@ use std::{
     sync::Arc,
 };
 
-use throng_wire::saved::{
-    Failure, Key, MAX_SUM, Query, Record, Reply, Request, Table, WRITER, Write,
+use throng_wire::{
+    EntityId,
+    saved::{Failure, Key, MAX_SUM, Query, Record, Reply, Request, Table, Write, writer_key},
 };
 
 /// A commit that has taken this long counts as failing.
@@ -25,6 +26,7 @@ type Changes = BTreeMap<(Table, Key), Option<Record>>;
 struct Sent {
     changes: Changes,
     writes: Arc<[Write]>,
+    claimed: BTreeSet<EntityId>,
     since: u64,
     /// When to send it again, if it has failed.
     retry: Option<u64>,
@@ -35,16 +37,22 @@ pub struct Found {
     pub records: Vec<Record>,
     /// The group and rank at which a list was cut short by its limit.
     pub end: Option<(i64, i64)>,
+    /// How many commits had been saved when it was read.
+    pub commits: u64,
 }
 
 #[derive(Default)]
 pub struct Journal {
     /// The writer's rank in the store.
     turn: i64,
+    slot: u16,
     tick: u64,
     tick_rate: u64,
     changes: Changes,
     sums: BTreeMap<(Table, Key), i64>,
+    /// Holders to put where there is none, once those of these fallen sims are gone.
+    claims: BTreeMap<EntityId, Record>,
+    fallen: BTreeSet<i64>,
     sent: Option<Sent>,
     /// How many commits have succeeded.
     saved: u64,
@@ -65,8 +73,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(turn: i64, tick_rate: u8) -> Journal {
-        Journal { turn, tick_rate: tick_rate.into(), ..Journal::default() }
+    pub fn new(slot: u16, turn: i64, tick_rate: u8) -> Journal {
+        Journal { slot, turn, tick_rate: tick_rate.into(), ..Journal::default() }
     }
 
     pub fn put(&mut self, table: Table, record: Record) {
@@ -88,6 +96,17 @@ impl Journal {
     pub fn add(&mut self, table: Table, key: Key, amount: i64) {
         let sum = self.sums.entry((table, key)).or_default();
         *sum = (*sum + amount).clamp(-MAX_SUM, MAX_SUM);
+    }
+
+    /// Gives the commit after which the store will say who won.
+    pub fn claim(
+        &mut self,
+        fallen: impl Iterator<Item = i64>,
+        holders: impl Iterator<Item = Record>,
+    ) -> u64 {
+        self.fallen.extend(fallen);
+        self.claims.extend(holders.map(|record| (record.id(), record)));
+        self.hurry()
     }
 
     /// The number of the commit that will hold whatever changes now.
@@ -126,7 +145,7 @@ impl Journal {
     }
 
     pub fn commit(&mut self, writer: &impl serde::Serialize, last: Option<Write>) {
-        self.put(Table::Meta, Record::new(WRITER, 0, self.turn + 1, writer));
+        self.put(Table::Meta, Record::new(writer_key(self.slot), 0, self.turn + 1, writer));
         let changes = std::mem::take(&mut self.changes);
         // Writes of one kind are kept together, so that a store can make them in one statement.
         let puts =
@@ -135,8 +154,16 @@ impl Journal {
         let deletes = deletes.map(|((table, key), _)| Write::Delete(*table, key.clone()));
         let sums = std::mem::take(&mut self.sums).into_iter();
         let sums = sums.map(|((table, key), amount)| Write::Add(table, key, amount));
-        let writes = puts.chain(deletes).chain(sums).chain(last).collect();
-        self.sent = Some(Sent { changes, writes, since: self.tick, retry: Some(self.tick) });
+        let fallen = std::mem::take(&mut self.fallen)
+            .into_iter()
+            .map(|sim| Write::DeleteGroup(Table::Holders, sim));
+        let (claimed, claims) =
+            (self.claims.keys().copied().collect(), std::mem::take(&mut self.claims));
+        let claims =
+            fallen.chain(claims.into_values().map(|record| Write::Insert(Table::Holders, record)));
+        let writes = puts.chain(deletes).chain(claims).chain(sums).chain(last).collect();
+        self.sent =
+            Some(Sent { changes, writes, claimed, since: self.tick, retry: Some(self.tick) });
         self.urgent_sent = self.urgent;
     }
 
@@ -185,6 +212,42 @@ impl Journal {
             .retain(|query, _| !matches!(query, Query::Get(Table::Accounts | Table::Logins, _)));
     }
 
+    /// Forgets what it read of entities while another sim could write them.
+    pub fn forget(&mut self, ids: &BTreeSet<EntityId>) {
+        let is_one = |number: &i64| ids.contains(&EntityId(*number as u64));
+        self.found.retain(|query, (found, _)| match query {
+            _ if ids.is_empty() => true,
+            Query::Get(Table::Letters, _) => {
+                !found.records.iter().any(|record| is_one(&record.group))
+            }
+            Query::Get(Table::Entities | Table::Holdings | Table::Holders, keys) => {
+                !keys.iter().any(|key| is_one(&key.number()))
+            }
+            Query::List { table: Table::Letters | Table::Mail, groups, .. } => {
+                !groups.iter().any(is_one)
+            }
+            _ => true,
+        });
+    }
+
+    /// Forgets one group's list, which another sim has just added to.
+    pub fn forget_list(&mut self, table: Table, id: EntityId) {
+        let query = Query::list(table, vec![id.0 as i64], u32::MAX);
+        self.found.remove(&query);
+        self.asked
+            .iter_mut()
+            .flatten()
+            .flatten()
+            .filter(|it| **it == query)
+            .for_each(|it| *it = Query::Get(table, Vec::new()));
+    }
+
+    /// Forgets even what is still being read, as it may be from before another sim's last commit.
+    pub fn forget_all(&mut self) {
+        self.found.clear();
+        self.asked.iter_mut().flatten().for_each(Vec::clear);
+    }
+
     /// The commit that has a record's last change, or zero if the store has that.
     pub fn commit_with(&self, table: Table, key: Key) -> u64 {
         let place = (table, key);
@@ -201,7 +264,7 @@ impl Journal {
         self.found.retain(|_, (_, used)| tick <= *used + self.tick_rate);
         if let Some(sent) = &mut self.sent {
             if sent.retry.take_if(|retry| *retry <= tick).is_some() {
-                self.requests.push_back(Request::Commit(self.turn, sent.writes.clone()));
+                self.requests.push_back(Request::Commit(self.slot, self.turn, sent.writes.clone()));
                 self.asked.push_back(None);
             }
             if tick > sent.since + PATIENCE_S * self.tick_rate {
@@ -227,15 +290,17 @@ impl Journal {
                 for (query, records) in queries.into_iter().zip(answers) {
                     let is_full = matches!(query, Query::List { limit, .. } if records.len() == limit as usize);
                     let end = records.last().filter(|_| is_full).map(|it| (it.group, it.rank));
-                    self.found.insert(query, (Found { records, end }, self.tick));
+                    self.found
+                        .insert(query, (Found { records, end, commits: self.saved }, self.tick));
                 }
             }
             (Some(_), Err(_)) => self.read_after = again,
             (None, Ok(_)) => {
-                let Some(Sent { changes, .. }) = self.sent.take() else { return };
+                let Some(Sent { changes, claimed, .. }) = self.sent.take() else { return };
                 self.found
                     .iter_mut()
                     .for_each(|(query, (found, _))| lay_over(&changes, query, found));
+                self.forget(&claimed);
                 (self.turn, self.saved, self.trouble) = (self.turn + 1, self.saved + 1, None);
             }
             (None, Err(Failure::Unavailable(cause))) => {
@@ -250,7 +315,7 @@ impl Journal {
     }
 }
 
-fn lay_over(changes: &Changes, query: &Query, Found { records, end }: &mut Found) {
+fn lay_over(changes: &Changes, query: &Query, Found { records, end, .. }: &mut Found) {
     let (Query::Get(table, _) | Query::List { table, .. }) = *query;
     let of_table = changes.range((table, Key::Number(i64::MIN))..).take_while(|it| it.0.0 == table);
     if of_table.clone().next().is_none() {

@@ -1,16 +1,18 @@
 //! Messages that last: each has a record from when it is sent until the commit that has its effects.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use throng_wire::{
-    EntityId, Value,
+    EntityId, PrefabId, Value,
     saved::{Record, Table},
     shape::Shape,
 };
 
-use super::values::{self, SavedFields};
+use super::{
+    Waiting,
+    values::{self, SavedFields},
+};
 use crate::{
     Sim,
     game::{Cue, Declared, Game, MessageId, post::Letter},
@@ -33,8 +35,9 @@ impl SavedLetter {
 
 #[derive(Default)]
 pub struct Letters {
-    /// By the serial of each saved letter that is in memory, the commit that made its record.
-    in_memory: FxHashMap<i64, u64>,
+    /// By the entity and the serial of each saved letter that is in memory, the commit that made its
+    /// record. Only the sim that holds the entity has it here, and only that may deliver it.
+    in_memory: BTreeMap<(EntityId, i64), u64>,
     /// Each with the commit that it waits for.
     held: VecDeque<(u64, Letter)>,
 }
@@ -42,6 +45,32 @@ pub struct Letters {
 impl Letters {
     pub fn held(&self) -> impl Iterator<Item = &Letter> {
         self.held.iter().map(|(_, letter)| letter)
+    }
+
+    pub fn take_held_for(&mut self, ids: &BTreeSet<EntityId>) -> Vec<(Letter, Option<u64>)> {
+        let (taken, rest): (Vec<_>, Vec<_>) =
+            self.held.drain(..).partition(|it| ids.contains(&it.1.to));
+        self.held = rest.into();
+        taken.into_iter().map(|(_, letter)| (letter, None)).collect()
+    }
+
+    pub fn is_in_memory(&self, to: EntityId, serial: i64) -> bool {
+        self.in_memory.contains_key(&(to, serial))
+    }
+
+    pub fn has_any_for(&self, to: EntityId) -> bool {
+        self.in_memory.range((to, i64::MIN)..=(to, i64::MAX)).next().is_some()
+    }
+
+    /// Says whether that is news.
+    pub fn note_in_memory(&mut self, to: EntityId, serial: i64) -> bool {
+        !self.is_in_memory(to, serial) && self.in_memory.insert((to, serial), 0).is_none()
+    }
+
+    /// For an entity that this sim holds no longer. Gives their serials.
+    pub fn forget(&mut self, to: EntityId) -> Vec<i64> {
+        let own = self.in_memory.extract_if((to, i64::MIN)..=(to, i64::MAX), |_, _| true);
+        own.map(|((_, serial), _)| serial).collect()
     }
 }
 
@@ -56,14 +85,32 @@ impl Game {
         due: Option<u64>,
         lasts: bool,
     ) {
-        let is_saved = || {
-            self.residents.get(letter.to).is_some() || sim.entities.dormant.contains_key(&letter.to)
+        let (to, is_far) = (letter.to, self.is_far(sim, &letter));
+        // Of what is out of sight, it cannot be known here whether that is saved.
+        let may_last = |prefab: PrefabId| {
+            sim.traits[prefab.index()].is_saved || sim.border.ghost_players.contains(&to)
         };
-        if (lasts && is_saved()) || (due.is_some() && self.residents.is_thing(letter.to)) {
-            let left_ms = |due: u64| ((due - self.ticks) as f64 * sim.tick_s() * 1000.0) as i64;
-            self.keep(&mut letter, due.map(|due| self.books.now_ms + left_ms(due)));
+        let is_saved = || match sim.border.is_shared && !sim.owns(to) {
+            true => sim.seen_prefab(to).map_or(!sim.border.has_ended(to), may_last),
+            false => self.residents.get(to).is_some() || sim.entities.dormant.contains_key(&to),
+        };
+        if (lasts && is_saved())
+            || (due.is_some() && self.residents.is_thing(to))
+            || letter.cue == MessageId::DELIVERY.into()
+        {
+            self.keep_until(sim, &mut letter, due);
+        }
+        // What this sim may yet lose is left to find its saved letters in the store.
+        if is_far || (letter.serial.is_some() && !self.is_sure_of(to)) {
+            letter.serial.map(|serial| self.letters.in_memory.remove(&(to, serial)));
+            return self.relay(letter, due);
         }
         self.post.send(letter, due);
+    }
+
+    pub(in crate::game) fn keep_until(&mut self, sim: &Sim, letter: &mut Letter, due: Option<u64>) {
+        let left_ms = |due: u64| ((due - self.ticks) as f64 * sim.tick_s() * 1000.0) as i64;
+        self.keep(letter, due.map(|due| self.books.now_ms + left_ms(due)));
     }
 
     /// Sends one of the engine's own messages once all that has happened so far is saved.
@@ -76,7 +123,7 @@ impl Game {
     ) {
         if sim.prefab_of(to).and_then(|prefab| self.rules.handler(prefab, message.into())).is_some()
         {
-            let mut letter = Letter { from: None, to, cue: message.into(), values, serial: None };
+            let mut letter = Letter::from_engine(to, message, values);
             if self.residents.get(to).is_some() {
                 self.keep(&mut letter, None);
             }
@@ -100,7 +147,7 @@ impl Game {
         self.books
             .journal
             .put(Table::Letters, Record::new(serial, letter.to.0 as i64, serial, &saved));
-        self.letters.in_memory.insert(serial, self.books.journal.next_commit());
+        self.letters.in_memory.insert((letter.to, serial), self.books.journal.next_commit());
     }
 
     /// At a stop, whatever is on its way to a saved entity is saved too.
@@ -123,23 +170,37 @@ impl Game {
             return Some(letter);
         }
         self.keep(&mut letter, None);
-        letter.serial.map(|serial| self.letters.in_memory.remove(&serial));
+        letter.serial.map(|serial| self.letters.in_memory.remove(&(letter.to, serial)));
         self.loader.summoned.extend((!is_avatar).then_some(letter.to));
         None
     }
 
-    pub(in crate::game) fn note_delivered(&mut self, serial: i64) {
-        let made_in = self.letters.in_memory.remove(&serial).unwrap_or(0);
+    pub(in crate::game) fn note_delivered(&mut self, to: EntityId, serial: i64) {
+        let made_in = self.letters.in_memory.remove(&(to, serial)).unwrap_or(0);
         self.books.journal.withdraw(Table::Letters, serial, made_in);
     }
 
+    pub(in crate::game) fn read_letters(
+        &mut self,
+        ids: &[EntityId],
+    ) -> Result<Vec<(Record, SavedLetter)>, Waiting> {
+        let records = self
+            .books
+            .journal
+            .groups(Table::Letters, ids.iter().map(|id| id.0 as i64).collect())?;
+        Ok(records
+            .into_iter()
+            .filter_map(|record| record.read().ok().map(|letter| (record, letter)))
+            .collect())
+    }
+
     /// These were sent before any that are in the post. One whose message is not declared now stays saved.
-    pub(super) fn repost(&mut self, sim: &Sim, letters: Vec<(Record, SavedLetter)>) {
+    pub(in crate::game) fn repost(&mut self, sim: &Sim, letters: Vec<(Record, SavedLetter)>) {
         let mut first = Vec::new();
         for (record, SavedLetter { from, message, fields, due_ms }) in letters {
             let (to, serial) = (EntityId(record.group as u64), record.rank);
-            let is_due = !sim.entities.dormant.contains_key(&to)
-                && !self.letters.in_memory.contains_key(&serial);
+            let is_due =
+                !sim.entities.dormant.contains_key(&to) && !self.letters.is_in_memory(to, serial);
             let (Ok(Declared::Message(message)), true) = (self.rules.find(&message), is_due) else {
                 continue;
             };
@@ -153,7 +214,7 @@ impl Game {
             );
             let values = self.rules.messages[usize::from(message.0)].adopt(&old, &values);
             let letter = Letter { from, to, cue: message.into(), values, serial: Some(serial) };
-            self.letters.in_memory.insert(serial, 0);
+            self.letters.note_in_memory(to, serial);
             match due_ms.filter(|due_ms| *due_ms > self.books.now_ms) {
                 Some(due_ms) => self.post.send(letter, Some(self.tick_at(sim, due_ms))),
                 None => first.push(letter),

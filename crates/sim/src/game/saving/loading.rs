@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Sim,
+    border::Grave,
     game::{Fault, Game, MessageId, Notice, rules::Birth},
 };
 
@@ -35,6 +36,8 @@ struct Load {
     after: (i64, i64),
     summoned: Vec<EntityId>,
     page: Option<Page>,
+    /// Some of it may have been let go by another sim since it was read.
+    is_doubted: bool,
 }
 
 /// Nothing else brings these into memory, so they stay current while their details are read.
@@ -43,6 +46,8 @@ struct Page {
     /// Those that may have no row: some that are placed here, and the summoned.
     others: Vec<EntityId>,
     end: Option<(i64, i64)>,
+    /// No other sim can make any of them.
+    is_claimed: bool,
 }
 
 /// What goes with some rows.
@@ -51,6 +56,7 @@ pub struct Details {
     letters: Vec<(Record, SavedLetter)>,
     /// The rows that they and their letters name.
     named: Vec<Record>,
+    wanted: Vec<EntityId>,
 }
 
 impl Loader {
@@ -72,7 +78,7 @@ impl Game {
             self.books.journal.end_try(outcome.is_err());
             if let Ok(None) = outcome {
                 for area in &load.areas {
-                    self.residents.areas.entry(*area).or_default().is_whole = true;
+                    self.residents.areas.entry(*area).or_default().is_whole = !load.is_doubted;
                     self.residents.missing.remove(area);
                 }
                 continue;
@@ -90,12 +96,18 @@ impl Game {
         let summoned = std::iter::from_fn(|| self.loader.summoned.pop_first());
         let summoned: Vec<_> = summoned.take(PAGE_ROWS as usize).collect();
         let is_wanted = !areas.is_empty() || !summoned.is_empty();
-        is_wanted.then_some(Load { areas, after: (i64::MIN, i64::MIN), summoned, page: None })
+        is_wanted.then_some(Load {
+            areas,
+            after: (i64::MIN, i64::MIN),
+            summoned,
+            page: None,
+            is_doubted: false,
+        })
     }
 
     /// Gives where the next page starts, if there is one.
     fn load_page(&mut self, sim: &mut Sim, load: &mut Load) -> Result<Option<(i64, i64)>, Waiting> {
-        let page = match &load.page {
+        let page = match &mut load.page {
             Some(page) => page,
             None => {
                 let page = self.read_page(load)?;
@@ -103,12 +115,15 @@ impl Game {
                 load.page.insert(page)
             }
         };
+        if sim.border.is_shared {
+            self.claim_page(sim, page)?;
+        }
         let others = page.others.iter().copied().map(Key::from).collect();
         let found = self.books.journal.get_all(Table::Entities, others);
         let ids = page.rows.iter().map(|(id, _)| id).chain(&page.others).copied().collect();
         let details = self.read_details(ids, page.rows.iter().map(|(_, row)| row));
         let (found, details) = (found?, details?);
-        let Some(Page { rows, others, end }) = load.page.take() else { return Ok(None) };
+        let Some(Page { rows, others, end, .. }) = load.page.take() else { return Ok(None) };
 
         let with_rows: BTreeSet<_> = found.iter().map(Record::id).collect();
         note_rows(sim, &found);
@@ -132,6 +147,50 @@ impl Game {
         Ok(end)
     }
 
+    /// Keeps what this sim wins of a page, and reads that again as its last holder left it.
+    fn claim_page(&mut self, sim: &Sim, page: &mut Page) -> Result<(), Waiting> {
+        let ids: Vec<_> = page.rows.iter().map(|(id, _)| id).chain(&page.others).copied().collect();
+        if page.is_claimed {
+            self.renew_claims(&ids);
+            return Ok(());
+        }
+        let won = self.claim(sim, &ids)?;
+        let records = self
+            .books
+            .journal
+            .get_all(Table::Entities, won.iter().copied().map(Key::from).collect())?;
+        self.books.journal.end_try(false);
+        let things: Vec<_> = records.into_iter().filter(is_thing).collect();
+        let with_rows: BTreeSet<_> = things.iter().map(Record::id).collect();
+        page.others = won.into_iter().filter(|id| !with_rows.contains(id)).collect();
+        (page.rows, page.is_claimed) = (self.read_rows(things), true);
+        Ok(())
+    }
+
+    fn read_rows(&mut self, records: Vec<Record>) -> Vec<(EntityId, Row)> {
+        let mut rows = Vec::new();
+        for record in records {
+            match record.read() {
+                Ok(row) => rows.push((record.id(), row)),
+                Err(damaged) => self.report_unloadable(record.id(), damaged.into()),
+            }
+        }
+        rows
+    }
+
+    /// Has one area read again, or all of them.
+    pub(in crate::game) fn doubt_areas(&mut self, only: Option<i64>) {
+        let areas = self
+            .residents
+            .areas
+            .iter_mut()
+            .filter(|(key, _)| only.is_none_or(|only| only == **key));
+        areas.for_each(|(_, area)| area.is_whole = false);
+        if let Some(load) = &mut self.loader.load {
+            load.is_doubted |= only.is_none_or(|only| load.areas.contains(&only));
+        }
+    }
+
     fn read_page(&mut self, load: &mut Load) -> Result<Page, Waiting> {
         let (journal, Load { areas, after, .. }) = (&mut self.books.journal, &*load);
         let listed = Query::List {
@@ -145,7 +204,6 @@ impl Game {
         let (listed, summoned) = (journal.read(listed)?, summoned?);
         let mut seen = BTreeSet::new();
         let mut is_new = |id: EntityId| self.residents.get(id).is_none() && seen.insert(id);
-        let is_thing = |record: &Record| ![AVATARS, GONE].contains(&record.group);
         let records: Vec<_> = listed
             .records
             .into_iter()
@@ -158,14 +216,8 @@ impl Game {
                 self.rules.placed_areas.range((*area, EntityId(0))..(*area + 1, EntityId(0)));
             others.extend(placed.map(|(_, id)| *id).filter(|id| is_new(*id)));
         }
-        let mut rows = Vec::new();
-        for record in records {
-            match record.read() {
-                Ok(row) => rows.push((record.id(), row)),
-                Err(damaged) => self.report_unloadable(record.id(), damaged.into()),
-            }
-        }
-        Ok(Page { rows, others, end: listed.end })
+        let rows = self.read_rows(records);
+        Ok(Page { rows, others, end: listed.end, is_claimed: false })
     }
 
     pub(in crate::game) fn read_details<'a>(
@@ -173,6 +225,7 @@ impl Game {
         ids: Vec<EntityId>,
         rows: impl Iterator<Item = &'a Row>,
     ) -> Result<Details, Waiting> {
+        let letters = self.read_letters(&ids);
         let journal = &mut self.books.journal;
         let keys = |mut ids: Vec<EntityId>| {
             ids.sort_unstable();
@@ -181,22 +234,28 @@ impl Game {
         };
         let (mut in_rows, mut in_letters) = (Vec::new(), Vec::new());
         rows.for_each(|row| row.references(&mut in_rows));
-        let letters = journal.groups(Table::Letters, ids.iter().map(|id| id.0 as i64).collect());
         let (holdings, named) = (
             journal.get_all(Table::Holdings, keys(ids)),
-            journal.get_all(Table::Entities, keys(in_rows)),
+            journal.get_all(Table::Entities, keys(in_rows.clone())),
         );
-        let read =
-            |record: Record| record.read::<SavedLetter>().ok().map(|letter| (record, letter));
-        let letters: Vec<_> = letters?.into_iter().filter_map(read).collect();
+        let letters = letters?;
         letters.iter().for_each(|(_, letter)| letter.references(&mut in_letters));
-        let named = [journal.get_all(Table::Entities, keys(in_letters))?, named?].concat();
-        Ok(Details { holdings: holdings?, letters, named })
+        let named = [journal.get_all(Table::Entities, keys(in_letters.clone()))?, named?].concat();
+        Ok(Details { holdings: holdings?, letters, named, wanted: [in_rows, in_letters].concat() })
     }
 
     /// Comes once their entities have been made.
     pub(in crate::game) fn take_in_details(&mut self, sim: &mut Sim, details: Details) {
         note_rows(sim, &details.named);
+        if sim.border.is_shared {
+            // What has no row has most likely despawned. If it is only unsaved, asking will show that.
+            let grave = Grave { since: sim.tick - 1, is_final: false };
+            let is_unheard_of = |id: &EntityId| {
+                sim.entities.any(*id).is_none() && !sim.entities.dormant.contains_key(id)
+            };
+            let lost: Vec<_> = details.wanted.into_iter().filter(is_unheard_of).collect();
+            lost.into_iter().for_each(|id| _ = sim.border.graves.entry(id).or_insert(grave));
+        }
         self.repost(sim, details.letters);
     }
 
@@ -220,6 +279,7 @@ impl Game {
             None => self.rules.recipes[prefab.index()].components.clone(),
         };
         self.make(sim, Birth { id, prefab, body, owner: row.owner, components });
+        self.hold(sim, id);
         self.restore(sim, id, &row, unpacked);
         holding.into_iter().for_each(|holding| self.unshelve_items(sim, id, holding));
         match row.unborn {
@@ -240,9 +300,13 @@ impl Game {
     /// After a reload, what could not be loaded may load.
     pub(in crate::game) fn retry_unloadable(&mut self) {
         if std::mem::take(&mut self.loader.reports) > 0 {
-            self.residents.areas.values_mut().for_each(|area| area.is_whole = false);
+            self.doubt_areas(None);
         }
     }
+}
+
+fn is_thing(record: &Record) -> bool {
+    ![AVATARS, GONE].contains(&record.group)
 }
 
 /// Learns which entities that are not in memory exist.
@@ -251,7 +315,10 @@ fn note_rows(sim: &mut Sim, records: &[Record]) {
         match record.group {
             GONE => drop(sim.entities.dormant.remove(&record.id())),
             _ if sim.body(record.id()).is_some() => {}
-            group => drop(sim.entities.dormant.insert(record.id(), group == AVATARS)),
+            group => {
+                sim.entities.dormant.insert(record.id(), group == AVATARS);
+                sim.border.graves.remove(&record.id());
+            }
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Saving. Each commit holds all that has changed since the last, as a tick left it, so the store has
-//! a whole world at every moment and no handler's work is ever half saved.
+//! Saving. Each of a sim's commits holds all that has changed since its last, as a tick left it, so no
+//! handler's work is ever half saved.
 
 mod areas;
 mod journal;
@@ -11,20 +11,31 @@ mod rows;
 mod tallies;
 mod values;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
-use throng_wire::saved::{Opening, Reply, Request, Table, WRITER, Write};
+use throng_wire::{
+    EntityId,
+    chart::SLOTS,
+    saved::{COMMIT_BITS, Opening, Reply, Request, Table, WRITER, Write, writer_key},
+};
 
 pub(super) use self::{
-    areas::{PLACED_IDS, Residents, area_of},
+    areas::{AVATARS, GONE, PLACED_IDS, Residents, area_of},
     journal::{Journal, PATIENCE_S, Waiting},
     letters::Letters,
     loading::{Details, Loader},
     migration::{Histories, Saved},
-    rows::Row,
+    rows::{Row, SavedComponents, Unpacked},
     tallies::Tallies,
+    values::entities_in,
 };
 pub use self::{migration::Migration, tallies::Standing};
-use super::{Fault, Game, Notice, company::Company, items::Items};
+use super::{
+    Fault, Game, Notice,
+    company::{Card, Company},
+    items::Items,
+};
 use crate::Sim;
 
 const COMMITS_PER_S: u64 = 4;
@@ -36,6 +47,9 @@ pub struct Books {
     pub items: Items,
     pub tallies: Tallies,
     pub company: Company,
+    /// Of the players whose avatars it has, and those of them whose mail is to be read again.
+    pub cards: BTreeMap<EntityId, Card>,
+    pub stale_mail: BTreeSet<EntityId>,
     pub counts: Counts,
     /// By the calendar.
     pub now_ms: i64,
@@ -50,13 +64,33 @@ pub struct Counts {
     next_id: u64,
     /// Of letters and mail.
     serials: i64,
-    pub entries: i64,
+    entries: i64,
+    #[serde(skip)]
+    slot: i64,
 }
 
+/// A number is a count and then the slot of its sim. A sim counts on from the highest that it has
+/// heard of, so what comes later for any one entity has the higher number.
 impl Counts {
+    const STRIDE: i64 = SLOTS as i64;
+
     pub fn next_serial(&mut self) -> i64 {
         self.serials += 1;
-        self.serials
+        self.serials * Self::STRIDE + self.slot
+    }
+
+    pub fn next_entry(&mut self) -> i64 {
+        self.entries += 1;
+        self.entries * Self::STRIDE + self.slot
+    }
+
+    pub fn note_entry(&mut self, entry: i64) {
+        self.entries = self.entries.max(entry / Self::STRIDE);
+    }
+
+    pub fn follow(&mut self, other: &Counts) {
+        (self.serials, self.entries) =
+            (self.serials.max(other.serials), self.entries.max(other.entries));
     }
 }
 
@@ -65,6 +99,7 @@ impl Counts {
 pub struct Health {
     pub commits: u64,
     pub transactions: u64,
+    pub handoffs: u64,
     /// Records that wait for the commit after the one on its way.
     pub backlog: usize,
     pub is_failing: bool,
@@ -75,17 +110,30 @@ pub struct Health {
 impl Books {
     pub(super) fn open(sim: &mut Sim, opening: &Opening) -> Result<Books, Fault> {
         let now_ms = sim.config.now_ms;
-        let writer = opening.meta.iter().find(|record| record.key.name() == WRITER);
-        let counts = writer.map(|it| it.read::<Option<Counts>>()).transpose()?.flatten();
-        let counts = counts.unwrap_or(Counts { born_ms: now_ms, ..Counts::default() });
-        // The clock may have been set back.
-        sim.entities.next_id = sim.entities.next_id.max(counts.next_id);
+        let (slot, is_shared) = (sim.config.berth.slot, sim.border.is_shared);
+        // Handlers' time counts from tick 0.
+        let began_ms = if is_shared { sim.config.chart.origin_us / 1000 } else { now_ms };
+        let (mut counts, mut turn) =
+            (Counts { born_ms: i64::MAX, slot: slot.into(), ..Counts::default() }, 0);
+        for writer in opening.meta.iter().filter(|record| record.key.name().starts_with(WRITER)) {
+            let other = writer.read::<Option<Counts>>()?.unwrap_or(counts);
+            counts.follow(&other);
+            counts.born_ms = counts.born_ms.min(other.born_ms);
+            if writer.key == writer_key(slot) {
+                // The clock may have been set back.
+                (turn, sim.entities.next_id) =
+                    (writer.rank, sim.entities.next_id.max(other.next_id));
+            }
+        }
+        counts.born_ms = if counts.born_ms == i64::MAX { began_ms } else { counts.born_ms };
+        // A later sim may have its slot already, and this one must not write as that.
+        let turn = if is_shared { i64::from(sim.border.me.number) << COMMIT_BITS } else { turn };
         Ok(Books {
-            journal: Journal::new(writer.map_or(0, |it| it.rank), sim.world().tick_rate),
+            journal: Journal::new(slot, turn, sim.world().tick_rate),
             tallies: Tallies::open(opening),
             counts,
             now_ms,
-            age_s: (now_ms - counts.born_ms).max(0) as f64 / 1000.0,
+            age_s: (began_ms - counts.born_ms).max(0) as f64 / 1000.0,
             ..Books::default()
         })
     }
@@ -114,6 +162,7 @@ impl Game {
         Health {
             commits: journal.commits(),
             transactions: self.books.items.transactions,
+            handoffs: self.cluster.handoffs,
             backlog: journal.backlog(),
             is_failing: journal.trouble.is_some(),
             is_fenced: journal.is_fenced,
@@ -140,13 +189,16 @@ impl Game {
         self.send_saved_views(sim);
         self.release_letters();
         self.load(sim);
+        if sim.border.is_shared {
+            self.follow_tallies(sim);
+        }
         self.refresh_boards();
     }
 
     /// Comes after them.
     pub(super) fn save(&mut self, sim: &mut Sim) {
-        self.books.tallies.end_tick(&mut self.books.journal);
-        let interval = (u64::from(sim.world().tick_rate) / COMMITS_PER_S).max(1);
+        self.books.tallies.end_tick(&mut self.books.journal, sim.border.is_shared);
+        let interval = (sim.ticks_per_s() / COMMITS_PER_S).max(1);
         let is_time = self.ticks.is_multiple_of(interval);
         if self.rules.saves_prefabs {
             self.residents.note_movers(sim);
@@ -176,9 +228,13 @@ impl Game {
         }
         counts.next_id = sim.entities.next_id;
         let oldest = counts.entries + 1 - i64::from(sim.config.policy.ledger_entries);
+        // Sims that trim at once would wait for each other.
+        let is_trimmed =
+            has_entries && (!sim.border.is_shared || self.ticks % 16 == counts.slot as u64 % 16);
         journal.commit(
             counts,
-            (has_entries && oldest > 1).then_some(Write::Trim(Table::Ledger, oldest)),
+            (is_trimmed && oldest > 1)
+                .then_some(Write::Trim(Table::Ledger, oldest * Counts::STRIDE)),
         );
         true
     }

@@ -152,9 +152,8 @@ impl Rules {
 
 impl Game {
     pub(super) fn write_changed_rows(&mut self, sim: &Sim) {
-        std::mem::take(&mut self.residents.changed)
-            .into_iter()
-            .for_each(|id| self.write_row(sim, id));
+        let sure = self.residents.changed.extract_if(.., |id| !self.cluster.is_on_probation(*id));
+        sure.collect::<Vec<_>>().into_iter().for_each(|id| self.write_row(sim, id));
     }
 
     pub(super) fn write_row(&mut self, sim: &Sim, id: EntityId) {
@@ -175,6 +174,8 @@ impl Game {
             _ => None,
         };
         if recipe.is_saved || !is_avatar {
+            // An avatar in an instance is saved where it left the open world.
+            let body = self.books.cards.get(&id).and_then(|card| card.home).unwrap_or(body);
             (row.at, row.yaw, row.team) =
                 (Some(body.position.into()), body.yaw, text(Schema::TEAM));
             for &timer in self.rules.timers_of(prefab) {
@@ -199,7 +200,7 @@ impl Game {
                 (text(Schema::NAME), identity.owner, self.unborn.contains(&id));
             row.intangible = sim.get(id, Schema::INTANGIBLE).is_some();
         }
-        let area = area_of(&recipe.traits, body.position);
+        let area = area_of(sim.border.instance, &recipe.traits, body.position);
         self.residents.note_written(id, area, &body, self.ticks);
         self.books.journal.put(Table::Entities, Record::new(id, area, id.0 as i64, &row));
     }

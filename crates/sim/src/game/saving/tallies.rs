@@ -8,7 +8,7 @@ use throng_wire::{
 };
 
 use super::Journal;
-use crate::game::Game;
+use crate::{Sim, game::Game};
 
 /// One place on a leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,9 @@ pub struct Tallies {
     counters: BTreeMap<String, i64>,
     /// On this tick.
     added: BTreeMap<String, i64>,
+    /// On a cluster, what this sim has added that the store may not have told it back, by commit.
+    unread: Vec<(u64, String, i64)>,
+    are_counters_stale: bool,
     boards: BTreeMap<String, Board>,
     /// Every board that the store may have scores on.
     known: BTreeSet<String>,
@@ -65,9 +68,10 @@ impl Tallies {
         *added = (*added + amount).clamp(-MAX_SUM, MAX_SUM);
     }
 
-    pub fn end_tick(&mut self, journal: &mut Journal) {
+    pub fn end_tick(&mut self, journal: &mut Journal, is_shared: bool) {
         for (counter, amount) in std::mem::take(&mut self.added) {
             journal.add(Table::Counters, counter.as_str().into(), amount);
+            self.unread.extend(is_shared.then(|| (journal.next_commit(), counter.clone(), amount)));
             let value = self.counters.entry(counter).or_default();
             *value = (*value + amount).clamp(-MAX_SUM, MAX_SUM);
         }
@@ -112,6 +116,29 @@ impl Tallies {
 }
 
 impl Game {
+    /// Other sims add to the same counters and boards, so they are read again now and then.
+    pub(super) fn follow_tallies(&mut self, sim: &Sim) {
+        let (journal, tallies) = (&mut self.books.journal, &mut self.books.tallies);
+        if self.ticks.is_multiple_of(sim.ticks_per_s()) {
+            tallies.declare_boards(self.rules.boards.iter().map(|(name, _)| name));
+        }
+        let is_time = self.ticks.is_multiple_of((sim.ticks_per_s() / 4).max(1));
+        tallies.are_counters_stale |= is_time && !self.rules.counters.is_empty();
+        if !tallies.are_counters_stale {
+            return;
+        }
+        let found = journal.read(Query::list(Table::Counters, vec![0], u32::MAX));
+        journal.end_try(found.is_err());
+        let Ok(found) = found else { return };
+        tallies.are_counters_stale = false;
+        tallies.unread.retain(|(commit, ..)| *commit > found.commits);
+        tallies.counters = found.records.iter().map(|it| (it.key.name().into(), it.rank)).collect();
+        for (_, counter, amount) in &tallies.unread {
+            let value = tallies.counters.entry(counter.clone()).or_default();
+            *value = (*value + amount).clamp(-MAX_SUM, MAX_SUM);
+        }
+    }
+
     pub(super) fn refresh_boards(&mut self) {
         let (journal, tallies) = (&mut self.books.journal, &mut self.books.tallies);
         for (name, size) in &self.rules.boards {

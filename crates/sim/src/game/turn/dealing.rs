@@ -77,8 +77,14 @@ impl Turn<'_> {
         }
         let layout = &self.rules.actions[self.rules.engine_action(action)?.index()].fields;
         let fields = layout.shape.named(values.fill(layout)?);
-        let errand =
-            Errand { action: action.into(), fields, tag: tag.into(), avatar: self.me()?, tries: 0 };
+        let errand = Errand {
+            action: action.into(),
+            fields,
+            tag: tag.into(),
+            avatar: self.me()?,
+            tries: 0,
+            began: 0,
+        };
         self.request(Effect::Perform(errand.into()))
     }
 
@@ -136,7 +142,7 @@ impl Turn<'_> {
         for id in own().next().map(|_| self.me()).transpose()?.into_iter().chain([to]) {
             let born =
                 || self.draft.births().find(|birth| birth.id == id).map(|birth| birth.prefab);
-            let Some(prefab) = self.sim.prefab_of(id).or_else(born) else { continue };
+            let Some(prefab) = self.sim.seen_prefab(id).or_else(born) else { continue };
             if self.rules.recipes[prefab.index()].inventory.is_none() {
                 return Err(Fault::new(format!(
                     "this {} holds no items",
@@ -144,8 +150,9 @@ impl Turn<'_> {
                 ))
                 .with_help("give its prefab an `inventory`"));
             }
-            let is_played =
-                self.books.company.member(id).is_some() || self.draft.call.joining == Some(id);
+            let is_played = self.books.cards.contains_key(&id)
+                || self.sim.border.ghost_players.contains(&id)
+                || self.draft.call.joining == Some(id);
             if self.sim.traits[prefab.index()].body == BodyKind::Avatar && !is_played {
                 return Err(Fault::new(
                     "an avatar with no player is not saved, so it holds no items",
@@ -157,7 +164,13 @@ impl Turn<'_> {
     }
 
     fn work_out(&mut self, it: &Transaction, to: EntityId) -> Result<Deal, String> {
-        if self.sim.prefab_of(to).is_none() && !self.draft.births().any(|birth| birth.id == to) {
+        let is_elsewhere = self.sim.border.is_shared
+            && self.exists(to)
+            && !self.sim.entities.dormant.contains_key(&to);
+        if self.sim.prefab_of(to).is_none()
+            && !is_elsewhere
+            && !self.draft.births().any(|birth| birth.id == to)
+        {
             return Err("they are not in the world".into());
         }
         let (catalogue, me) = (&self.rules.catalogue, self.draft.me);

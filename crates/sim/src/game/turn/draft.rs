@@ -102,7 +102,10 @@ impl Draft {
         self.calls += 1;
         // Each call has numbers of its own, so none depends on how many another drew.
         let mix = |a: u64, b: u64| Rng::with_seed(a).u64(..) ^ b;
-        self.rng = Rng::with_seed(mix(mix(mix(sim.config.seed, self.tick), self.calls), 0));
+        self.rng = Rng::with_seed(mix(
+            mix(mix(sim.config.seed, self.tick), self.calls),
+            sim.border.me.number.into(),
+        ));
         if let Some((cost, values)) =
             call.cost.and_then(|cost| Some((cost, sim.get(me?, cost.component)?)))
         {

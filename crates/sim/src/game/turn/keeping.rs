@@ -4,7 +4,7 @@ use throng_wire::saved::{MAX_SUM, Role};
 
 use super::{Effect, Turn, dealing::check_tag};
 use crate::game::{
-    CounterId, Fault, Fetch, LeaderboardId, Standing, company::Member, orders::MAX_FETCHES,
+    CounterId, Fault, Fetch, LeaderboardId, Standing, company::Card, orders::MAX_FETCHES,
 };
 
 pub const MAX_BODY_BYTES: usize = 60_000;
@@ -36,17 +36,22 @@ impl<'a> Turn<'a> {
 
     /// That of its own avatar's account.
     pub fn role(&self) -> Option<Role> {
-        Some(self.member()?.account.role)
+        Some(self.card()?.account.role)
     }
 
     /// A number that its own avatar shares with its party.
     pub fn party(&self) -> Option<u64> {
-        self.member()?.party
+        self.card()?.ties.party.map(|(party, _)| party)
     }
 
     /// The name of its own avatar's guild.
     pub fn guild(&self) -> Option<&'a str> {
-        Some(&self.books.company.guild_of(self.draft.me?)?.name)
+        self.card()?.ties.guild.as_deref()
+    }
+
+    /// The lobby of the instance that it is in, and nothing in the open world.
+    pub fn instance(&self) -> Option<&'a str> {
+        Some(&self.sim.config.berth.charter.as_ref()?.lobby)
     }
 
     /// Sends a request to a host that the world allows. Its entity gets
@@ -94,8 +99,8 @@ impl<'a> Turn<'a> {
         self.request(Effect::Fetch(fetch.into()))
     }
 
-    fn member(&self) -> Option<&'a Member> {
-        self.books.company.member(self.draft.me?)
+    fn card(&self) -> Option<&'a Card> {
+        self.books.cards.get(&self.draft.me?)
     }
 }
 

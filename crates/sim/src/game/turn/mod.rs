@@ -194,8 +194,11 @@ impl<'a> Turn<'a> {
     pub fn exists(&self, id: EntityId) -> bool {
         self.sim.entities.by_id.contains_key(&id)
             || (self.sim.entities.next_id..self.draft.next_id).contains(&id.0)
-            || self.sim.entities.dormant.contains_key(&id)
             || self.draft.call.joining == Some(id)
+            || match self.sim.border.is_shared {
+                true => self.sim.entities.ghosts.contains_key(&id) || self.sim.exists_elsewhere(id),
+                false => self.sim.entities.dormant.contains_key(&id),
+            }
     }
 
     /// A reference to a despawned entity reads as none, and drops out of a list or a map's keys.

@@ -12,6 +12,7 @@ use crate::{
         rules::{angle, check_collider},
     },
     index::Entry,
+    sight::team_number,
 };
 
 /// What a ray struck.
@@ -121,16 +122,14 @@ impl Turn<'_> {
     }
 
     fn sieve(&self, filter: &Filter) -> impl Fn(&Entry) -> bool {
-        let number = |team: &Option<String>| {
-            team.as_ref().map(|name| self.sim.entities.teams.number_of(name))
-        };
+        let number = |team: &Option<String>| team.as_deref().map(team_number);
         let (team, not_team, origin) =
             (number(&filter.team), number(&filter.not_team), self.origin());
         move |entry| {
             let identity = &entry.identity;
             Some(identity.id) != self.draft.me
-                && team.is_none_or(|team| team == Some(identity.team))
-                && not_team.is_none_or(|team| team != Some(identity.team))
+                && team.is_none_or(|team| team == identity.team)
+                && not_team.is_none_or(|team| team != identity.team)
                 && filter.prefab.is_none_or(|base| self.rules.extends(identity.prefab, base))
                 && filter.component.is_none_or(|it| self.sim.get_before(entry.entity, it).is_some())
                 && self.reaches(origin, entry)

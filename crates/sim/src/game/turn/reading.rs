@@ -11,6 +11,7 @@ use throng_wire::{
 
 use super::{Effect, Turn};
 use crate::{
+    border::Ghost,
     components::Values,
     driver::Driver,
     entities::{Named, Placed},
@@ -52,7 +53,7 @@ impl Turn<'_> {
     #[inline]
     pub fn find(&self, id: EntityId) -> Option<EntityRef<'_>> {
         let (entities, is_own) = (&self.sim.entities, self.draft.me == Some(id));
-        let entity = *entities.by_id.get(&id)?;
+        let entity = entities.any(id)?;
         let placed = entities.ecs.get::<Placed>(entity)?;
         let (identity, body) = match is_own {
             true => (
@@ -235,8 +236,9 @@ impl<'t> EntityRef<'t> {
     }
 
     fn input(&self) -> Input {
-        let driver = self.turn.sim.entities.ecs.get::<Driver>(self.entity);
-        driver.map_or(self.body.idle_input(), Driver::last_input)
+        let ecs = &self.turn.sim.entities.ecs;
+        let driven = ecs.get::<Driver>(self.entity).map(Driver::last_input);
+        driven.or_else(|| ecs.get::<Ghost>(self.entity)?.input).unwrap_or(self.body.idle_input())
     }
 
     pub(super) fn body(&self) -> Body {

@@ -1,4 +1,4 @@
-//! The bus within one process, which also brings a gateway what other threads have for it.
+//! A gateway's mailbox, which brings it what sims and other threads have for it.
 
 use std::{
     io,
@@ -12,26 +12,20 @@ use std::{
 };
 
 use bytes::BytesMut;
-use throng_wire::bus::{GatewayId, is_droppable};
+use throng_wire::{bus::tick_of, chart::SimId};
 
 use crate::{edge::WebSocketMail, ticker::TickTimer};
 
-/// When the sim has this many messages unread, gateways hold on to theirs.
-const SIM_MESSAGES: usize = 16_384;
-/// When a gateway has this many ticks unread, it is sent no more, and later asks for snapshots.
+/// When a gateway has this many ticks of every sim unread, it is sent no more, and later asks for snapshots.
 const UNREAD_TICKS: usize = 32;
 /// When a gateway has this many datagrams from other threads unread, more are dropped.
 const UNREAD_DATAGRAMS: usize = 4096;
 
-pub type ToSim = mpsc::SyncSender<(GatewayId, Vec<u8>)>;
-pub type FromGateways = mpsc::Receiver<(GatewayId, Vec<u8>)>;
-
-pub fn to_sim() -> (ToSim, FromGateways) {
-    mpsc::sync_channel(SIM_MESSAGES)
-}
-
 pub enum Mail {
-    FromSim(Vec<u8>, Arc<TickTimer>),
+    /// It has a timer if it comes from a tick in this process.
+    FromSim(SimId, Vec<u8>, Option<Arc<TickTimer>>),
+    /// The node's standing has changed.
+    Standing,
     /// For a connection of this gateway's, whose client's new address led to another's socket.
     Datagram(SocketAddr, BytesMut),
     /// Each WebSocket limits how much of this it has unread.
@@ -42,8 +36,8 @@ impl Mail {
     /// Which count of unread mail it is in, and that count's limit.
     fn limit<'a>(&self, state: &'a State) -> Option<(&'a AtomicUsize, usize)> {
         match self {
-            Mail::FromSim(message, _) if is_droppable(message) => {
-                Some((&state.ticks, UNREAD_TICKS))
+            Mail::FromSim(_, message, _) if tick_of(message).is_some() => {
+                Some((&state.ticks, UNREAD_TICKS * state.sims.load(Ordering::Relaxed)))
             }
             Mail::Datagram(..) => Some((&state.datagrams, UNREAD_DATAGRAMS)),
             _ => None,
@@ -55,6 +49,7 @@ struct State {
     waker: mio::Waker,
     /// The gateway is waiting on its socket, where mail alone does not wake it.
     polling: AtomicBool,
+    sims: AtomicUsize,
     ticks: AtomicUsize,
     datagrams: AtomicUsize,
 }
@@ -76,21 +71,30 @@ pub struct Inbox {
 pub fn inbox() -> io::Result<(Mailbox, Inbox)> {
     let ((sender, receiver), poll) = (mpsc::channel(), mio::Poll::new()?);
     let waker = mio::Waker::new(poll.registry(), mio::Token(0))?;
-    let state =
-        Arc::new(State { waker, polling: false.into(), ticks: 0.into(), datagrams: 0.into() });
+    let state = Arc::new(State {
+        waker,
+        polling: false.into(),
+        sims: 1.into(),
+        ticks: 0.into(),
+        datagrams: 0.into(),
+    });
     let inbox =
         Inbox { receiver, state: state.clone(), poll, events: mio::Events::with_capacity(2) };
     Ok((Mailbox { sender, state }, inbox))
 }
 
 impl Mailbox {
+    pub fn expect_sims(&self, count: usize) {
+        self.state.sims.store(count.max(1), Ordering::Relaxed);
+    }
+
     /// Never waits. Mail for a gateway that has stopped is dropped.
     pub fn send(&self, mail: Mail) {
         if let Some((unread, limit)) = mail.limit(&self.state)
             && unread.fetch_add(1, Ordering::Relaxed) >= limit
         {
             unread.fetch_sub(1, Ordering::Relaxed);
-            if let Mail::FromSim(_, timer) = mail {
+            if let Mail::FromSim(_, _, Some(timer)) = mail {
                 timer.abandon();
             }
             return;

@@ -1,0 +1,45 @@
+//! `GET /status`: the nodes, their sims, and who owns which sectors.
+
+use std::sync::Arc;
+
+use axum::{Json, extract::State};
+use serde_json::{Value, json};
+use throng_wire::chart::{Berth, Load};
+
+use super::Site;
+
+pub async fn answer(State(site): State<Arc<Site>>) -> Json<Value> {
+    let (standing, own) = (site.shared.office.standing(), site.shared.crew.loads());
+    let chart = &standing.chart;
+    let owner = |sector: &u64| chart.owner_of_sector(*sector).map(|sim| sim.number);
+    let map: Vec<Vec<_>> = site.ground.iter().map(|row| row.iter().map(owner).collect()).collect();
+    let loads = || own.iter().chain(standing.beats.iter().flat_map(|beat| &beat.loads));
+    let sim = |Berth { id, charter, .. }: &Berth| {
+        let Load { busy, players, entities, ghosts, handoffs, .. } =
+            loads().find(|it| it.sim == *id).cloned().unwrap_or_default();
+        json!({
+            "id": id.number,
+            "node": id.node.0,
+            "lobby": charter.as_ref().map(|charter| &charter.lobby),
+            "is_steward": chart.steward() == Some(*id),
+            "sectors": map.iter().flatten().filter(|owner| **owner == Some(id.number)).count(),
+            "busy": (f64::from(busy) * 1000.0).round() / 1000.0,
+            "players": players,
+            "entities": entities,
+            "ghosts": ghosts,
+            "handoffs": handoffs,
+        })
+    };
+    let nodes = chart.nodes.iter().map(|node| {
+        let clients = standing.beats.iter().find(|beat| beat.node == node.id).map_or(0, |beat| beat.clients);
+        json!({ "id": node.id.0, "name": node.name, "url": node.url, "version": node.version, "is_draining": node.is_draining, "clients": clients })
+    });
+    let lone = json!({ "id": 0, "name": "alone", "url": null, "version": throng_cluster::VERSION, "is_draining": false, "clients": site.shared.metrics.clients.get() });
+    Json(json!({
+        "epoch": chart.epoch,
+        "edition": chart.edition,
+        "nodes": nodes.chain((!chart.is_shared()).then_some(lone)).collect::<Value>(),
+        "sims": chart.sims.iter().map(sim).collect::<Value>(),
+        "map": map,
+    }))
+}
