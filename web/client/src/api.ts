@@ -101,7 +101,10 @@ export type RefusalReason =
   | "lost"
   | "unknown";
 
-/** What became of an action. It is `lost` if there is no session, or that ends before the answer. */
+/**
+ * What became of an action. It is `lost` if there is no session, or if the session or the sim that had
+ * the action ended before the answer. It may then have happened.
+ */
 export type Outcome<Result = Fields> =
   { ok: true; result: Result } | { ok: false; reason: RefusalReason; detail: string };
 
@@ -181,6 +184,11 @@ export interface Client<T extends Types = Types> {
   readonly status: Status;
   readonly stats: Stats;
   readonly transport: Transport | undefined;
+  /**
+   * The address of the gateway that it last reached, with no last slash. In a cluster this changes when
+   * a gateway is lost, so read it for each request of your own.
+   */
+  readonly url: string;
   /** A secret that resumes this session, also from another page or process. */
   readonly token: string | undefined;
   /**

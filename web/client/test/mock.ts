@@ -112,6 +112,10 @@ function readPacket(reader: BitReader): Packet {
 export class MockServer {
   readonly peers: Peer[] = [];
   readonly askedAtMs: number[] = [];
+  /** Each URL that was fetched, or opened as a WebSocket. */
+  readonly requests: string[] = [];
+  /** By address, the gateways that refuse connections or answer 503. */
+  readonly outages = new Map<string, "dead" | "draining">();
   readonly udpAttempts: { url: string; options: WebTransportOptions }[] = [];
   directions: unknown = { protocol: 1, terrain: "flat", udp_port: 7778, certificate_hashes: [] };
   token = "secret";
@@ -141,7 +145,10 @@ export class MockServer {
   private async answer(url: string) {
     const asksDirections = url.endsWith("/connect");
     if (asksDirections) this.askedAtMs.push(performance.now());
-    if (!this.isUp) throw new TypeError("fetch failed", { cause: new Error("refused") });
+    this.requests.push(url);
+    const outage = this.isUp ? this.outages.get(new URL(url).origin) : "dead";
+    if (outage === "dead") throw new TypeError("fetch failed", { cause: new Error("refused") });
+    if (outage === "draining") return { ok: false, status: 503 };
     const body = asksDirections ? toUtf8(JSON.stringify(this.directions)) : flatTerrain();
     return { ok: true, arrayBuffer: async () => body.buffer };
   }
@@ -172,7 +179,8 @@ function webSocketTo(server: MockServer) {
       },
     );
 
-    constructor() {
+    constructor(url: string) {
+      server.requests.push(url);
       queueMicrotask(() => this.onopen?.());
     }
 

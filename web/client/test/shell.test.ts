@@ -16,6 +16,7 @@ import {
 import { ADDRESS, MockServer } from "./mock.js";
 
 const GOODBYE = Uint8Array.of(3);
+const PAUSED = Uint8Array.of(10);
 
 let server: MockServer;
 
@@ -181,13 +182,33 @@ describe("staying connected", () => {
     expect(client.stats.disconnects).toBe(1);
   });
 
-  test("a connection that goes silent is replaced", async () => {
+  test("a player's connection is replaced after three seconds of silence", async () => {
     const client = await join();
     server.isTicking = false;
-    await pass(4900);
+    await pass(2900);
     expect(client.status.state).toBe("playing");
     await pass(1000);
     expect(server.peers.map((peer) => peer.isOpen)).toEqual([false, true]);
+  });
+
+  test("a connection that has had no welcome gets five seconds", async () => {
+    server.admits = false;
+    await join();
+    await pass(2900);
+    expect(server.peer.isOpen).toBe(true);
+    await pass(1500);
+    expect(server.peers[0].isOpen).toBe(false);
+  });
+
+  test("a world that says it is paused keeps its players", async () => {
+    const client = await join();
+    server.isTicking = false;
+    for (let sent = 0; sent < 40; sent++) {
+      server.peer.send(CONTROL, PAUSED);
+      await pass(500);
+    }
+    expect([client.status.state, server.peers.length]).toEqual(["playing", 1]);
+    expect(server.peer.controls).toEqual([]);
   });
 
   test("after a long block, what arrived is read before the connection is judged", async () => {

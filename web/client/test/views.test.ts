@@ -92,6 +92,12 @@ test("an action that cannot be saved is refused as unsaved", async () => {
   expect(await outcome).toMatchObject({ ok: false, reason: "unsaved" });
 });
 
+test("an action whose sim was lost is refused as lost", async () => {
+  const outcome = (await join()).act("Say", { text: "" });
+  tell(Uint8Array.of(5, 0, 10));
+  expect(await outcome).toMatchObject({ ok: false, reason: "lost" });
+});
+
 test("a catalogue comes with the world, by name and without its nulls", async () => {
   const client = await join();
   expect(client.world?.catalogue).toBeUndefined();

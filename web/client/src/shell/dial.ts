@@ -22,6 +22,14 @@ interface Directions {
   terrainHash: string;
   udpPort: number;
   certificateHashes: Uint8Array<ArrayBuffer>[];
+  others: string[];
+}
+
+export interface Dialled {
+  link: Link;
+  terrain: Heightfield;
+  /** The addresses of the world's other gateways. */
+  others: string[];
 }
 
 /** Clients in one page or process share one copy. */
@@ -43,8 +51,9 @@ export async function dial(
   address: string,
   transport: Transport | undefined,
   signal: AbortSignal,
-): Promise<{ link: Link; terrain: Heightfield }> {
+): Promise<Dialled> {
   const directions = await askDirections(address, signal);
+  const { others } = directions;
   const terrain = await fetchTerrain(address, directions.terrainHash, signal);
   if (transport !== "websocket") {
     const urls = udpHosts(address).map(
@@ -54,14 +63,14 @@ export async function dial(
       openWebTransport(urls, directions.certificateHashes, limit);
     try {
       const patienceMs = transport ? TIMEOUT_MS : UDP_PATIENCE_MS;
-      return { link: await withDeadline(patienceMs, signal, open), terrain };
+      return { link: await withDeadline(patienceMs, signal, open), terrain, others };
     } catch (error) {
       if (transport) throw error;
     }
   }
   const url = address.replace(/^http/, "ws") + PLAY_PATH;
   const link = await withDeadline(TIMEOUT_MS, signal, (limit) => openWebSocket(url, limit));
-  return { link, terrain };
+  return { link, terrain, others };
 }
 
 /** A browser may take `localhost` for ::1, where a server that listens on IPv4 is not. */
@@ -84,9 +93,19 @@ async function askDirections(address: string, signal: AbortSignal): Promise<Dire
       terrainHash: json.text(answer.terrain),
       udpPort: json.whole(answer.udp_port, 0, MAX_U16),
       certificateHashes: json.list(answer.certificate_hashes, json.text).map(fromHex),
+      others: json.list(answer.others ?? [], json.text).flatMap(usableAddress),
     };
   } catch (error) {
     throw error instanceof WrongVersion ? error : new Error(`${address} is not a Throng server`);
+  }
+}
+
+/** One gateway that advertises nonsense must not keep players from the rest. */
+function usableAddress(url: string): string[] {
+  try {
+    return [parseAddress(url)];
+  } catch {
+    return [];
   }
 }
 

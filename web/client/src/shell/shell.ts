@@ -6,11 +6,11 @@ import type * as api from "../api.js";
 import type { SessionEvent, Ticket } from "../session/event.js";
 import { Session } from "../session/session.js";
 import { rayBetween } from "../space/ray.js";
-import type { Heightfield } from "../space/terrain.js";
 import type { Views } from "../views.js";
 import { CLEAR, DelayLine, merge } from "./conditions.js";
 import { CATCH_UP_MS } from "./deadline.js";
-import { describe, dial, parseAddress, WrongVersion } from "./dial.js";
+import { describe, dial, type Dialled, parseAddress, WrongVersion } from "./dial.js";
+import { Gateways } from "./gateways.js";
 import type { Link } from "./link.js";
 import { type Listener, Listeners } from "./listeners.js";
 
@@ -27,7 +27,7 @@ interface Connection {
 }
 
 export class Shell implements api.Client {
-  readonly #address: string;
+  readonly #gateways: Gateways;
   readonly #wantedTransport: api.Transport | undefined;
   readonly #session: Session;
   readonly #listeners = new Listeners();
@@ -39,7 +39,7 @@ export class Shell implements api.Client {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(url: string, options: api.Options) {
-    this.#address = parseAddress(url);
+    this.#gateways = new Gateways(parseAddress(url));
     this.#wantedTransport = options.transport;
     this.#session = new Session(options.name ?? "", options.token);
     this.login = options.login;
@@ -61,6 +61,10 @@ export class Shell implements api.Client {
 
   get transport(): api.Transport | undefined {
     return this.#connection?.link.transport;
+  }
+
+  get url(): string {
+    return this.#gateways.reached;
   }
 
   get token(): string | undefined {
@@ -179,8 +183,8 @@ export class Shell implements api.Client {
   }
 
   #dial(): void {
-    dial(this.#address, this.#wantedTransport, this.#closing.signal).then(
-      ({ link, terrain }) => (this.#session.isClosed ? link.close() : this.#open(link, terrain)),
+    dial(this.#gateways.next, this.#wantedTransport, this.#closing.signal).then(
+      (dialled) => (this.#session.isClosed ? dialled.link.close() : this.#open(dialled)),
       (error) => this.#handleDialError(error),
     );
   }
@@ -196,7 +200,8 @@ export class Shell implements api.Client {
     this.#update();
   }
 
-  #open(link: Link, terrain: Heightfield): void {
+  #open({ link, terrain, others }: Dialled): void {
+    this.#gateways.noteReached(others);
     const [incoming, outgoing] = [new DelayLine(), new DelayLine()];
     const connection = { link, incoming, outgoing, hasEnded: false, giveUpAt: Infinity };
     this.#connection = connection;
@@ -263,6 +268,7 @@ export class Shell implements api.Client {
     this.#session.lose();
     link?.close();
     if (this.#session.isClosed) return clearTimeout(this.#timer);
+    this.#gateways.noteFailed();
     // The wait is spread out, so that a restarted server is not met by everyone at once.
     this.#setTimer(this.#retryMs * (0.5 + Math.random()), () => this.#dial());
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);

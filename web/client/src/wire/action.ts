@@ -14,6 +14,7 @@ const REASONS: readonly RefusalReason[] = [
   "rules",
   "fault",
   "unsaved",
+  "lost",
 ];
 
 const FINE_TICKS = 256;

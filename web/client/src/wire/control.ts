@@ -19,6 +19,7 @@ const WORLD = 6;
 const SCENERY = 7;
 const FAULT = 8;
 const VIEW = 9;
+const PAUSED = 10;
 
 const CLOSE_REASONS: readonly CloseReason[] = [
   "version",
@@ -74,7 +75,9 @@ export type ServerControl =
   | { kind: "event"; id: number; source: EntityId; value: Uint8Array }
   | { kind: "outcome"; number: number; answer: Answer }
   | { kind: "closed"; closed: Closed }
-  | { kind: "queued"; place: number };
+  | { kind: "queued"; place: number }
+  /** The connection is sound, though the world has no tick to send. */
+  | { kind: "paused" };
 
 export function encodeHello({ name, token, received, attempt, login }: Hello): Uint8Array {
   // Cutting a string can leave half a surrogate pair, which no server's JSON parser accepts.
@@ -134,6 +137,8 @@ export function decodeServerControl(bytes: Uint8Array): ServerControl | undefine
       return { kind: "closed", closed: readClosed(json.parse(reader.rest())) };
     case QUEUED:
       return { kind: "queued", place: reader.varint(MAX_U32) };
+    case PAUSED:
+      return { kind: "paused" };
     default:
       return undefined;
   }

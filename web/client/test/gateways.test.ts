@@ -1,0 +1,85 @@
+// A client's way among a cluster's gateways, in virtual time against a mock server.
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { type Client, connect } from "../src/index.js";
+import { ADDRESS, MockServer } from "./mock.js";
+
+const [SECOND, THIRD] = ["http://second.test:7777", "http://third.test:7777"];
+
+let server: MockServer;
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  server = new MockServer();
+});
+
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.useRealTimers();
+});
+
+function advertise(others: string[]): void {
+  server.directions = { ...(server.directions as object), others };
+}
+
+async function joinAmong(others: string[]): Promise<Client> {
+  advertise(others);
+  const client = connect(ADDRESS);
+  await vi.advanceTimersByTimeAsync(100);
+  server.requests.length = 0;
+  return client;
+}
+
+async function drop(waitMs: number): Promise<void> {
+  server.peer.drop();
+  await vi.advanceTimersByTimeAsync(waitMs);
+}
+
+test("a client whose gateway is lost resumes at another, and fetches from there", async () => {
+  server.token = "long".repeat(40);
+  const client = await joinAmong([`${SECOND}/`]);
+  expect(client.url).toBe(ADDRESS);
+  server.directions = { ...(server.directions as object), terrain: "other" };
+  await drop(400);
+  expect(server.requests.slice(0, 3)).toEqual([
+    `${SECOND}/connect`,
+    `${SECOND}/terrain/other`,
+    "ws://second.test:7777/play",
+  ]);
+  expect([client.url, server.peers[1].hello?.token]).toEqual([SECOND, server.token]);
+});
+
+test("gateways are tried in turn, the lost one last, until one takes players", async () => {
+  const client = await joinAmong([SECOND, THIRD]);
+  server.outages.set(ADDRESS, "dead").set(SECOND, "dead").set(THIRD, "draining");
+  await drop(20_000);
+  const asked = server.requests.map((url) => new URL(url).origin);
+  expect([...asked.slice(0, 2).sort(), asked[2]]).toEqual([SECOND, THIRD, ADDRESS]);
+  expect(asked.slice(3, 6)).toEqual(asked.slice(0, 3));
+  expect([client.status.state, client.url]).toEqual(["reconnecting", ADDRESS]);
+
+  server.outages.delete(THIRD);
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+});
+
+test("each gateway's list replaces the last", async () => {
+  const client = await joinAmong([SECOND]);
+  advertise([THIRD]);
+  await drop(1000);
+  await drop(1000);
+  expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+});
+
+test("the players of a lost gateway spread over the others", async () => {
+  const clients: Client[] = [];
+  while (clients.length < 40) clients.push(await joinAmong([SECOND, THIRD]));
+  for (const peer of [...server.peers]) peer.drop();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(new Set(clients.map(({ url }) => url))).toEqual(new Set([SECOND, THIRD]));
+});
+
+test("what is not an address is passed over", async () => {
+  const client = await joinAmong(["second.test", "ftp://second.test", THIRD]);
+  await drop(400);
+  expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+});
