@@ -18,15 +18,15 @@ export class Connection {
   private hasNewerLogin = false;
 
   constructor(
-    readonly address: Address,
+    private readonly address: Address,
     private readonly identity: Identity,
   ) {
-    this.client = this.join();
+    this.client = this.join(address.serverUrl);
   }
 
   /** The HTTP API, as the player. */
   get accounts(): Accounts {
-    return new Accounts(this.address.serverUrl, this.identity.login);
+    return new Accounts(this.client.url, this.identity.login);
   }
 
   /** Calls `watch` with the current client, and with each later one. */
@@ -45,7 +45,7 @@ export class Connection {
   }
 
   rejoin(): void {
-    this.client = this.join();
+    this.client = this.join(this.client.url);
     for (const watch of this.watchers) watch(this.client);
   }
 
@@ -66,10 +66,10 @@ export class Connection {
     if (this.client.status.state === "closed") this.rejoin();
   }
 
-  private join(): Client {
-    const { serverUrl, transport } = this.address;
+  private join(url: string): Client {
+    const { transport } = this.address;
     const { name, login, token } = this.identity;
-    const client = connect(serverUrl, { name, login, token, transport });
+    const client = connect(url, { name, login, token, transport });
     client.on("status", (status) => {
       if (client !== this.client) return;
       if (status.state === "playing") this.handleWelcome(client);

@@ -57,13 +57,7 @@ keys.listen((code, down) => {
   return true;
 });
 
-const loader = new ModuleLoader(connection, address.serverUrl, {
-  actions,
-  gaze,
-  keys,
-  help,
-  sounds,
-});
+const loader = new ModuleLoader(connection, { actions, gaze, keys, help, sounds });
 const screen = address.draw === "off" ? undefined : Screen.open(canvas, address.draw === "sharp");
 find("no-webgl", HTMLElement).hidden = address.draw === "off" || screen !== undefined;
 void runFrames(screen && new View(screen, cues));

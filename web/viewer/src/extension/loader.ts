@@ -15,7 +15,6 @@ export class ModuleLoader {
 
   constructor(
     connection: Connection,
-    private readonly serverUrl: string,
     private readonly services: Services,
   ) {
     connection.eachWorld((client) => void this.load(client));
@@ -41,7 +40,7 @@ export class ModuleLoader {
     if (version === undefined) return;
 
     // The version is in the folder's name so that the module's own imports are fetched anew too.
-    const folder = new URL(`client/@${encodeURIComponent(version)}/`, this.serverUrl);
+    const folder = new URL(`${client.url}/client/@${encodeURIComponent(version)}/`);
     const address = new URL("main.js", folder).href;
     try {
       const { default: main }: { default?: unknown } = await import(/* @vite-ignore */ address);

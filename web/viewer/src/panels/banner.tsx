@@ -33,7 +33,12 @@ export function Banner() {
     case "playing":
       return null;
     case "connecting":
-      return <Card title="Connecting…" detail={`Joining the world at ${location.host}.`} />;
+      return (
+        <Card
+          title="Connecting…"
+          detail={`Joining the world at ${new URL(desk.client.url).host}.`}
+        />
+      );
     case "queued":
       return (
         <Card title="The world is full" detail={`You are number ${status.place} in the queue.`} />

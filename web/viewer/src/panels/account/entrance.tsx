@@ -12,7 +12,7 @@ export function Entrance() {
   const isGuest = client.status.state === "playing";
   const names = isGuest ? ["Register", "Log in"] : ["Log in", "Register"];
   const [tab, setTab] = useState(names[0]);
-  const stranger = () => new Accounts(connection.address.serverUrl);
+  const stranger = () => new Accounts(connection.client.url);
 
   const logIn = ({ name, password }: Values) =>
     attempt(async () => {

@@ -5,13 +5,19 @@ import { useDesk } from "../hooks.js";
 import { labelOf } from "./stacks.js";
 
 export function Picture({ item }: { item: string }) {
-  const { world } = useDesk().client;
+  const { world, url } = useDesk().client;
   const [broken, setBroken] = useState<string>();
   const { icon, colour = colourFromName(item) } = world?.catalogue?.items.get(item) ?? {};
-  if (icon && icon !== broken) {
-    const address = `client/${icon.split("/").map(encodeURIComponent).join("/")}`;
+  const address = icon && `${url}/client/${icon.split("/").map(encodeURIComponent).join("/")}`;
+  if (address && address !== broken) {
     return (
-      <img class="picture" src={address} alt="" draggable={false} onError={() => setBroken(icon)} />
+      <img
+        class="picture"
+        src={address}
+        alt=""
+        draggable={false}
+        onError={() => setBroken(address)}
+      />
     );
   }
   const [first, second] = labelOf(world?.catalogue, item)
