@@ -5,6 +5,7 @@ import { Shell } from "./shell/shell.js";
 export { Accounts, ApiError } from "./accounts.js";
 export type * from "./api.js";
 export type * from "./declarations.js";
+export { type LobbyControls, lobbyOf } from "./lobby.js";
 export type * from "./views.js";
 
 /**
@@ -12,7 +13,7 @@ export type * from "./views.js";
  * if `url` is not one.
  *
  * If the first attempt fails the status becomes `closed`. Once the client has played, it
- * reconnects for as long as it takes.
+ * reconnects for as long as it takes, and in a cluster tries each gateway in turn.
  *
  * `T` is the `World` that `throng types` writes. Nothing checks it against the server.
  */

@@ -6,6 +6,8 @@ export interface Views {
   readonly company?: Company;
   /** Oldest first. */
   readonly mail?: readonly Letter[];
+  /** Only in a world that has lobbies. */
+  readonly lobby?: Lobbies;
   readonly bag?: Inventory;
   /** The one that is open. */
   readonly container?: Inventory;
@@ -62,6 +64,33 @@ export interface Letter {
   readonly text: string;
   readonly sent_s: number;
   readonly stacks: readonly Stack[];
+}
+
+/** A kind of instance. */
+export interface Lobby {
+  readonly name: string;
+  readonly min_players: number;
+  readonly max_players: number;
+  /** How many wait for it. A party counts as one. */
+  readonly queued: number;
+}
+
+export interface Instance {
+  readonly id: number;
+  readonly lobby: string;
+  /** With those who are on their way to it. */
+  readonly players: number;
+}
+
+/** It comes with the player's own changes. Other players' show after `lobby.list`. */
+export interface Lobbies {
+  /** Those that are listed, and up to 100 of their open instances. */
+  readonly lobbies: readonly Lobby[];
+  readonly instances: readonly Instance[];
+  /** `null` in the open world. */
+  readonly within: Instance | null;
+  /** The lobby that the player is queued for, or on the way to. */
+  readonly waiting_for: string | null;
 }
 
 export interface Stack {

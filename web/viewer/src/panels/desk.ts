@@ -5,7 +5,15 @@ import type { Connection } from "../connection.js";
 import type { Portion } from "./items/stacks.js";
 
 export type PanelName =
-  "bag" | "container" | "crafting" | "trade" | "people" | "mail" | "account" | "moderation";
+  | "bag"
+  | "container"
+  | "crafting"
+  | "trade"
+  | "people"
+  | "lobby"
+  | "mail"
+  | "account"
+  | "moderation";
 
 const WITH_BAG: readonly PanelName[] = ["container", "crafting", "trade"];
 

@@ -3,6 +3,7 @@ import type { Client } from "@throng/client";
 import type { ComponentType } from "preact";
 import { AccountPanel } from "./account/account.js";
 import { Moderation, moderates } from "./account/moderation.js";
+import { LobbyPanel } from "./company/lobby.js";
 import { Mail } from "./company/mail.js";
 import { People } from "./company/people.js";
 import { countWaiting } from "./company/unread.js";
@@ -51,6 +52,13 @@ export const PANELS: Record<PanelName, Panel> = {
     Body: People,
     isOffered: ({ views }) => views.company,
     waiting: ({ views }) => views.company?.invitations.length,
+  },
+  lobby: {
+    title: "Lobby",
+    key: "J",
+    Body: LobbyPanel,
+    isOffered: ({ views: { lobby } }) => lobby?.lobbies.length || lobby?.within,
+    waiting: ({ views }) => (views.lobby?.waiting_for ? 1 : 0),
   },
   mail: {
     title: "Mail",

@@ -1,6 +1,7 @@
 // Opens, closes and announces things as the player's views change.
 import type { Client } from "@throng/client";
 import { notify } from "../hud/notice.js";
+import { titleOf } from "./company/lobby.js";
 import { INVITATIONS } from "./company/people.js";
 import type { Desk } from "./desk.js";
 
@@ -33,6 +34,11 @@ export function followViews(desk: Desk, client: Client): void {
     if (invitation) notify(`${invitation.from.name} ${INVITATIONS[invitation.kind].says}`);
     const letter = added(before.mail, now.mail, idOf);
     if (letter) notify(letter.from ? `Mail from ${letter.from.name}` : "You have mail");
+    if (before.lobby && now.lobby && before.lobby.within?.id !== now.lobby.within?.id) {
+      const { within } = now.lobby;
+      notify(within ? `You are in ${titleOf(within)}` : "You are back in the open world");
+      desk.close("lobby");
+    }
     desk.redraw();
   });
 }
