@@ -115,6 +115,16 @@ export type Leaderboard = {
 	top: (self: Leaderboard) -> { { id: string, name: string, score: number } },
 }
 
+--- How many play in each of a lobby's instances, and who may ask for one.
+export type LobbyOptions = {
+	--- How many it takes to open one. By default 1.
+	min_players: number?,
+	--- By default 8, and at most 1,000.
+	max_players: number?,
+	--- If false, players are not shown it, and get there only by a script's `perform`.
+	listed: boolean?,
+}
+
 --- Some items of one kind in an inventory.
 export type Stack = {
 	id: number,
@@ -242,6 +252,9 @@ export type Entity = {
 	party: string?,
 	--- The name of the handler's own avatar's guild. Read only.
 	guild: string?,
+	--- The lobby of the instance that the handler's own entity is in, or nil in the open world. Read
+	--- only.
+	instance: string?,
 
 	--- Whether it was made from this prefab, or from one that extends it.
 	is: (self: Entity, prefab: Prefab) -> boolean,
@@ -547,6 +560,8 @@ export type World = {
 	counter: (name: string) -> Counter,
 	--- Declares a leaderboard, whose `top` has `size` entries: 10 by default, and at most 100.
 	leaderboard: (name: string, options: { size: number? }?) -> Leaderboard,
+	--- Declares a kind of instance: a fresh copy of the map. It needs `cluster.instances`.
+	lobby: (name: string, options: LobbyOptions?) -> (),
 	--- Adds a piece to the map.
 	scenery: (piece: Scenery) -> (),
 	--- What a Rust game, or another script, declared under this name.
@@ -612,6 +627,10 @@ export type World = {
 	Crafted: Message<{ recipe: string, item: string, count: number }>,
 	--- The answer to `fetch`. If there was none, `status` is 0 and `body` says why.
 	Fetched: Message<{ tag: string, status: number, body: string }>,
+	--- To an avatar that is about to go to an instance, or out of one. Not sent if its sim is lost.
+	Leaving: Message<{}>,
+	--- To an avatar that has come to an instance, or back to the open world.
+	Arrived: Message<{}>,
 }
 
 return (nil :: any) :: World

@@ -19,6 +19,7 @@ export type Reason =
 	| "rules"
 	| "fault"
 	| "unsaved"
+	| "lost"
 
 --- What became of an action.
 export type Outcome = {
