@@ -20,7 +20,7 @@ export function showScreens(viewer, game) {
   const screen = add(viewer.element, "screen");
   const [title, detail] = [add(screen, "title"), add(screen, "detail")];
   let fall = { story: "", respawnAtMs: 0 };
-  let isBriefed = false;
+  let briefedOn = "";
 
   viewer.client.onEvent("Fell", ({ killer, cause, respawn_s }) => {
     const story = killer ? `${CAUSES[cause]} by ${killer}` : CAUSES[cause];
@@ -34,7 +34,8 @@ export function showScreens(viewer, game) {
     if (game.isOver) {
       screen.className = `screen over ${winner}`;
       setText(title, winner === "draw" ? "Draw" : winner === Team?.name ? "Victory" : "Defeat");
-      setText(detail, "The next round starts shortly");
+      const isPrivate = viewer.client.views.lobby?.within;
+      setText(detail, `${isPrivate ? "Back to the open battle" : "The next round starts"} shortly`);
     } else if (!screen.hidden) {
       const waitS = Math.max(Math.ceil((fall.respawnAtMs - performance.now()) / 1000), 1);
       screen.className = "screen fallen";
@@ -42,8 +43,12 @@ export function showScreens(viewer, game) {
       setText(detail, `Back in ${waitS}`);
     }
 
-    if (Team?.name && !isBriefed) {
-      isBriefed = true;
+    // Each match chooses its teams afresh.
+    const side = `${game.all("Match")[0]?.id} ${Team?.name}`;
+    if (winner && Team?.name && Life?.pose !== "fallen" && side !== briefedOn) {
+      briefedOn = side;
+      fall.story = "";
+      viewer.element.querySelector(".briefing")?.remove();
       const briefing = flash(viewer.element, `briefing ${Team.name}`);
       add(briefing, "title", `You are ${Team.name}`);
       add(briefing, "detail", "Stand in a point's ring to take it. Each point held scores.");

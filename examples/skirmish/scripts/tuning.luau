@@ -8,6 +8,7 @@ return {
 	soldiers_visible = "in_sight" :: world.Visibility,
 
 	round = { length_s = 300, break_s = 10, goal_per_point = 120 },
+	private = { min_players = 2, max_players = 12 },
 	point = { radius_m = 8, capture_s = 8, most_helpers = 3 },
 	reward = { kill = 100, assist = 40, capture = 150 },
 

@@ -14,7 +14,8 @@ local Discharge = world.message("Discharge", { team = field.enum(teams.NAMES) })
 
 local function count(self: world.Entity, team: string, change: number)
 	local sizes = table.clone(self:get(match.Roster).teams)
-	sizes[team] = (sizes[team] or 0) + change
+	-- A match whose sim was lost starts afresh, and is then left by soldiers that it never counted.
+	sizes[team] = math.max((sizes[team] or 0) + change, 0)
 	self:get(match.Roster).teams = sizes
 end
 

@@ -1,5 +1,5 @@
 --!strict
--- A player joins, is given a team, starts afresh with each round, and leaves.
+-- A player joins a match, is given a team, starts afresh with each round, and leaves.
 
 local world = require("@throng")
 local match = require("../match/state")
@@ -13,10 +13,28 @@ local Soldier, Record = soldier.Soldier, soldier.Record
 local CheckRound = world.timer("CheckRound", { every_s = 1 })
 
 local function enter_round(self: world.Entity)
-	local number = match.entity:get(match.Round).number
-	if self.team and self:get(Record).round ~= number then
-		self:add(Record, { round = number })
-		respawn.now(self)
+	self:add(Record, { round = match.entity:get(match.Round).number })
+	respawn.now(self)
+end
+
+-- Until it has a team and a place to stand, a soldier is hidden and out of the fight.
+local function stand_down(self: world.Entity)
+	self.team, self.visible, self.tangible = nil, "owner", false
+	self:get(soldier.Life).pose = "fallen"
+	self:add(Record)
+end
+
+-- `match.entity` is the match of whichever instance the soldier is in.
+local function enlist(self: world.Entity)
+	stand_down(self)
+	match.entity:send(roster.Enlist, { soldier = self })
+end
+
+local function discharge(self: world.Entity)
+	if self.team then
+		match.entity:send(roster.Discharge, { team = self.team })
+		record.withdraw(self)
+		stand_down(self)
 	end
 end
 
@@ -24,21 +42,24 @@ world.on_join(function()
 	return Soldier:spawn()
 end)
 
-Soldier:on(world.Spawned, function(self)
-	self.tangible = false
-	match.entity:send(roster.Enlist, { soldier = self })
-end)
+Soldier:on(world.Spawned, enlist)
+Soldier:on(world.Arrived, enlist)
+Soldier:on(world.Leaving, discharge)
+world.on_leave(discharge)
 
 Soldier:on(roster.Enlisted, function(self, enlisted)
 	self.team = enlisted.team
 	enter_round(self)
 end)
 
-Soldier:on(CheckRound, enter_round)
-
-world.on_leave(function(self)
-	if self.team then
-		match.entity:send(roster.Discharge, { team = self.team })
-		record.withdraw(self)
+Soldier:on(CheckRound, function(self)
+	if not self.team or self:get(Record).round == match.entity:get(match.Round).number then
+		return
+	end
+	-- A private match is for one round.
+	if self.instance then
+		self:perform("lobby.leave")
+	else
+		enter_round(self)
 	end
 end)

@@ -33,9 +33,10 @@ local respawn = {}
 
 -- The post may be beyond this handler's reach, so it is the post that looks for a safe spot.
 function respawn.now(self: world.Entity)
-	local team = assert(self.team)
 	self:stop(Respawn)
-	choose_post(team):send(post.Muster, { soldier = self, team = team })
+	if self.team then
+		choose_post(self.team):send(post.Muster, { soldier = self, team = self.team })
+	end
 end
 
 function respawn.later(self: world.Entity)
@@ -45,10 +46,14 @@ end
 Soldier:on(Respawn, respawn.now)
 
 Soldier:on(post.Deploy, function(self, deploy)
+	-- It has left that post's match, and has no team yet in the next.
+	if not self.team then
+		return
+	end
 	if self.vehicle then
 		self:alight()
 	end
-	self.position, self.yaw = deploy.at, teams.yaw_to_enemy(assert(self.team))
+	self.position, self.yaw = deploy.at, teams.yaw_to_enemy(self.team)
 	self.visible, self.tangible = tuning.soldiers_visible, true
 	sights.hold(self, self:holds(sights.Aim))
 	soldier.restock(self)
