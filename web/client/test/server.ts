@@ -1,6 +1,6 @@
 // Starts the real server for a test.
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,6 +14,7 @@ export const BINARY = resolve(WEB, process.env.THRONG_BIN ?? "../target/debug/th
 
 export interface Server {
   url: string;
+  pid: number;
   stop(): Promise<void>;
 }
 
@@ -32,6 +33,8 @@ export async function serve(folder: string, args: string[] = [], port = 0): Prom
   const data = args.includes("--data") ? undefined : mkdtempSync(join(tmpdir(), "throng-data-"));
   const command = ["run", folder, "--listen", `127.0.0.1:${port}`, ...args];
   if (data) command.push("--data", data);
+  // Under root, a cluster's PostgreSQL runs as another user.
+  if (data && args.includes("--nodes")) chmodSync(data, 0o711);
   const server = spawn(BINARY, command, { cwd: WEB, stdio: ["ignore", "pipe", "pipe"] });
   const ended = new Promise<void>((done) => server.once("close", () => done()));
 
@@ -58,7 +61,7 @@ export async function serve(folder: string, args: string[] = [], port = 0): Prom
         if (address) found(address[0]);
       });
     });
-    return { url, stop };
+    return { url, pid: server.pid!, stop };
   } catch (error) {
     await stop();
     throw error;
