@@ -40,8 +40,8 @@ test("a page whose gateway is killed plays on at another, with the same avatar",
 });
 
 async function othersOf(url: string): Promise<string[]> {
-  const directions = (await (await fetch(`${url}/connect`)).json()) as { others?: string[] };
-  return directions.others ?? [];
+  const { nodes } = (await (await fetch(`${url}/status`)).json()) as { nodes: { url: string }[] };
+  return nodes.map((node) => node.url).filter((other) => other !== url);
 }
 
 /** The address that `throng run --nodes` prints is that of the node that it started first. */

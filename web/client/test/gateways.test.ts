@@ -1,6 +1,8 @@
 // A client's way among a cluster's gateways, in virtual time against a mock server.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { type Client, connect } from "../src/index.js";
+import { CONTROL } from "../src/wire/stream.js";
+import { jsonControl } from "./mock-world.js";
 import { ADDRESS, MockServer } from "./mock.js";
 
 const [SECOND, THIRD] = ["http://second.test:7777", "http://third.test:7777"];
@@ -76,6 +78,34 @@ test("the players of a lost gateway spread over the others", async () => {
   for (const peer of [...server.peers]) peer.drop();
   await vi.advanceTimersByTimeAsync(1000);
   expect(new Set(clients.map(({ url }) => url))).toEqual(new Set([SECOND, THIRD]));
+});
+
+test("gateways that are named during play replace those of the directions", async () => {
+  const client = await joinAmong([SECOND]);
+  server.peer.send(CONTROL, jsonControl(11, { others: [THIRD] }));
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(server.peers).toHaveLength(1);
+  await drop(400);
+  expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+});
+
+test("a client that is sent to a nearer gateway goes at once, and counts no disconnect", async () => {
+  const client = await joinAmong([]);
+  server.peer.send(CONTROL, jsonControl(11, { others: [SECOND, THIRD], nearer: THIRD }));
+  await vi.advanceTimersByTimeAsync(50);
+  expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+  expect([server.peer.hello?.token, client.stats.disconnects]).toEqual([server.token, 0]);
+  await drop(400);
+  expect([client.url, client.stats.disconnects]).toEqual([SECOND, 1]);
+});
+
+test("the address that a client was given is tried when all that it was told of fail", async () => {
+  const client = await joinAmong([SECOND]);
+  advertise([THIRD]);
+  await drop(1000);
+  server.outages.set(SECOND, "dead").set(THIRD, "dead");
+  await drop(2000);
+  expect([client.status.state, client.url]).toEqual(["playing", ADDRESS]);
 });
 
 test("what is not an address is passed over", async () => {

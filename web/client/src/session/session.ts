@@ -44,6 +44,7 @@ export class Session implements Lasting {
   /** What this connection has been told ahead of its welcome. */
   private announced: WorldInfo | undefined;
   private readonly acting = new Acting(this.events);
+  private signposts: control.Signposts | undefined;
   private receipted = 0;
   private controlsOut: Uint8Array[] = [];
   private lastHeard = 0;
@@ -95,10 +96,17 @@ export class Session implements Lasting {
   /** The connection has ended. */
   lose(): void {
     if (this.wantsConnection) {
-      if (this.playing) this.stats.disconnects++;
+      if (this.playing && !this.signposts?.nearer) this.stats.disconnects++;
       this.setStatus({ state: this.play ? "reconnecting" : "connecting" });
     }
     this.terrain = undefined;
+  }
+
+  /** What it has been told of the world's other gateways since this was last asked. */
+  takeSignposts(): control.Signposts | undefined {
+    const { signposts } = this;
+    this.signposts = undefined;
+    return signposts;
   }
 
   /** Stops for good, with a goodbye if there is a connection to say it on. */
@@ -148,6 +156,9 @@ export class Session implements Lasting {
       case "outcome":
         this.hello.received++;
         return this.play && this.acting.handleAnswer(this.play, message.number, message.answer);
+      case "gateways":
+        this.signposts = message.signposts;
+        return message.signposts.nearer ? this.lose() : undefined;
       case "closed": {
         const { reason, detail } = message.closed;
         if (reason === "timeout" || reason === "stopping") return this.lose();

@@ -93,19 +93,10 @@ async function askDirections(address: string, signal: AbortSignal): Promise<Dire
       terrainHash: json.text(answer.terrain),
       udpPort: json.whole(answer.udp_port, 0, MAX_U16),
       certificateHashes: json.list(answer.certificate_hashes, json.text).map(fromHex),
-      others: json.list(answer.others ?? [], json.text).flatMap(usableAddress),
+      others: json.list(answer.others ?? [], json.text),
     };
   } catch (error) {
     throw error instanceof WrongVersion ? error : new Error(`${address} is not a Throng server`);
-  }
-}
-
-/** One gateway that advertises nonsense must not keep players from the rest. */
-function usableAddress(url: string): string[] {
-  try {
-    return [parseAddress(url)];
-  } catch {
-    return [];
   }
 }
 

@@ -1,4 +1,6 @@
 // The addresses at which a world can be reached, and whose turn it is to be tried.
+import type { Signposts } from "../wire/control.js";
+import { parseAddress } from "./dial.js";
 
 export class Gateways {
   /** The last one that answered, or until one has, the first. */
@@ -6,7 +8,8 @@ export class Gateways {
   /** The one to dial is first. */
   private turns: string[];
 
-  constructor(first: string) {
+  /** The first may be a load balancer's, so it is never forgotten. */
+  constructor(private readonly first: string) {
     this.reached = first;
     this.turns = [first];
   }
@@ -15,14 +18,30 @@ export class Gateways {
     return this.turns[0];
   }
 
-  /** The others are shuffled, so that a lost gateway's players do not all go to one. */
   noteReached(others: readonly string[]): void {
-    const drawn = others.map((address) => ({ address, lot: Math.random() }));
     this.reached = this.next;
-    this.turns = [this.next, ...drawn.sort((a, b) => a.lot - b.lot).map(({ address }) => address)];
+    this.follow({ others });
   }
 
-  noteFailed(): void {
+  /** Takes what the connection that has ended was told, if there was one. */
+  moveOn(signposts: Signposts | undefined): void {
+    if (signposts) this.follow(signposts);
     this.turns = [...this.turns.slice(1), this.next];
+  }
+
+  /** The others are shuffled, so that a lost gateway's players do not all go to one. */
+  private follow({ others, nearer }: Signposts): void {
+    const drawn = others.map((url) => ({ url, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
+    const named = [...(nearer ? [nearer] : []), ...drawn.map(({ url }) => url)].flatMap(usable);
+    if (named.length > 0) this.turns = [...new Set([this.next, ...named, this.first])];
+  }
+}
+
+/** One gateway that advertises nonsense must not keep players from the rest. */
+function usable(url: string): string[] {
+  try {
+    return [parseAddress(url)];
+  } catch {
+    return [];
   }
 }

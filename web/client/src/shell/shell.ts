@@ -268,9 +268,11 @@ export class Shell implements api.Client {
     this.#session.lose();
     link?.close();
     if (this.#session.isClosed) return clearTimeout(this.#timer);
-    this.#gateways.noteFailed();
+    const signposts = this.#session.takeSignposts();
+    this.#gateways.moveOn(signposts);
     // The wait is spread out, so that a restarted server is not met by everyone at once.
-    this.#setTimer(this.#retryMs * (0.5 + Math.random()), () => this.#dial());
+    const waitMs = signposts?.nearer ? 0 : this.#retryMs * (0.5 + Math.random());
+    this.#setTimer(waitMs, () => this.#dial());
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
   }
 

@@ -20,6 +20,7 @@ const SCENERY = 7;
 const FAULT = 8;
 const VIEW = 9;
 const PAUSED = 10;
+const GATEWAYS = 11;
 
 const CLOSE_REASONS: readonly CloseReason[] = [
   "version",
@@ -66,6 +67,14 @@ export interface Closed {
   detail: string;
 }
 
+/** Where else a world can be reached. */
+export interface Signposts {
+  /** For when this gateway fails. */
+  others: readonly string[];
+  /** One that is nearer to the avatar. The client is asked to go on there at once. */
+  nearer?: string;
+}
+
 export type ServerControl =
   | { kind: "scenery"; scenery: readonly Piece[] }
   | { kind: "world"; world: WorldInfo }
@@ -77,7 +86,8 @@ export type ServerControl =
   | { kind: "closed"; closed: Closed }
   | { kind: "queued"; place: number }
   /** The connection is sound, though the world has no tick to send. */
-  | { kind: "paused" };
+  | { kind: "paused" }
+  | { kind: "gateways"; signposts: Signposts };
 
 export function encodeHello({ name, token, received, attempt, login }: Hello): Uint8Array {
   // Cutting a string can leave half a surrogate pair, which no server's JSON parser accepts.
@@ -139,6 +149,8 @@ export function decodeServerControl(bytes: Uint8Array): ServerControl | undefine
       return { kind: "queued", place: reader.varint(MAX_U32) };
     case PAUSED:
       return { kind: "paused" };
+    case GATEWAYS:
+      return { kind: "gateways", signposts: readSignposts(json.parse(reader.rest())) };
     default:
       return undefined;
   }
@@ -153,6 +165,14 @@ function readWelcome(value: unknown): Welcome {
     received: json.whole(welcome.received),
     sent: json.whole(welcome.sent),
     login: json.optional(welcome.login, json.text),
+  };
+}
+
+function readSignposts(value: unknown): Signposts {
+  const { others, nearer } = json.object(value);
+  return {
+    others: json.list(others ?? [], json.text),
+    nearer: json.optional(nearer, json.text),
   };
 }
 
