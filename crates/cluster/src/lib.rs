@@ -6,6 +6,7 @@
 pub mod balance;
 mod links;
 pub mod roster;
+mod signposts;
 mod warden;
 
 pub use self::{

@@ -142,6 +142,9 @@ impl Gateway {
         }
         viewer.set_viewpoint(tick, viewpoint);
         self.round.push((viewer.rank(), id.index));
+        if tether.as_mut().is_some_and(|tether| std::mem::take(&mut tether.is_newcomer)) {
+            self.steer(id, viewpoint);
+        }
     }
 
     fn handle_notices(
@@ -227,6 +230,9 @@ impl Gateway {
             connection.tether.iter_mut().for_each(|tether| tether.heard_at = now);
             let announced = self.announcements.all().cloned();
             self.outputs.extend(announced.map(|it| (id, Output::Control(it))));
+            if !self.signposts.others.is_empty() {
+                self.name_gateways(id, None);
+            }
         }
     }
 

@@ -10,6 +10,7 @@ mod cache;
 mod connection;
 mod mirror;
 mod sources;
+mod steering;
 mod tether;
 mod viewer;
 
@@ -24,7 +25,7 @@ use throng_wire::{
     ConnectionId, Malformed, PROTOCOL_VERSION, Tick,
     bits::BitReader,
     bus::ToSim,
-    chart::SimId,
+    chart::{Signposts, SimId},
     control::{ClientControl, CloseReason, Closed, ServerControl},
     input::InputPacket,
     stream::Channel,
@@ -77,6 +78,7 @@ pub struct Gateway {
     /// The sims that have fallen, each with when what it had is to go.
     lingering: Vec<(SimId, Duration)>,
     has_new_chart: bool,
+    signposts: Signposts,
     /// When players were last sent a tick, or told that there is none.
     spoke_at: Duration,
     outputs: VecDeque<(ConnectionId, Output)>,
@@ -98,6 +100,7 @@ impl Gateway {
             sources: Sources::default(),
             lingering: Vec::new(),
             has_new_chart: false,
+            signposts: Signposts::default(),
             spoke_at: Duration::ZERO,
             outputs: VecDeque::new(),
             forgets_losses: false,
@@ -213,7 +216,7 @@ impl Gateway {
             (ClientControl::ForeignHello(version), _) => {
                 return Err(Closed::wrong_version(version, PROTOCOL_VERSION));
             }
-            (ClientControl::Hello(_), phase @ Phase::Greeting) => {
+            (ClientControl::Hello(hello), phase @ Phase::Greeting) => {
                 let chart = &self.mirror.atlas.chart;
                 let steward = chart.steward().filter(|_| self.is_open);
                 connection.sim = steward.ok_or_else(|| {
@@ -221,6 +224,7 @@ impl Gateway {
                 })?;
                 (*phase, connection.tether) =
                     (Phase::Waiting, chart.is_shared().then(Box::default));
+                connection.tether.iter_mut().for_each(|it| it.is_newcomer = hello.token.is_none());
             }
             (ClientControl::Hello(_), _) => return Err(Malformed("a second hello").into()),
             (ClientControl::Action(request), Phase::Playing(viewer)) => {

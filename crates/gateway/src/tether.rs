@@ -36,6 +36,8 @@ pub struct Tether {
     hop: u64,
     /// Set while it waits for a new owner's first word.
     pub is_loose: bool,
+    /// Its session is new, and it has had no viewpoint.
+    pub is_newcomer: bool,
     /// That owner is to come from a reclaim.
     is_reclaiming: bool,
     /// When the avatar was last heard of, or asked for.

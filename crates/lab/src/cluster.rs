@@ -145,6 +145,7 @@ impl Lab {
         );
         (identity.is_alone, identity.is_restless) =
             (self.deployment.nodes == 1, self.deployment.is_restless);
+        identity.url = Some(index.to_string());
         adjust(&mut identity);
         let mut links = Links::new(identity.address, identity.version);
         self.bus.repeats.then(|| links.plant_repeating());
@@ -261,7 +262,10 @@ impl Lab {
                 throng_wire::chart::Load { busy: weight as f32 * BUSY_PER_WEIGHT, ..load }
             };
             let lineage = own.clone().filter_map(|host| host.lineage.clone()).max_by_key(|it| it.0);
-            node.warden.report(own.map(load).collect(), 0, lineage);
+            let gateways =
+                self.gateways.chunks(self.deployment.gateways).nth(index).unwrap_or_default();
+            let clients = gateways.iter().map(|it| it.client_count() as u32).sum();
+            node.warden.report(own.map(load).collect(), clients, lineage);
             if self.deployment.nodes > 1 {
                 node.warden.hear(
                     node.clock,
@@ -307,6 +311,7 @@ impl Lab {
                 gateway.set_chart(self.now, new.chart.clone());
             }
             gateway.is_open = new.node.is_some();
+            gateway.set_signposts(new.signposts(self.assembly.steers));
             gateway.handle_timeouts(self.now);
         }
         if node.warden.has_left() || node.warden.exclusion().is_some() {

@@ -3,6 +3,7 @@
 use std::{cell::Cell, rc::Rc, sync::Arc, time::Duration};
 
 use fastrand::Rng;
+use rustc_hash::FxHashMap;
 use throng_client::{Status, internal::Session};
 use throng_cluster::Post;
 use throng_content::{Code, Problem, World};
@@ -92,6 +93,8 @@ pub struct Lab {
     pub rebuilds: bool,
     /// Connections that their players have left, with what is still on its way to the gateway.
     abandoned: Vec<Line>,
+    /// The player that last had each.
+    by_connection: FxHashMap<(usize, ConnectionId), usize>,
     pub(crate) now: Duration,
     ticks: u32,
     has_ticked: bool,
@@ -149,6 +152,7 @@ impl Lab {
             bus_is_lossy: false,
             rebuilds: false,
             abandoned: Vec::new(),
+            by_connection: FxHashMap::default(),
             now: Duration::ZERO,
             ticks: 0,
             has_ticked: false,
@@ -406,7 +410,8 @@ impl Lab {
                 .as_ref()
                 .is_some_and(|line| (line.gateway, line.id) == connection && !line.is_dead)
         };
-        let index = self.players.iter().position(is_it)?;
+        let known = self.by_connection.get(&connection).copied();
+        let index = known.filter(|index| self.players.get(*index).is_some_and(is_it))?;
         let player = &mut self.players[index];
         player.line.as_mut()?.down.send(self.now, &player.link, &mut self.rng, cargo);
         Some(index)
@@ -420,7 +425,11 @@ impl Lab {
         let wants_line =
             self.now >= player.connect_at && !matches!(player.session.status(), Status::Closed(_));
         if player.line.is_none() && wants_line {
-            let gateway = player.gateway.unwrap_or_else(|| self.rng.usize(..self.gateways.len()));
+            // A node's address here is its index.
+            let nearer =
+                player.session.take_gateways().nearer.and_then(|it| it.parse::<usize>().ok());
+            let gateway = nearer.map(|node| node * self.deployment.gateways).or(player.gateway);
+            let gateway = gateway.unwrap_or_else(|| self.rng.usize(..self.gateways.len()));
             if self
                 .nodes
                 .get(gateway / self.deployment.gateways)
@@ -437,6 +446,7 @@ impl Lab {
                 is_dead: false,
             };
             player.line = self.gateways[gateway].open(self.now).map(line);
+            self.by_connection.extend(player.line.as_ref().map(|line| ((gateway, line.id), index)));
             player.session.open(player.clock(), self.assembly.sim.terrain.clone());
         }
         if let Some(fault) = player.think().err() {

@@ -10,6 +10,7 @@ mod lab;
 mod network;
 mod percentiles;
 mod player;
+pub mod processes;
 mod props;
 pub mod simulator;
 pub mod testing;

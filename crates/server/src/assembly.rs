@@ -8,6 +8,7 @@ use std::{
 };
 
 use ring::rand::{SecureRandom, SystemRandom};
+use serde_json::json;
 use throng_cluster::{Identity, Standing};
 use throng_content::{Code, Problem, World};
 use throng_sim::{
@@ -42,6 +43,7 @@ pub struct Assembly {
     pub code: Arc<Code>,
     pub folder: PathBuf,
     pub sector_cells: i32,
+    pub steers: bool,
 }
 
 impl Assembly {
@@ -106,7 +108,15 @@ impl Assembly {
             throng_gateway::Config { world, terrain: terrain.clone(), budget_bytes_per_s };
         let (code, folder, sector_cells) =
             (code.clone(), folder.clone(), settings.cluster.sector_cells.into());
-        Assembly { sim, gateway, native, code, folder, sector_cells }
+        Assembly {
+            sim,
+            gateway,
+            native,
+            code,
+            folder,
+            sector_cells,
+            steers: settings.cluster.steer,
+        }
     }
 
     /// The world's own rules: its Rust's, then its scripts'. With neither it gets the plain ones.
@@ -194,26 +204,22 @@ impl Assembly {
     pub fn identity(&self, address: u64, name: String, sims: u16) -> Identity {
         let (sim, world) = (&self.sim, &self.sim.world);
         // Only what two sims could not disagree on, in a form that stays the same from release to release.
-        let agreed = serde_json::json!([
-            world.name,
-            world.tick_rate,
-            world.terrain,
-            world.motor,
-            sim.seed,
-            sim.view_m,
-            sim.reach_m,
-            self.sector_cells
-        ]);
+        let agreed = [
+            ("world.tick_rate", json!(world.tick_rate)),
+            ("world.seed", json!(sim.seed)),
+            ("world.view_m", json!(sim.view_m)),
+            ("world.reach_m", json!(sim.reach_m)),
+            ("cluster.sector_cells", json!(self.sector_cells)),
+            ("the terrain's hash", json!(world.terrain)),
+            ("[motor]", json!(world.motor)),
+        ];
         Identity {
             address,
             name,
             version: throng_cluster::VERSION,
             url: None,
             sims,
-            world: hex::encode(
-                &ring::digest::digest(&ring::digest::SHA256, agreed.to_string().as_bytes())
-                    .as_ref()[..8],
-            ),
+            world: agreed.map(|(name, value)| (name.into(), value.to_string())).into(),
             sector_cells: self.sector_cells,
             ground: self.ground().concat(),
             code: self.code.to_text().into(),

@@ -9,11 +9,11 @@ use std::{
 };
 
 use rustls::{
-    ServerConfig,
+    ClientConfig, RootCertStore, ServerConfig,
     crypto::{CryptoProvider, ring as ring_provider},
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     server::{ClientHello, NoServerSessionStorage, ResolvesServerCert},
-    sign::CertifiedKey,
+    sign::{CertifiedKey, SingleCertAndKey},
 };
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -141,25 +141,15 @@ impl ResolvesServerCert for Certificates {
 
 impl CertificateFiles {
     fn read(&self) -> Result<[Vec<u8>; 2], CertificateError> {
-        let read = |path: &Path| {
-            fs::read(path).map_err(|cause| wrong(path, format!("cannot read it: {cause}")))
-        };
-        Ok([read(&self.chain)?, read(&self.key)?])
+        Ok([read_pem(&self.chain)?, read_pem(&self.key)?])
     }
 
     fn parse(
         &self,
-        contents: &[Vec<u8>; 2],
+        [chain, key]: &[Vec<u8>; 2],
         provider: &CryptoProvider,
     ) -> Result<Arc<CertifiedKey>, CertificateError> {
-        let [chain, key] =
-            contents.each_ref().map(|pem| pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem));
-        let chain = CertificateDer::pem_slice_iter(chain)
-            .collect::<Result<Vec<_>, _>>()
-            .unwrap_or_default();
-        if chain.is_empty() {
-            return Err(wrong(&self.chain, "it holds no certificate in PEM format"));
-        }
+        let chain = parse_chain(&self.chain, chain)?;
         let key = PrivateKeyDer::from_pem_slice(key)
             .map_err(|_| wrong(&self.key, "it holds no unencrypted private key in PEM format"))?;
         let mismatch = |cause| {
@@ -170,6 +160,38 @@ impl CertificateFiles {
         };
         CertifiedKey::from_der(chain, key, provider).map(Arc::new).map_err(mismatch)
     }
+}
+
+/// For reaching a server. It trusts `authority`, or without one the system's, and shows `own`.
+pub fn client_config(
+    authority: Option<&Path>,
+    own: Option<&CertificateFiles>,
+) -> Result<ClientConfig, Box<dyn std::error::Error>> {
+    let (provider, mut roots) = (Arc::new(provider()), RootCertStore::empty());
+    roots.add_parsable_certificates(match authority {
+        Some(path) => parse_chain(path, &read_pem(path)?)?,
+        None => rustls_native_certs::load_native_certs().certs,
+    });
+    let own = own.map(|files| files.parse(&files.read()?, &provider)).transpose()?;
+    let config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots);
+    Ok(match own {
+        Some(own) => config.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(own))),
+        None => config.with_no_client_auth(),
+    })
+}
+
+fn read_pem(path: &Path) -> Result<Vec<u8>, CertificateError> {
+    let pem = fs::read(path).map_err(|cause| wrong(path, format!("cannot read it: {cause}")))?;
+    Ok(pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&pem).into())
+}
+
+fn parse_chain(path: &Path, pem: &[u8]) -> Result<Vec<CertificateDer<'static>>, CertificateError> {
+    let chain = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
+    chain
+        .filter(|it| !it.is_empty())
+        .ok_or_else(|| wrong(path, "it holds no certificate in PEM format"))
 }
 
 fn wrong(path: &Path, cause: impl std::fmt::Display) -> CertificateError {

@@ -126,7 +126,7 @@ impl Shared {
     /// A page that one of a cluster's gateways served may go on at any other.
     fn allows_origin(&self, origin: Option<&[u8]>, authority: &str) -> bool {
         let standing = self.office.standing();
-        let mut others = standing.chart.nodes.iter().filter_map(|node| node.url.as_deref());
+        let mut others = standing.chart.urls.iter();
         self.access.allows_origin(origin, authority)
             || others.any(|url| self.access.allows_origin(origin, url))
     }

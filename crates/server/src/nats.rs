@@ -7,7 +7,7 @@ use futures_util::{FutureExt, StreamExt};
 use throng_cluster::{Identity, Links, Post};
 use tokio::{runtime::Runtime, sync::mpsc, time::timeout};
 
-use crate::{Shared, office::locked};
+use crate::{CertificateFiles, Shared, certificates::client_config, office::locked};
 
 const RECONNECT: Duration = Duration::from_millis(100);
 /// A connection that has died without a word is found out after two of these.
@@ -43,9 +43,9 @@ pub struct BusOptions {
     pub servers: Servers,
     /// A NATS `.creds` file.
     pub credentials: Option<PathBuf>,
-    /// In PEM: whom to trust beside the system's authorities, and a certificate of its own with its key.
+    /// In PEM: whom to trust in place of the system's authorities, and a certificate of its own with its key.
     pub authority: Option<PathBuf>,
-    pub certificate: Option<(PathBuf, PathBuf)>,
+    pub certificate: Option<CertificateFiles>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,11 +73,8 @@ impl Bus {
         let connect = || -> Result<Bus, Box<dyn std::error::Error>> {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             let (client, subscriber) = runtime.block_on(async {
-                let client = settings(options)
-                    .await?
-                    .name(&identity.name)
-                    .connect(&options.servers.0)
-                    .await?;
+                let client =
+                    settings(options)?.name(&identity.name).connect(&options.servers.0).await?;
                 let subscriber = client.subscribe(subject(identity.address)).await?;
                 Ok::<_, Box<dyn std::error::Error>>((client, subscriber))
             })?;
@@ -104,7 +101,7 @@ impl Bus {
     }
 }
 
-async fn settings(options: &BusOptions) -> io::Result<ConnectOptions> {
+fn settings(options: &BusOptions) -> Result<ConnectOptions, Box<dyn std::error::Error>> {
     let mut settings = ConnectOptions::new()
         .ping_interval(PING)
         .max_reconnects(None)
@@ -125,11 +122,9 @@ async fn settings(options: &BusOptions) -> io::Result<ConnectOptions> {
         let text = std::fs::read_to_string(path).map_err(named)?.replace("\r\n", "\n");
         settings = settings.credentials(text.trim_start_matches('\u{feff}')).map_err(named)?;
     }
-    if let Some(path) = &options.authority {
-        settings = settings.add_root_certificates(path.clone()).require_tls(true);
-    }
-    if let Some((chain, key)) = &options.certificate {
-        settings = settings.add_client_certificate(chain.clone(), key.clone()).require_tls(true);
+    if options.authority.is_some() || options.certificate.is_some() {
+        let config = client_config(options.authority.as_deref(), options.certificate.as_ref())?;
+        settings = settings.tls_client_config(config).require_tls(true);
     }
     Ok(settings)
 }

@@ -110,7 +110,10 @@ impl Node {
             .filter(|it| old.edition.as_ref().is_none_or(|old| old.number != it.number))
             && let Ok(code) = self.assembly.code_of(&edition.code)
         {
-            if old.edition.is_none() && code != self.assembly.code {
+            if old.edition.is_none()
+                && self.warden.exclusion().is_none()
+                && code != self.assembly.code
+            {
                 tracing::info!(
                     "the cluster's scripts are not those in this folder; it keeps its own until one is saved"
                 );

@@ -343,13 +343,14 @@ impl Sim {
         self.outlets
             .notify(gateway, ToGateway::Admit(connection, avatar, session.outbox.forgotten()));
         self.show(avatar, &welcome.encode());
-        self.repeat_posts(avatar);
+        self.repeat_posts(avatar, 0);
     }
 
-    /// Sends again the events and outcomes that have no receipt.
-    pub(crate) fn repeat_posts(&mut self, avatar: EntityId) {
+    /// Sends again the events and outcomes that have no receipt, after the first `posted` of the session.
+    pub(crate) fn repeat_posts(&mut self, avatar: EntityId, posted: u64) {
         let Some((gateway, connection)) = self.players.seat_of(avatar) else { return };
-        for control in self.players.sessions[&avatar].outbox.waiting() {
+        let outbox = &self.players.sessions[&avatar].outbox;
+        for control in outbox.waiting().skip(posted.saturating_sub(outbox.forgotten()) as usize) {
             self.outlets.notify(gateway, ToGateway::Control(connection, control));
         }
     }

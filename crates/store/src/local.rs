@@ -54,6 +54,15 @@ impl LocalPostgres {
         format!("postgres://throng@127.0.0.1:{}/postgres", self.port)
     }
 
+    /// The ids of all its processes. Known on Linux only.
+    pub fn processes(&self) -> Vec<u32> {
+        let lock = fs::read_to_string(self.folder.join("data/postmaster.pid")).unwrap_or_default();
+        let first = lock.lines().next().unwrap_or_default();
+        let rest =
+            fs::read_to_string(format!("/proc/{first}/task/{first}/children")).unwrap_or_default();
+        rest.split(' ').chain([first]).filter_map(|id| id.parse().ok()).collect()
+    }
+
     /// Ends it as a loss of power would, with no checkpoint.
     pub fn crash(&self) {
         self.stop("immediate");

@@ -36,7 +36,7 @@ impl Output {
                     .iter()
                     .map(|(key, value)| (key, readable(value)))
                     .filter(|(_, text)| !text.is_empty());
-                shown.map(|(key, text)| format!("{key:<24}{text}\n")).collect()
+                shown.map(|(key, text)| format!("{key:<23} {text}\n")).collect()
             }
             value => format!("{value}\n"),
         };

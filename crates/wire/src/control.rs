@@ -28,6 +28,7 @@ const SCENERY: u64 = 7;
 const FAULT: u64 = 8;
 const VIEW: u64 = 9;
 const PAUSED: u64 = 10;
+const GATEWAYS: u64 = 11;
 
 /// The answer to `GET /connect`: what a client needs before it opens a connection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,9 +39,6 @@ pub struct Directions {
     pub udp_port: u16,
     /// SHA-256 of the certificates to trust over UDP, in hex. Empty if an authority signed them.
     pub certificate_hashes: Vec<String>,
-    /// Where else this world can be reached, for when this server cannot.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub others: Vec<String>,
 }
 
 /// The answer to `GET /bots`.
@@ -79,6 +77,17 @@ pub struct Welcome {
     /// A new guest's, to send in every later hello.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub login: Option<String>,
+}
+
+/// Where else a world can be reached.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gateways {
+    /// For when this one fails.
+    pub others: Vec<String>,
+    /// One that is nearer to the avatar. The client is asked to go on there at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nearer: Option<String>,
 }
 
 /// JSON that a server keeps up to date for one player.
@@ -215,6 +224,7 @@ pub enum ServerControl<'a> {
     View(View),
     /// The connection is sound, though the world has no tick to send.
     Paused,
+    Gateways(Gateways),
 }
 
 /// A control message that a session counts.
@@ -254,6 +264,7 @@ impl<'a> ServerControl<'a> {
             Self::Closed(closed) => encode(CLOSING, None, &to_json(closed)),
             Self::View(view) => view.encode(),
             Self::Paused => encode(PAUSED, None, &[]),
+            Self::Gateways(gateways) => encode(GATEWAYS, None, &to_json(gateways)),
             Self::Queued(place) => encode(QUEUED, Some((*place).into()), &[]),
         }
     }
@@ -277,6 +288,7 @@ impl<'a> ServerControl<'a> {
             QUEUED => Self::Queued(reader.varint()?),
             VIEW => Self::View(from_json(reader.rest())?),
             PAUSED => Self::Paused,
+            GATEWAYS => Self::Gateways(from_json(reader.rest())?),
             _ => return Ok(None),
         }))
     }

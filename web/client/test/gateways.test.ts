@@ -20,13 +20,14 @@ afterEach(() => {
 });
 
 function advertise(others: string[]): void {
-  server.directions = { ...(server.directions as object), others };
+  server.peer.send(CONTROL, jsonControl(11, { others }));
 }
 
 async function joinAmong(others: string[]): Promise<Client> {
-  advertise(others);
   const client = connect(ADDRESS);
   await vi.advanceTimersByTimeAsync(100);
+  advertise(others);
+  await vi.advanceTimersByTimeAsync(10);
   server.requests.length = 0;
   return client;
 }
@@ -66,8 +67,9 @@ test("gateways are tried in turn, the lost one last, until one takes players", a
 
 test("each gateway's list replaces the last", async () => {
   const client = await joinAmong([SECOND]);
-  advertise([THIRD]);
   await drop(1000);
+  advertise([THIRD]);
+  await vi.advanceTimersByTimeAsync(10);
   await drop(1000);
   expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
 });
@@ -80,9 +82,9 @@ test("the players of a lost gateway spread over the others", async () => {
   expect(new Set(clients.map(({ url }) => url))).toEqual(new Set([SECOND, THIRD]));
 });
 
-test("gateways that are named during play replace those of the directions", async () => {
+test("gateways that are named during play replace those before", async () => {
   const client = await joinAmong([SECOND]);
-  server.peer.send(CONTROL, jsonControl(11, { others: [THIRD] }));
+  advertise([THIRD]);
   await vi.advanceTimersByTimeAsync(1000);
   expect(server.peers).toHaveLength(1);
   await drop(400);
@@ -101,8 +103,9 @@ test("a client that is sent to a nearer gateway goes at once, and counts no disc
 
 test("the address that a client was given is tried when all that it was told of fail", async () => {
   const client = await joinAmong([SECOND]);
-  advertise([THIRD]);
   await drop(1000);
+  advertise([THIRD]);
+  await vi.advanceTimersByTimeAsync(10);
   server.outages.set(SECOND, "dead").set(THIRD, "dead");
   await drop(2000);
   expect([client.status.state, client.url]).toEqual(["playing", ADDRESS]);
@@ -112,4 +115,13 @@ test("what is not an address is passed over", async () => {
   const client = await joinAmong(["second.test", "ftp://second.test", THIRD]);
   await drop(400);
   expect([client.status.state, client.url]).toEqual(["playing", THIRD]);
+});
+
+test("a silent gateway is given up after two seconds, as there is another", async () => {
+  const client = await joinAmong([SECOND]);
+  server.isTicking = false;
+  await vi.advanceTimersByTimeAsync(1900);
+  expect(client.url).toBe(ADDRESS);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(client.url).toBe(SECOND);
 });

@@ -182,22 +182,13 @@ describe("staying connected", () => {
     expect(client.stats.disconnects).toBe(1);
   });
 
-  test("a player's connection is replaced after three seconds of silence", async () => {
+  test("a connection that goes silent is replaced", async () => {
     const client = await join();
     server.isTicking = false;
-    await pass(2900);
+    await pass(4900);
     expect(client.status.state).toBe("playing");
     await pass(1000);
     expect(server.peers.map((peer) => peer.isOpen)).toEqual([false, true]);
-  });
-
-  test("a connection that has had no welcome gets five seconds", async () => {
-    server.admits = false;
-    await join();
-    await pass(2900);
-    expect(server.peer.isOpen).toBe(true);
-    await pass(1500);
-    expect(server.peers[0].isOpen).toBe(false);
   });
 
   test("a world that says it is paused keeps its players", async () => {

@@ -82,8 +82,7 @@ impl<E: fmt::Display> From<E> for DialError {
     }
 }
 
-/// With the other addresses that the world has.
-type Outcome = Result<(Box<dyn Link>, Arc<Terrain>, Vec<Address>), DialError>;
+type Outcome = Result<(Box<dyn Link>, Arc<Terrain>), DialError>;
 pub type Dialling = mpsc::Receiver<Outcome>;
 
 pub fn start(address: Address, transport: Option<Transport>) -> Dialling {
@@ -98,7 +97,6 @@ pub fn start(address: Address, transport: Option<Transport>) -> Dialling {
 fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
     let directions = ask_directions(address)?;
     let terrain = fetch_terrain(address, &directions.terrain)?;
-    let others = directions.others.iter().filter_map(|url| Address::parse(url).ok()).collect();
     let mut candidates: Vec<SocketAddr> =
         (&*address.host, address.port).to_socket_addrs()?.collect();
     candidates.sort_by_key(SocketAddr::is_ipv6);
@@ -109,7 +107,7 @@ fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
             QuicLink::connect(server, &address.host, &directions.certificate_hashes, patience)
         };
         match first_success(&candidates[..candidates.len().min(2)], connect) {
-            Ok(link) => return Ok((Box::new(link), terrain, others)),
+            Ok(link) => return Ok((Box::new(link), terrain)),
             Err(error) if transport.is_some() => return Err(error),
             Err(_) => {}
         }
@@ -117,7 +115,7 @@ fn dial(address: &Address, transport: Option<Transport>) -> Outcome {
     let socket =
         first_success(&candidates, |server| Ok(TcpStream::connect_timeout(&server, TIMEOUT)?))?;
     socket.set_read_timeout(Some(TIMEOUT))?;
-    Ok((Box::new(WebSocketLink::connect(&address.url("ws", PLAY_PATH), socket)?), terrain, others))
+    Ok((Box::new(WebSocketLink::connect(&address.url("ws", PLAY_PATH), socket)?), terrain))
 }
 
 fn first_success<T>(

@@ -7,6 +7,7 @@ mod tls;
 mod websocket;
 
 use std::{
+    collections::VecDeque,
     io,
     sync::{Arc, mpsc::TryRecvError},
     time::{Duration, Instant},
@@ -16,7 +17,7 @@ use throng_space::{Pose, Ray, Terrain, Vec3};
 use throng_wire::{
     EntityId, Value,
     catalogue::Catalogue,
-    control::{CloseReason, Closed},
+    control::{CloseReason, Closed, Gateways},
     stream::Channel,
 };
 
@@ -83,9 +84,10 @@ enum Line {
 /// One player in a world. Call [`Client::update`] on every frame; nothing here blocks.
 pub struct Client {
     session: Session,
-    address: Address,
-    /// The other gateways of its world, to try in turn once this one has failed.
-    others: Vec<Address>,
+    /// The one that it was given, which may be a load balancer's.
+    first_address: Address,
+    /// Its world's gateways. The one that it is on, or is to try, is first.
+    addresses: VecDeque<Address>,
     transport: Option<Transport>,
     conditions: Conditions,
     line: Line,
@@ -107,8 +109,8 @@ impl Client {
         Ok(Client {
             session,
             line: Line::Dialling(dial::start(address.clone(), options.transport)),
-            address,
-            others: Vec::new(),
+            addresses: [address.clone()].into(),
+            first_address: address,
             transport: options.transport,
             conditions: options.conditions,
             retry: FIRST_RETRY,
@@ -133,7 +135,7 @@ impl Client {
     fn dial(&mut self, now: Duration) {
         let outcome = match &self.line {
             Line::Waiting { until } if now >= *until => {
-                self.line = Line::Dialling(dial::start(self.address.clone(), self.transport));
+                self.line = Line::Dialling(dial::start(self.addresses[0].clone(), self.transport));
                 return;
             }
             Line::Dialling(dialling) => match dialling.try_recv() {
@@ -144,11 +146,7 @@ impl Client {
             _ => return,
         };
         match outcome {
-            Ok((link, terrain, others)) => {
-                self.others = others;
-                fastrand::shuffle(&mut self.others);
-                self.open(now, link, terrain)
-            }
+            Ok((link, terrain)) => self.open(now, link, terrain),
             Err(DialError(closed)) => {
                 if self.session.avatar().is_none() || closed.reason == CloseReason::Version {
                     self.session.close(closed);
@@ -200,11 +198,18 @@ impl Client {
             link.close();
         }
         self.session.lose();
-        if let Some(next) = self.others.pop() {
-            self.others.insert(0, std::mem::replace(&mut self.address, next));
+        let Gateways { mut others, nearer } = self.session.take_gateways();
+        if !others.is_empty() {
+            // A lost gateway's players do not all go to one.
+            fastrand::shuffle(&mut others);
+            let others = nearer.iter().chain(&others).filter_map(|url| Address::parse(url).ok());
+            self.addresses.truncate(1);
+            self.addresses.extend(others.chain([self.first_address.clone()]));
         }
+        self.addresses.rotate_left(1);
         // The wait is spread out, so that a restarted server is not met by everyone at once.
-        let until = now + self.retry.mul_f64(0.5 + fastrand::f64());
+        let until =
+            now + self.retry.mul_f64(if nearer.is_some() { 0.0 } else { 0.5 + fastrand::f64() });
         self.retry = (self.retry * 2).min(LONGEST_RETRY);
         let closed = matches!(self.status(), Status::Closed(_));
         self.line = if closed { Line::Closed } else { Line::Waiting { until } };

@@ -26,7 +26,7 @@ use throng_space::{Body, Pose, Scene, Terrain, yaw};
 use throng_wire::{
     EntityId, InputId, Malformed, Tick,
     bits::BitWriter,
-    control::{ClientControl, CloseReason, Closed, Hello, ServerControl, View, Welcome},
+    control::{ClientControl, CloseReason, Closed, Gateways, Hello, ServerControl, View, Welcome},
     input::{Input, InputPacket},
     look::Piece,
     schema,
@@ -46,8 +46,8 @@ use crate::Controls;
 
 /// A connection on which nothing has come for this long is given up.
 const SILENCE_S: f64 = 5.0;
-/// A player is sent something at least twice a second.
-const PLAYING_SILENCE_S: f64 = 3.0;
+/// The same where there are other gateways to go to. A player is sent something about twice a second.
+const FAILOVER_SILENCE_S: f64 = 2.0;
 const WAITING_PACKET_INTERVAL_S: f64 = 1.0;
 /// A receipt only lets the server forget what it has sent, so there is no hurry.
 const MESSAGES_PER_RECEIPT: u64 = 16;
@@ -71,6 +71,7 @@ pub struct Session {
     scenery: Arc<[Piece]>,
     fault: Option<String>,
     views: BTreeMap<String, serde_json::Value>,
+    gateways: Gateways,
     receipted: u64,
     controls_out: VecDeque<Vec<u8>>,
     packet_out: BitWriter,
@@ -96,6 +97,7 @@ impl Session {
             scenery: Arc::default(),
             fault: None,
             views: BTreeMap::new(),
+            gateways: Gateways::default(),
             receipted: 0,
             controls_out: VecDeque::new(),
             packet_out: BitWriter::default(),
@@ -118,13 +120,19 @@ impl Session {
     /// The connection has ended.
     pub fn lose(&mut self) {
         if self.terrain.take().is_some() && !matches!(self.status, Status::Closed(_)) {
-            self.stats.disconnects += u64::from(self.status == Status::Playing);
+            self.stats.disconnects +=
+                u64::from(self.status == Status::Playing && self.gateways.nearer.is_none());
             self.set_status(if self.play.is_some() {
                 Status::Reconnecting
             } else {
                 Status::Connecting
             });
         }
+    }
+
+    /// What it has been told of the world's other gateways since this was last asked.
+    pub fn take_gateways(&mut self) -> Gateways {
+        std::mem::take(&mut self.gateways)
     }
 
     /// Stops for good, with a goodbye if there is a connection to say it on.
@@ -137,7 +145,7 @@ impl Session {
 
     /// Whether the shell should keep its connection.
     pub fn wants_connection(&self, now: Duration) -> bool {
-        let most_s = if self.status == Status::Playing { PLAYING_SILENCE_S } else { SILENCE_S };
+        let most_s = if self.gateways.others.is_empty() { SILENCE_S } else { FAILOVER_SILENCE_S };
         let heard = now.as_secs_f64() - self.last_heard < most_s;
         self.terrain.is_some() && heard && !matches!(self.status, Status::Closed(_))
     }
@@ -206,6 +214,12 @@ impl Session {
                 CloseReason::Timeout | CloseReason::Stopping => self.lose(),
                 _ => self.set_status(Status::Closed(closed)),
             },
+            Some(ServerControl::Gateways(gateways)) => {
+                self.gateways = gateways;
+                if self.gateways.nearer.is_some() {
+                    self.lose();
+                }
+            }
             Some(ServerControl::Fault(_) | ServerControl::Paused) | None => {}
         }
         Ok(())

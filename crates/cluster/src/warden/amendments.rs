@@ -13,6 +13,7 @@ use crate::{
 
 /// Loads are measured afresh between two moves of a cut.
 const REST: Duration = Duration::from_secs(10);
+const FORMER_URLS: usize = 16;
 const LONGEST_VOTE: Duration = Duration::from_secs(20);
 /// A node that is cut off leaves once another has heard the bus for this long, as it is then not the
 /// bus that has failed.
@@ -111,9 +112,18 @@ impl Warden {
         if let Some(far) = new.nodes.iter().find(|node| node.version.abs_diff(own.version) > 1) {
             let (name, theirs) = (far.name.clone(), far.version);
             self.exclusion = Some(Exclusion::Version { own: own.version, name, theirs });
-        } else if new.world != own.world {
-            self.exclusion = Some(Exclusion::World);
+        } else if let Some(((name, own), (_, theirs))) =
+            own.world.iter().zip(&new.world).find(|(a, b)| a != b)
+        {
+            self.exclusion = Some(Exclusion::World {
+                name: name.clone(),
+                own: own.clone(),
+                theirs: theirs.clone(),
+            });
         }
+        new.urls.retain(|url| Some(url) != own.url.as_ref());
+        new.urls.splice(..0, own.url.clone());
+        new.urls.truncate(2 * new.nodes.len() + FORMER_URLS);
         new.nodes_made += 1;
         let id = NodeId(new.nodes_made);
         let (name, url) = (own.name.clone(), own.url.clone());

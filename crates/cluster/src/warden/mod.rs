@@ -34,7 +34,7 @@ pub struct Identity {
     pub url: Option<String>,
     pub sims: u16,
     /// All that follows is the same on every node, but for the code.
-    pub world: String,
+    pub world: Vec<(String, String)>,
     pub sector_cells: i32,
     /// Sectors from all over the terrain.
     pub ground: Vec<u64>,
@@ -53,10 +53,10 @@ pub enum Exclusion {
     )]
     Version { own: u16, name: String, theirs: u16 },
     #[error(
-        "this node's world.toml, --set or terrain is not that of the running cluster\n\
-         help: give every node the same; to change them, stop all the nodes first"
+        "{name} is {own} here, and {theirs} in the running cluster\n\
+         help: give every node the same world.toml, --set and terrain; to change them, stop all the nodes first"
     )]
-    World,
+    World { name: String, own: String, theirs: String },
     #[error("the cluster has all the sims that it can")]
     Full,
 }

@@ -95,6 +95,7 @@ keys! { |field|
     http.allowed_hosts = field.list(host)?;
     cluster.sector_cells = field.whole(1..=64)?;
     cluster.instances = field.whole(0..=1500)?;
+    cluster.steer = field.flag()?;
 }
 
 fn camera(text: &str) -> Result<Camera, String> {

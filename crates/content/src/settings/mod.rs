@@ -55,7 +55,7 @@ impl Default for Settings {
             },
             chat: ChatSettings { channels: Channel::ALL.into(), nearby_m: 100.0 },
             http: HttpSettings::default(),
-            cluster: ClusterSettings { sector_cells: 2, instances: 0 },
+            cluster: ClusterSettings { sector_cells: 2, instances: 0, steer: false },
         }
     }
 }
@@ -212,4 +212,6 @@ pub struct ClusterSettings {
     pub sector_cells: u16,
     /// How many may be open at once.
     pub instances: u16,
+    /// Players who join are sent on to a gateway that serves their part of the world.
+    pub steer: bool,
 }

@@ -35,6 +35,8 @@ pub struct Entity {
     pub arrival: (SimId, Tick),
     pub full: [Full; TIERS],
     since: [Tick; TIERS],
+    /// The tiers that changed on one tick. With a late frame, it can go through two lanes on that.
+    news: (Tick, u8),
     pub parts: Vec<Part>,
     /// The parts that changed on this tick.
     pub changed_parts: u32,
@@ -55,6 +57,7 @@ impl Entity {
             place,
             cell,
             arrival: Default::default(),
+            news: Default::default(),
             full,
             since,
             parts,
@@ -97,7 +100,8 @@ impl Entity {
             }
             (self.full[tier], self.since[tier]) = (full, since);
         }
-        changed
+        self.news = (now, if self.news.0 == now { self.news.1 | changed } else { changed });
+        self.news.1 & tiers
     }
 
     #[inline]

@@ -301,6 +301,9 @@ impl Mirror {
         self.revised.push(index);
         self.pages[page].occupy(lane, index, &identity);
         self.pages[page].set_range(lane, range_m);
+        if !self.entities[index].events.is_empty() {
+            self.pages[page].note_event(lane);
+        }
         Ok(())
     }
 

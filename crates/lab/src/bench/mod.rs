@@ -3,6 +3,7 @@
 //! Timed: input packets and acks, the bus both ways, writing the avatars' bodies, dead reckoning,
 //! frames, the mirror, interest and packing. Not timed: choosing where avatars go, and clients.
 
+pub mod cluster;
 pub mod hits;
 pub mod items;
 mod scenario;

@@ -6,7 +6,7 @@ use throng_space::{Body, Pose, Terrain, TerrainError, Vec3, yaw};
 use super::TICK_RATE;
 use crate::workload::{Dice, Walker};
 
-const FIELD_M2_PER_CLIENT: f64 = 314.16;
+pub const FIELD_M2_PER_CLIENT: f64 = 314.16;
 const CROWD_SIDE_M: f64 = 100.0;
 
 #[derive(Clone, Debug)]

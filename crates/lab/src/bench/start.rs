@@ -3,9 +3,8 @@
 use std::{
     error::Error,
     fs,
-    io::{BufRead, BufReader},
     path::Path,
-    process::{Child, Command, Stdio},
+    process::Command,
     thread,
     time::{Duration, Instant},
 };
@@ -19,6 +18,7 @@ use throng_store::{Address, Store};
 use throng_wire::saved::Table;
 
 use super::usage;
+use crate::processes::Process;
 
 const SIDE_M: f64 = 8000.0;
 /// Fewer than leave memory in a tick.
@@ -52,19 +52,8 @@ pub fn run(
     let began = Instant::now();
     let mut command = Command::new(program);
     command.arg("run").arg(folder).args(["--listen", "127.0.0.1:0", "--log", "error"]);
-    let mut server = command.stdout(Stdio::piped()).spawn()?;
-    let watched = watch(&mut server, began, &mut report);
-    server.kill()?;
-    server.wait()?;
-    watched.map(|()| report)
-}
-
-fn watch(server: &mut Child, began: Instant, report: &mut Report) -> Result<(), Box<dyn Error>> {
-    let mut line = String::new();
-    BufReader::new(server.stdout.take().ok_or("the server has no output")?).read_line(&mut line)?;
-    let url =
-        line.split(' ').find(|word| word.starts_with("http")).ok_or("the server did not start")?;
-    let (mut client, listening) = (Client::connect(url, Options::named("First"))?, Instant::now());
+    let (server, url) = Process::serve(&mut command)?;
+    let (mut client, listening) = (Client::connect(&url, Options::named("First"))?, Instant::now());
     while listening.elapsed() < WATCH {
         client.update();
         if *client.status() == Status::Playing {
@@ -77,7 +66,7 @@ fn watch(server: &mut Child, began: Instant, report: &mut Report) -> Result<(), 
         thread::sleep(Duration::from_millis(2));
     }
     report.peak_rss_mb = usage::peak_rss_mb(server.id());
-    Ok(())
+    Ok(report)
 }
 
 /// The game itself saves them, in ticks that wait for nothing. Gives how many the store then has.

@@ -1,4 +1,4 @@
-//! What this process has used, as the peers' harnesses measure it.
+//! What a process has used, as the peers' harnesses measure it.
 
 use std::time::Duration;
 
@@ -21,4 +21,19 @@ pub fn peak_rss_mb(process: u32) -> Option<f64> {
     let kilobytes =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
+}
+
+/// Of all the threads that it has now, in the kernel too. Known on Linux only.
+pub fn process_cpu(process: u32) -> Option<Duration> {
+    let of_thread = |thread: std::fs::DirEntry| {
+        let text = std::fs::read_to_string(thread.path().join("schedstat")).ok()?;
+        text.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+    };
+    Some(
+        std::fs::read_dir(format!("/proc/{process}/task"))
+            .ok()?
+            .flatten()
+            .filter_map(of_thread)
+            .sum(),
+    )
 }

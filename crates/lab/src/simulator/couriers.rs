@@ -23,6 +23,8 @@ const FASTEST_M_PER_S: f64 = 25.0;
 struct Log {
     /// By pen: how many notes it has sent, how many of those a lost sim may have had, and the last heard.
     counts: BTreeMap<EntityId, [i64; 3]>,
+    /// Whom each writes to.
+    readers: BTreeMap<EntityId, EntityId>,
     faults: Vec<String>,
     is_quiet: bool,
 }
@@ -58,6 +60,7 @@ impl Couriers {
                 return turn.set_velocity(Vec3::ZERO);
             };
             log.borrow_mut().counts.entry(me).or_default()[0] = n;
+            log.borrow_mut().readers.insert(me, to);
             turn.set(pad, "n", n)?;
             turn.send(to, note, [("pen", me.to_string().into()), ("n", n.into())])?;
             wander(turn)
@@ -136,12 +139,18 @@ impl Couriers {
 
     pub fn faults_at_rest(&self, lab: &mut Lab) -> Vec<String> {
         let log = self.0.borrow();
-        let unheard =
-            log.counts.iter().filter(|(_, [sent, excused, heard])| sent > heard.max(excused));
+        let unheard = log.counts.iter().filter(|(pen, [sent, excused, heard])| {
+            let has_lost_reader = *excused > 0 && lab.owner(log.readers[pen]).is_none();
+            sent > heard.max(excused) && !has_lost_reader
+        });
         let unheard =
             unheard.map(|(pen, [sent, ..])| format!("note {sent} of entity {pen} never came"));
-        let on_the_way = count_coins(lab).1;
+        let unheard: Vec<_> = unheard.collect();
+        // One for a vault that a lost sim had waits until that is next wanted, as after any crash.
+        let on_the_way =
+            count_coins(lab).1.into_iter().filter(|vault| lab.owner(*vault).is_some()).count();
         unheard
+            .into_iter()
             .chain((on_the_way > 0).then(|| format!("{on_the_way} saved messages never came")))
             .collect()
     }
@@ -156,9 +165,9 @@ fn wander(turn: &mut Turn) -> Result<(), Fault> {
     if turn.random() < 0.2 { turn.set_velocity(way.unit() * speed) } else { Ok(()) }
 }
 
-/// How many more the vaults have than they began with, and how many are on the way.
-fn count_coins(lab: &mut Lab) -> (i64, i64) {
-    let (mut gained, mut on_the_way) = (0, 0);
+/// How many more the vaults have than they began with, and whom each coin on the way is for.
+fn count_coins(lab: &mut Lab) -> (i64, Vec<EntityId>) {
+    let (mut gained, mut on_the_way) = (0, Vec::new());
     let _ = lab.disk.store.scan(&[Table::Entities, Table::Letters], &mut |_, record| {
         if record.body.contains("LabTill") {
             gained +=
@@ -167,7 +176,7 @@ fn count_coins(lab: &mut Lab) -> (i64, i64) {
                     .unwrap_or(0)
                     - COINS;
         }
-        on_the_way += i64::from(record.body.contains("LabCoin"));
+        on_the_way.extend(record.body.contains("LabCoin").then_some(EntityId(record.group as u64)));
         Ok(())
     });
     (gained, on_the_way)
@@ -175,6 +184,7 @@ fn count_coins(lab: &mut Lab) -> (i64, i64) {
 
 pub fn coin_fault(lab: &mut Lab) -> Option<String> {
     let (gained, on_the_way) = count_coins(lab);
+    let on_the_way = on_the_way.len() as i64;
     (gained + on_the_way != 0).then(|| {
         format!("the store has {:+} coins that are paid by saved messages", gained + on_the_way)
     })

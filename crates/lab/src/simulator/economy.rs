@@ -4,13 +4,13 @@ use std::{collections::BTreeMap, time::Duration};
 
 use throng_client::{Fields, Value};
 use throng_sim::game::Transaction;
-use throng_store::audit::audit;
+use throng_store::{Store, audit::audit};
 use throng_wire::{
     EntityId,
     saved::{Holding, Stack, Table},
 };
 
-use crate::{Ailment, Lab};
+use crate::{Ailment, Lab, Player};
 
 pub fn trouble_the_store(lab: &mut Lab) {
     if lab.rng.u8(..50) == 0 {
@@ -84,23 +84,24 @@ fn nearest_container(lab: &Lab, avatar: EntityId) -> Option<EntityId> {
 
 /// No player has been shown a bag that the store does not have, or has had.
 pub fn told_faults(lab: &mut Lab) -> Vec<String> {
-    let mut faults = Vec::new();
-    for (index, player) in lab.players.iter().enumerate() {
-        let Some((avatar, bag)) = player.session.avatar().zip(player.session.view("bag")) else {
-            continue;
-        };
-        let (Some(entry), Ok(stacks)) =
-            (bag["entry"].as_i64(), serde_json::from_value::<Vec<Stack>>(bag["stacks"].clone()))
-        else {
-            continue;
-        };
-        let saved = lab.disk.store.get(Table::Holdings, avatar).ok().flatten();
-        let saved: Holding = saved.and_then(|record| record.read().ok()).unwrap_or_default();
-        if entry > saved.entry || (entry == saved.entry && stacks != saved.stacks) {
-            faults.push(format!("player {index} was told of entry {entry} before it was saved"));
-        }
-    }
-    faults
+    let fault = |(index, Player { session, .. }): (usize, &Player)| {
+        let entry = unsaved_bag(&mut *lab.disk.store, session.avatar()?, session.view("bag")?)?;
+        Some(format!("player {index} was told of entry {entry} before it was saved"))
+    };
+    lab.players.iter().enumerate().filter_map(fault).collect()
+}
+
+/// The ledger's entry that a view of a bag is as of, if the store has neither that nor a later one.
+pub fn unsaved_bag(
+    store: &mut dyn Store,
+    avatar: EntityId,
+    bag: &serde_json::Value,
+) -> Option<i64> {
+    let (entry, stacks) =
+        (bag["entry"].as_i64()?, serde_json::from_value::<Vec<Stack>>(bag["stacks"].clone()).ok()?);
+    let saved = store.get(Table::Holdings, avatar).ok().flatten();
+    let saved: Holding = saved.and_then(|record| record.read().ok()).unwrap_or_default();
+    (entry > saved.entry || (entry == saved.entry && stacks != saved.stacks)).then_some(entry)
 }
 
 /// What the store holds agrees with its ledger.

@@ -103,7 +103,10 @@ impl Inspector {
     /// Every sim's word counts here, as a gateway may believe one until it hears that it has fallen.
     fn remember(&mut self, lab: &Lab) {
         let all = lab.hosts.iter().flat_map(|host| {
-            host.sim.published_entities().chain(host.sim.buried_entities().iter().copied())
+            host.sim
+                .published_entities()
+                .chain(host.sim.ghosts())
+                .chain(host.sim.buried_entities().iter().copied())
         });
         for (identity, _) in all {
             let known = self.lately.entry(identity.id).or_default();
@@ -146,7 +149,11 @@ impl Inspector {
                 .get(&slot)
                 .ok_or_else(|| format!("player {player} was sent news of an empty slot"))?;
             // A packet can overtake the welcome that tells a client its avatar.
-            let (Some(avatar), 0) = (lab.players[player].session.avatar(), self.stale_ticks) else {
+            let session = &lab.players[player].session;
+            let (Some(avatar), 0) = (
+                session.avatar().filter(|_| *session.status() == Status::Playing),
+                self.stale_ticks,
+            ) else {
                 continue;
             };
             let (lately, is_lone) = (self.closest_relation(avatar, id), lab.nodes.is_empty());
@@ -202,7 +209,7 @@ impl Inspector {
                 self.sim_heard.entry(avatar).or_default(),
                 Some(&Value::Int(n)),
                 excused(avatar)[1],
-                "the sim".into(),
+                format!("the sim of entity {avatar}"),
             );
         }
         let Some(host) = lab.hosts.first() else { return faults };
@@ -222,7 +229,12 @@ impl Inspector {
                 if let ClientEvent::Emitted { name, fields, .. } = event
                     && name == *counted
                 {
-                    count(heard, fields.get("n"), excused(avatar)[0], format!("player {index}"));
+                    count(
+                        heard,
+                        fields.get("n"),
+                        excused(avatar)[0],
+                        format!("the player of entity {avatar}"),
+                    );
                 }
             }
         }
@@ -250,7 +262,10 @@ impl Inspector {
                 sim_heard.copied().unwrap_or(0).max(sent.excused[1]),
             ];
             if [sent.to_client, sent.to_sim] != heard {
-                faults.push(format!("messages to or from player {index} never arrived"));
+                let sent = [sent.to_client, sent.to_sim];
+                faults.push(format!(
+                    "of the {sent:?} messages to and from entity {avatar}, {heard:?} arrived"
+                ));
             }
         }
         faults

@@ -24,6 +24,7 @@ pub struct Counts {
     pub to_sim: i64,
     /// How many of each may have gone down with a sim.
     pub excused: [i64; 2],
+    pub has_seen_loss: bool,
     /// A sim was lost before the store had its account.
     pub is_doubtful: bool,
 }
@@ -35,6 +36,7 @@ pub struct Mischief {
     /// It is seen from anywhere.
     star: Option<EntityId>,
     pub counts: BTreeMap<EntityId, Counts>,
+    tokens: BTreeMap<EntityId, String>,
 }
 
 impl Mischief {
@@ -56,8 +58,13 @@ impl Mischief {
         let star = somewhere(lab);
         let prefab = lab.props.star;
         let star = any_sim(lab).and_then(|sim| sim.spawn(prefab, star).ok());
-        let mut mischief =
-            Mischief { props: Vec::new(), movers: Vec::new(), star, counts: BTreeMap::new() };
+        let mut mischief = Mischief {
+            props: Vec::new(),
+            movers: Vec::new(),
+            star,
+            counts: BTreeMap::new(),
+            tokens: BTreeMap::new(),
+        };
         (0..lab.rng.usize(10..200)).for_each(|_| mischief.spawn(lab));
         mischief
     }
@@ -88,9 +95,22 @@ impl Mischief {
     pub fn excuse(&mut self, lab: &mut Lab) {
         for avatar in lab.players.iter().filter_map(|player| player.session.avatar()) {
             let counts = self.counts.entry(avatar).or_default();
-            counts.excused = [counts.to_client, counts.to_sim];
+            (counts.excused, counts.has_seen_loss) = ([counts.to_client, counts.to_sim], true);
             counts.is_doubtful |=
                 lab.disk.store.get(Table::Accounts, avatar).is_ok_and(|it| it.is_none());
+        }
+    }
+
+    /// A session that was lost with its sim and its gateway is replaced once its client is back.
+    pub fn excuse_new_sessions(&mut self, lab: &Lab) {
+        for session in lab.players.iter().map(|player| &player.session) {
+            let Some((avatar, token)) = session.avatar().zip(session.token()) else { continue };
+            let is_new = self.tokens.insert(avatar, token.into()).is_some_and(|old| old != token);
+            if let Some(counts) =
+                self.counts.get_mut(&avatar).filter(|it| is_new && it.has_seen_loss)
+            {
+                counts.excused = [counts.to_client, counts.to_sim];
+            }
         }
     }
 

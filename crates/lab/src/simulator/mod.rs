@@ -21,6 +21,7 @@ use throng_server::Native;
 use throng_sim::ErrorBound;
 use throng_space::{Grid, Terrain};
 
+pub(crate) use self::economy::unsaved_bag;
 pub use self::invariants::mirror_faults;
 use self::{couriers::Couriers, invariants::Inspector, mischief::Mischief, upheaval::Upheaval};
 use crate::{Deployment, Lab};
@@ -183,6 +184,7 @@ impl Run {
             self.mischief.excuse(lab);
             self.couriers.excuse();
         }
+        self.mischief.excuse_new_sessions(lab);
         inspector.check_tick(lab, &self.mischief);
         self.couriers.take_faults().into_iter().for_each(|fault| inspector.report(lab, fault));
         hash_tick(lab, &mut self.hasher);
@@ -212,6 +214,7 @@ fn deploy(
             (deployment.gateways.min(2), [1, 1, 1, 2][rng.usize(..4)]);
         deployment.is_restless = rng.u8(..12) == 0;
         world.settings.cluster.sector_cells = rng.u16(1..=2);
+        world.settings.cluster.steer = seed.is_multiple_of(5);
     }
     Lab::try_new(&world, native, deployment, rng.u64(..), |assembly| {
         let (sim, gateway) = (&mut assembly.sim, &mut assembly.gateway);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use throng_wire::{EntityId, saved::Table};
+use throng_wire::{EntityId, frame::Identity, saved::Table};
 
 use crate::Lab;
 
@@ -36,10 +36,13 @@ pub fn faults_at_rest(lab: &mut Lab) -> Vec<String> {
         lab.published().map(|(_, identity, body)| (identity.id, body)).collect();
     for (_, host) in lab.live_hosts() {
         let sim = host.id().number;
-        for (id, body) in host.sim.ghosts() {
+        for (Identity { id, .. }, body) in host.sim.ghosts() {
             let is_moving = body.velocity != Default::default();
             if truth.get(&id).is_none_or(|true_body| *true_body != body && !is_moving) {
-                faults.push(format!("sim {sim} has a wrong ghost of entity {id}"));
+                faults.push(format!(
+                    "sim {sim} has entity {id} as {body:?}, not as {:?}",
+                    truth.get(&id)
+                ));
             }
         }
         let own = host.sim.published_entities().map(|(identity, _)| identity.id);

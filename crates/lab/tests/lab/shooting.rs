@@ -15,7 +15,7 @@ fn bad_link() -> Link {
 #[test]
 fn shots_at_a_strafing_target_as_drawn_hit_and_those_a_metre_wide_do_not() {
     for distance_m in [10.0, 50.0, 100.0] {
-        let report = hits::run(distance_m, bad_link(), 2000, 2);
+        let report = hits::run((distance_m, false), bad_link(), 2000, 2);
         assert!(report.aimed_hits * 100 >= report.aimed * 99 && report.aimed == 2000, "{report:?}");
         assert_eq!((report.wide, report.wide_hits), (2000, 0), "{report:?}");
     }
@@ -23,7 +23,7 @@ fn shots_at_a_strafing_target_as_drawn_hit_and_those_a_metre_wide_do_not() {
 
 #[test]
 fn without_rewinding_most_of_those_shots_would_miss() {
-    let hits_at = |latency_ms| hits::run(10.0, link(latency_ms, 0.0), 200, 2).aimed_hits;
+    let hits_at = |latency_ms| hits::run((10.0, false), link(latency_ms, 0.0), 200, 2).aimed_hits;
     // Past the half second that a world believes by default.
     assert!(hits_at(150) == 200 && hits_at(900) < 100, "{}", hits_at(900));
 }

@@ -47,6 +47,9 @@ const MAX_UNSENT_BYTES: usize = throng_wire::control::MAX_SERVER_CONTROL_BYTES;
 const LAST_WORDS: Duration = Duration::from_secs(1);
 /// Inputs have to be here this long before their tick, to reach a sim on another node in time.
 const BUS_DELAY: Duration = Duration::from_millis(1);
+/// A sim reads what gateways say only as its tick begins, and each message costs NATS and both ends a
+/// wake-up. So on a cluster all is held until this long before the tick.
+const LAST_CALL: Duration = Duration::from_millis(6);
 const MAIL_PER_TURN: usize = 4096;
 
 /// Which transport has a connection.
@@ -93,8 +96,6 @@ pub struct Edge {
     standing: Arc<Standing>,
     assembly: Assembly,
     inbox: Inbox,
-    /// When it last sent to the sims.
-    sent_at: Instant,
     /// The ticks that have come and whose packets have not gone.
     ticks: Vec<Arc<TickTimer>>,
     reviewed_at: Instant,
@@ -125,7 +126,6 @@ impl Edge {
             standing: Arc::default(),
             assembly: assembly.clone(),
             inbox,
-            sent_at: now,
             ticks: Vec::new(),
             reviewed_at: now,
             clients: 0,
@@ -144,6 +144,7 @@ impl Edge {
         if new.node.is_some() && (is_new_life || new.chart.epoch != self.standing.chart.epoch) {
             gateway.set_chart(now, new.chart.clone());
         }
+        gateway.set_signposts(new.signposts(self.assembly.steers));
         (gateway.is_open, self.standing) = (new.node.is_some(), new);
     }
 
@@ -174,6 +175,7 @@ impl Edge {
     fn turn(&mut self, pause: Option<Duration>) -> Option<Duration> {
         let deadline =
             self.core.gateway.deadline().map(|at| at.saturating_sub(self.core.origin.elapsed()));
+        let deadline = deadline.into_iter().chain(self.time_to_last_call()).min();
         let first = match pause {
             Some(pause) => self.inbox.wait_for_mail(pause),
             None => self
@@ -273,16 +275,24 @@ impl Edge {
         self.core.shared.metrics.packets_sent.inc_by(count);
     }
 
-    fn send_to_sim(&mut self) {
+    /// Nothing if what it has for sims can go now.
+    fn time_to_last_call(&self) -> Option<Duration> {
         let office = &self.core.shared.office;
-        while office.has_room()
+        office.abroad.get().filter(|_| !self.core.shared.stopping.load(Ordering::Relaxed))?;
+        let age = self.standing.age(office.now());
+        self.assembly.age_of(self.assembly.ticks_in(age) + 1).checked_sub(age + LAST_CALL)
+    }
+
+    fn send_to_sim(&mut self) {
+        let (office, is_due) = (&self.core.shared.office, self.time_to_last_call().is_none());
+        while is_due
+            && office.has_room()
             && let Some((sim, bytes)) = self.core.gateway.poll_bus()
         {
             let from = self.node.map(|node| Peer::Gateway(GatewayId { node, index: self.index }));
             from.into_iter().zip([bytes]).for_each(|(from, bytes)| {
                 office.send(Post { from, to: Peer::Sim(sim), bytes }, None)
             });
-            self.sent_at = self.core.now;
         }
     }
 

@@ -23,7 +23,7 @@ pub async fn client_file(State(site): State<Arc<Site>>, Path(path): Path<String>
         .and_then(|rest| rest.split_once('/'))
         .map_or(&*path, |(_, name)| name);
     match current(&site).client.get(name) {
-        Some(bytes) => viewer::file(name, bytes.clone().into(), "no-cache"),
+        Some(bytes) => viewer::file(name, bytes.clone().into(), "no-cache", &[]),
         None => {
             (StatusCode::NOT_FOUND, "The world's client folder has no such file.\n").into_response()
         }

@@ -35,8 +35,6 @@ pub use self::listener::{listen, serve};
 use self::viewer::Viewer;
 use crate::{Assembly, Options, Shared, StartError, edge};
 
-/// How many other gateways a client is told of.
-const MAX_OTHERS: usize = 64;
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 
 pub struct Site {
@@ -90,14 +88,14 @@ impl Site {
             .route("/terrain/{hash}", get(terrain))
             .route(PLAY_PATH, get(play))
             .route("/api/{*route}", any(api::answer))
-            .route_layer(middleware::from_fn_with_state(site.clone(), check_origin))
             .route("/client/{*path}", get(code::client_file))
+            .route_layer(middleware::from_fn_with_state(site.clone(), check_origin))
             .route("/bots", get(code::behaviours))
             .route("/healthz", get(health))
             .route("/status", get(status::answer))
             .route("/metrics", get(metrics))
             .fallback(get(async |State(site): State<Arc<Site>>, uri: Uri| {
-                site.viewer.serve(uri.path())
+                site.viewer.serve(uri.path(), &site.shared.office.standing().chart.urls)
             }))
             .with_state(site)
     }
@@ -121,16 +119,13 @@ async fn check_origin(State(site): State<Arc<Site>>, request: Request, next: Nex
 
 async fn directions(State(site): State<Arc<Site>>) -> Response {
     let (office, standing) = (&site.shared.office, site.shared.office.standing());
-    if office.gateways.is_empty() || site.shared.stopping.load(Ordering::Relaxed) {
+    if office.gateways.is_empty()
+        || standing.node.is_none()
+        || site.shared.stopping.load(Ordering::Relaxed)
+    {
         return (StatusCode::SERVICE_UNAVAILABLE, "This node takes no players.\n").into_response();
     }
-    let others = standing
-        .chart
-        .nodes
-        .iter()
-        .filter(|node| Some(node.id) != standing.node && !node.is_draining);
     let directions = Directions {
-        others: others.filter_map(|node| node.url.clone()).take(MAX_OTHERS).collect(),
         protocol: PROTOCOL_VERSION,
         terrain: site.terrain_hash.clone(),
         udp_port: site.udp_port,

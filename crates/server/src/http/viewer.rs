@@ -11,9 +11,6 @@ use bytes::Bytes;
 use super::FOR_EVER;
 
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
-/// WebTransport may be on another port than the page, so connections are not held to its origin.
-const POLICY: &str =
-    "default-src 'self'; connect-src 'self' https: ws: wss:; img-src 'self' data: blob:";
 
 pub struct Viewer(HashMap<String, Bytes>);
 
@@ -44,7 +41,7 @@ impl Viewer {
         read().map(Viewer).map_err(unreadable)
     }
 
-    pub fn serve(&self, path: &str) -> Response {
+    pub fn serve(&self, path: &str, gateways: &[String]) -> Response {
         let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
         let Some(bytes) = self.0.get(name) else {
             let reason = if self.0.is_empty() {
@@ -55,11 +52,17 @@ impl Viewer {
             return (StatusCode::NOT_FOUND, reason).into_response();
         };
         // An asset's name holds its hash.
-        file(name, bytes.clone(), if name.starts_with("assets/") { FOR_EVER } else { "no-cache" })
+        file(
+            name,
+            bytes.clone(),
+            if name.starts_with("assets/") { FOR_EVER } else { "no-cache" },
+            gateways,
+        )
     }
 }
 
-pub fn file(name: &str, bytes: Bytes, caching: &'static str) -> Response {
+/// A page may load the world's own files from any of its `gateways`, as its own may fail.
+pub fn file(name: &str, bytes: Bytes, caching: &str, gateways: &[String]) -> Response {
     let kind = match name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
         "html" => "text/html; charset=utf-8",
         "js" | "mjs" => "text/javascript; charset=utf-8",
@@ -71,10 +74,15 @@ pub fn file(name: &str, bytes: Bytes, caching: &'static str) -> Response {
         "webp" => "image/webp",
         _ => "application/octet-stream",
     };
+    // WebTransport may be on another port than the page, and a gateway may be newer than it.
+    let own = gateways.iter().fold("'self'".to_owned(), |all, url| format!("{all} {url}"));
+    let policy = format!(
+        "default-src {own}; connect-src 'self' http: https: ws: wss:; img-src {own} data: blob:"
+    );
     let headers = [
         (header::CONTENT_TYPE, kind),
         (header::CACHE_CONTROL, caching),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, &policy),
     ];
     (headers, bytes).into_response()
 }

@@ -454,7 +454,7 @@ impl Sim {
             let is_told = self
                 .entities
                 .seen::<Ghost>(id)
-                .is_some_and(|ghost| self.tick.since(ghost.since) > 1);
+                .is_some_and(|ghost| self.tick.since(ghost.since) > 2);
             let entity = self.entities.ghosts.get(&id).filter(|_| is_told);
             let published =
                 entity.and_then(|entity| self.entities.ecs.get_mut::<Published>(*entity));
@@ -477,9 +477,10 @@ impl Sim {
         ids
     }
 
-    /// Each ghost, with its body.
-    pub fn ghosts(&self) -> impl Iterator<Item = (EntityId, Body)> {
-        self.ghosts_where(|_| true).into_iter().filter_map(|id| Some((id, self.seen_body(id)?)))
+    /// Each ghost, with who may see it and its body.
+    pub fn ghosts(&self) -> impl Iterator<Item = (Identity, Body)> {
+        let ghosts = self.entities.shown.iter_manual(&self.entities.ecs).filter(|it| it.5.is_ghost);
+        ghosts.map(|(_, _, placed, named, _, published)| (published.identity(named), placed.body))
     }
 }
 

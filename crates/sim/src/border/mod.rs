@@ -220,7 +220,11 @@ impl Sim {
 
     pub(crate) fn next_from_sims(&mut self) -> Option<(Heading, Vec<u8>)> {
         let (tick, edition) = (self.tick, self.border.edition);
-        let is_due = |(it, _): &mut (Heading, _)| tick.since(it.tick) >= 0 && it.edition <= edition;
+        // Whoever knows of a loss must not have its messages passed on to the sim that was lost.
+        let roll = self.border.chart().roll;
+        let is_due = |(it, _): &mut (Heading, _)| {
+            tick.since(it.tick) >= 0 && it.edition <= edition && it.roll <= roll
+        };
         self.border.incoming.values_mut().find_map(|waiting| waiting.pop_front_if(is_due))
     }
 

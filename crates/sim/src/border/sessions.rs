@@ -68,10 +68,10 @@ impl Sim {
         if old.is_some() && session.hop >= reclaim.hop {
             return;
         }
-        session.outbox.confirm(reclaim.posted);
         self.sit(seat, reclaim.avatar, reclaim.hop);
         self.outlets.notify(seat.0, ToGateway::Arrived(seat.1, reclaim.hop));
-        self.repeat_posts(reclaim.avatar);
+        // The client may never get what its gateway has passed on, so none of that is forgotten.
+        self.repeat_posts(reclaim.avatar, reclaim.posted);
     }
 
     /// Gives an avatar that was made again the session that its client thinks it has.

@@ -3,7 +3,7 @@
 //! Its ghost becomes it, and it becomes a ghost, so neither sim's handlers see it missing for a tick.
 
 use serde::{Deserialize, Serialize};
-use throng_wire::{ComponentId, EntityId, Tick, chart::SimId};
+use throng_wire::{ComponentId, EntityId, Tick, chart::SimId, schema::BodyKind};
 
 use super::{
     Ghost, Whereabouts,
@@ -28,8 +28,8 @@ pub struct Traveller {
     driver: Option<Driver>,
     session: Option<Session>,
     rigid: Option<Rigid>,
-    /// The triggers that it is in, or what is in it.
-    touching: Vec<EntityId>,
+    /// If it is a trigger, what it has been told is in it.
+    touching: Option<Vec<EntityId>>,
 }
 
 impl Traveller {
@@ -43,9 +43,11 @@ impl Sim {
     pub(crate) fn pack(&mut self, id: EntityId, to: SimId, is_voyage: bool) -> Option<Traveller> {
         let entity = self.entities.find(id).ok()?;
         let (likeness, rigid, me) = (self.likeness(entity)?, self.rigid_of(id), self.border.me);
-        let touching = self.entry_of(id).into_iter().flat_map(|entry| &entry.touching);
         let touching =
-            touching.filter_map(|place| Some(self.index.get(*place)?.identity.id)).collect();
+            self.entry_of(id).filter(|it| it.kind == BodyKind::Trigger).map(|it| &it.touching);
+        let touching = touching.map(|all| {
+            all.iter().filter_map(|place| Some(self.index.get(*place)?.identity.id)).collect()
+        });
         if is_voyage {
             self.unshare(entity, false);
         }
@@ -64,8 +66,8 @@ impl Sim {
         self.entities.by_id.remove(&id);
         self.physics.remove_moving(id);
         self.border.astray.remove(&id);
-        let (since, roll) = (self.tick + 1, self.border.chart().roll);
-        self.border.whereabouts.insert(id, Whereabouts { sim: to, as_of: since });
+        let (since, roll) = (self.tick, self.border.chart().roll);
+        self.border.whereabouts.insert(id, Whereabouts { sim: to, as_of: since + 1 });
         let input = driver.as_ref().map(Driver::last_input);
         self.haunt(id, entity, Ghost { owner: to, since, roll, input });
         self.entities.stir(entity);
@@ -86,9 +88,7 @@ impl Sim {
         self.border.ghost_players.remove(&id);
         self.border.whereabouts.remove(&id);
         self.border.graves.remove(&id);
-        self.border
-            .touching
-            .extend(touching.iter().map(|other| ([id.min(*other), id.max(*other)], self.tick)));
+        touching.into_iter().for_each(|inside| self.take_over_trigger(id, &inside));
         self.entities.set_falling(entity, falls);
         let mut found = self.entities.ecs.entity_mut(entity);
         found.remove::<Ghost>();

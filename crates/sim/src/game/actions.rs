@@ -208,7 +208,8 @@ fn check_value(
     match (kind, value) {
         (Kind::Entity, Value::Entity(None)) if action.targets.is_empty() => Ok(()),
         (Kind::Entity, Value::Entity(id)) => {
-            let seen = id.filter(|id| sim.may_see(avatar, *id));
+            // After a sim is lost, a client may still show what has only just been made again.
+            let seen = id.filter(|id| sim.may_see(avatar, *id) && sim.entry_of(*id).is_some());
             let Some((id, prefab)) = seen.and_then(|id| Some((id, sim.seen_prefab(id)?))) else {
                 return refuse(RefusalReason::Target, "you cannot see that");
             };

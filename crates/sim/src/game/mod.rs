@@ -168,7 +168,9 @@ impl Game {
         self.follow_orders(sim);
         self.follow_petitions(sim);
         self.admit_arrivals(sim);
-        self.handle_actions(sim, share.max(self.work + share / 2));
+        if !self.is_settling() {
+            self.handle_actions(sim, share.max(self.work + share / 2));
+        }
         if !self.is_paused && !self.is_settling() {
             self.fire_timers(sim, self.work.max(share) + share);
             self.deliver(sim, letters, self.work.max(2 * share) + share);

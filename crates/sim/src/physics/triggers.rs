@@ -1,8 +1,8 @@
 //! Triggers: volumes that are told when a tangible body comes into them or leaves.
 
-use throng_wire::schema::BodyKind;
+use throng_wire::{EntityId, schema::BodyKind};
 
-use crate::{Event, Sim, index::Entry};
+use crate::{Event, Sim, entities::Placed, index::Entry};
 
 impl Sim {
     /// Whichever of a pair has moved looks for the other.
@@ -39,7 +39,26 @@ impl Sim {
         }
     }
 
-    fn set_touching(&mut self, [a, b]: [u32; 2], touches: bool) {
+    /// A trigger that comes from another sim goes on from what it has been told, whatever its ghost sensed.
+    pub(crate) fn take_over_trigger(&mut self, trigger: EntityId, inside: &[EntityId]) {
+        let place_of = |sim: &Sim, id| sim.entities.seen::<Placed>(id)?.entry;
+        let own = place_of(self, trigger);
+        let sensed = self.entry_of(trigger).map(|entry| entry.touching.clone()).unwrap_or_default();
+        own.into_iter()
+            .for_each(|own| sensed.iter().for_each(|other| _ = self.link([own, *other], false)));
+        for &other in inside {
+            match own.zip(place_of(self, other)) {
+                Some(pair) => drop(self.link(pair.into(), true)),
+                None if self.border.graves.contains_key(&other) => {
+                    self.events.push_back(Event::Exited { trigger, other })
+                }
+                None => drop(self.border.touching.insert([trigger, other], self.tick)),
+            }
+        }
+    }
+
+    /// Gives the trigger of the two, and then the other.
+    fn link(&mut self, [a, b]: [u32; 2], touches: bool) -> Option<(EntityId, EntityId)> {
         let mut update = |own: u32, other: u32| {
             let entry = self.index.get_mut(own)?;
             match entry.touching.binary_search(&other) {
@@ -49,12 +68,15 @@ impl Sim {
             }
             Some((entry.identity.id, entry.kind == BodyKind::Trigger))
         };
-        let (trigger, other) = match (update(a, b), update(b, a)) {
-            (Some((a, true)), Some((b, _))) | (Some((b, _)), Some((a, _))) => (a, b),
-            _ => return,
-        };
-        let is_old =
-            self.border.touching.remove(&[trigger.min(other), trigger.max(other)]).is_some();
+        match (update(a, b), update(b, a)) {
+            (Some((a, true)), Some((b, _))) | (Some((b, _)), Some((a, _))) => Some((a, b)),
+            _ => None,
+        }
+    }
+
+    fn set_touching(&mut self, pair: [u32; 2], touches: bool) {
+        let Some((trigger, other)) = self.link(pair, touches) else { return };
+        let is_old = self.border.touching.remove(&[trigger, other]).is_some();
         if self.entities.ghosts.contains_key(&trigger) || (touches && is_old) {
             return;
         }

@@ -95,7 +95,11 @@ impl Run {
             servers: url.parse().map_err(|cause| format!("--cluster is wrong: {cause}"))?,
             credentials: self.cluster_creds.clone(),
             authority: self.cluster_ca.clone(),
-            certificate: self.cluster_cert.clone().zip(self.cluster_key.clone()),
+            certificate: self
+                .cluster_cert
+                .clone()
+                .zip(self.cluster_key.clone())
+                .map(|(chain, key)| CertificateFiles { chain, key }),
         }))
     }
 
@@ -198,9 +202,9 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 fn web_address(text: &str) -> Result<String, &'static str> {
-    let is_one = ["http://", "https://"]
-        .iter()
-        .any(|it| text.strip_prefix(it).is_some_and(|rest| !rest.is_empty()));
+    let host = ["http://", "https://"].iter().find_map(|scheme| text.strip_prefix(scheme));
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || ".-_:[]/".contains(it);
+    let is_one = host.is_some_and(|host| !host.is_empty() && host.chars().all(is_plain));
     is_one
         .then(|| text.trim_end_matches('/').into())
         .ok_or("it must look like https://play2.example.com")

@@ -5,7 +5,7 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, 
 use crate::served::{FIELD, Finished, Served, run, throng, until};
 
 /// Writes a new authority to `<name>.pem`, and a certificate from it to `cert.pem` and `key.pem`.
-fn issue(folder: &Path, name: &str) {
+pub fn issue(folder: &Path, name: &str) {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, name);

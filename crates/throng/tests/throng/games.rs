@@ -35,6 +35,18 @@ fn every_example_can_be_made_and_passes_its_checks_and_tests_even_with_a_new_vm_
 }
 
 #[test]
+fn the_examples_pass_their_tests_with_every_entity_handed_off_on_every_tick() {
+    for example in ["starter", "skirmish", "homestead"] {
+        let tested = run(&["test", Made::from(example).path(), "--handoff", "--json"]);
+        assert!(
+            tested.status == Some(0) && tested.json()["passed"].as_u64() > Some(0),
+            "{}",
+            tested.stdout
+        );
+    }
+}
+
+#[test]
 fn a_new_world_is_under_forty_lines_and_is_never_written_over() {
     let made = Made::from("starter");
     assert!((made.read("scripts/main.luau") + &made.read("tests/coins.luau")).lines().count() < 40);

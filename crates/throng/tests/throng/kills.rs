@@ -8,7 +8,10 @@ use serde_json::Value as Json;
 use throng_client::{Client, EntityId, Value};
 use throng_lab::bots::{self, Plan, Progress, behaviours};
 use throng_store::{Store, audit::audit};
-use throng_wire::saved::{Entry, Holder, Holding, Stack, Table};
+use throng_wire::{
+    chart::SLOTS,
+    saved::{Entry, Holder, Holding, Stack, Table},
+};
 
 use crate::{made::Kept, served::TRANSPORTS};
 
@@ -49,7 +52,7 @@ fn no_confirmed_change_is_lost_and_no_item_is_doubled() {
     for kept in Kept::on_both("homestead") {
         kept.world.write("scripts/pulse.luau", PULSE);
         let (mut rng, mut told) = (fastrand::Rng::with_seed(1), Vec::<Told>::new());
-        let (mut ledger, mut oldest_ms, mut untold) = (Vec::new(), 0, 0);
+        let (mut ledger, mut oldest_ms, mut untold) = (Ledger::new(), 0, 0);
         for round in 0..asked.unwrap_or(2) {
             let now =
                 play_until_killed(&kept, &told, round, Duration::from_millis(rng.u64(1000..3000)));
@@ -73,7 +76,7 @@ fn no_confirmed_change_is_lost_and_no_item_is_doubled() {
                 .max(told_ms - row["components"]["Pulse"]["fields"]["ms"].as_i64().unwrap());
         }
         let mut kinds = BTreeMap::<_, usize>::new();
-        ledger.iter().for_each(|entry| *kinds.entry(&*entry.what).or_default() += 1);
+        ledger.values().for_each(|entry| *kinds.entry(&*entry.what).or_default() += 1);
         println!(
             "{}: {kinds:?}; {untold} bags were ahead of what was told; state was at most {oldest_ms} ms old",
             kept.address()
@@ -103,11 +106,14 @@ fn play_until_killed(kept: &Kept, before: &[Told], round: usize, after: Duration
     told
 }
 
-fn read_ledger(store: &mut dyn Store) -> Vec<Entry> {
-    let mut ledger = Vec::new();
+type Ledger = BTreeMap<i64, Entry>;
+
+fn read_ledger(store: &mut dyn Store) -> Ledger {
+    let mut ledger = Ledger::new();
     let mut visit = |_, record: throng_wire::saved::Record| {
-        ledger.push(record.read()?);
-        assert_eq!(record.key.number(), ledger.len() as i64, "the ledger has a gap");
+        ledger.insert(record.key.number(), record.read()?);
+        let number = ledger.len() as i64 * i64::from(SLOTS);
+        assert_eq!(record.key.number(), number, "the ledger has a gap");
         Ok(())
     };
     store.scan(&[Table::Ledger], &mut visit).unwrap();
@@ -115,7 +121,7 @@ fn read_ledger(store: &mut dyn Store) -> Vec<Entry> {
 }
 
 /// A bot owns what it was told, or that with the later entries of the ledger. Says whether there were any.
-fn check_bag(store: &mut dyn Store, ledger: &[Entry], Told { avatar, bag, .. }: &Told) -> bool {
+fn check_bag(store: &mut dyn Store, ledger: &Ledger, Told { avatar, bag, .. }: &Told) -> bool {
     let Some(entry) = bag["entry"].as_i64() else { return false };
     let stacks: Vec<Stack> = serde_json::from_value(bag["stacks"].clone()).unwrap();
     let saved: Holding = store
@@ -132,7 +138,7 @@ fn check_bag(store: &mut dyn Store, ledger: &[Entry], Told { avatar, bag, .. }: 
     let mut add = |item, count: i64| *surplus.entry(item).or_default() += count;
     saved.all().for_each(|stack| add(&stack.item, stack.count.into()));
     stacks.iter().for_each(|stack| add(&stack.item, -i64::from(stack.count)));
-    for line in ledger[entry as usize..].iter().flat_map(|entry| &entry.lines) {
+    for line in ledger.range(entry + 1..).flat_map(|(_, entry)| &entry.lines) {
         add(
             &line.item,
             i64::from(line.count) * (i64::from(line.from == me) - i64::from(line.to == me)),

@@ -3,7 +3,7 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "throng-wire",
     "throng-space",
     "throng-client",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 11] = [
     "throng-script",
     "throng-content",
     "throng-store",
+    "throng-cluster",
     "throng-server",
     "throng-lab",
     "throng",

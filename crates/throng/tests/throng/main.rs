@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod certificates;
+mod cluster;
 mod commands;
 mod games;
 mod kills;

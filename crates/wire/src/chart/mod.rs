@@ -101,8 +101,10 @@ pub struct Chart {
     pub epoch: i64,
     /// When tick 0 was, by the store's clock.
     pub origin_us: i64,
-    /// A hash of the settings and the terrain.
-    pub world: String,
+    /// The settings that every node must have, each with its name.
+    pub world: Vec<(String, String)>,
+    /// Where its gateways are and have lately been, as a page from any may go on at any other.
+    pub urls: Vec<String>,
     /// Each list has the oldest first.
     pub nodes: Vec<Node>,
     pub sims: Vec<Berth>,
@@ -130,7 +132,8 @@ impl Default for Chart {
         Chart {
             epoch: 0,
             origin_us: 0,
-            world: String::new(),
+            world: Vec::new(),
+            urls: Vec::new(),
             nodes: Vec::new(),
             sims: vec![Berth::default()],
             nodes_made: 0,
@@ -229,6 +232,14 @@ pub fn along_curve(sector: [i32; 2]) -> u64 {
         }
     }
     distance
+}
+
+/// What one node's gateways tell their clients of the other nodes'.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Signposts {
+    pub others: Vec<String>,
+    /// For each sim whose players would be better served elsewhere, where.
+    pub homes: std::collections::BTreeMap<SimId, Vec<String>>,
 }
 
 /// What a sim tells the rest of its world about itself.

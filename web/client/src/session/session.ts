@@ -20,8 +20,8 @@ import { Tally } from "./stats.js";
 
 /** A connection on which nothing has come for this long is given up. */
 const SILENCE_S = 5;
-/** A player is sent something at least twice a second. */
-const PLAYING_SILENCE_S = 3;
+/** The same where there are other gateways to go to. A player is sent something about twice a second. */
+const FAILOVER_SILENCE_S = 2;
 const WAITING_PACKET_INTERVAL_S = 1;
 /** A receipt only lets the server forget what it has sent, so there is no hurry. */
 const MESSAGES_PER_RECEIPT = 16;
@@ -77,7 +77,7 @@ export class Session implements Lasting {
   }
 
   isSilent(now: number): boolean {
-    return now - this.lastHeard >= (this.playing ? PLAYING_SILENCE_S : SILENCE_S);
+    return now - this.lastHeard >= (this.signposts?.others.length ? FAILOVER_SILENCE_S : SILENCE_S);
   }
 
   private get playing(): Play | undefined {

@@ -22,14 +22,11 @@ interface Directions {
   terrainHash: string;
   udpPort: number;
   certificateHashes: Uint8Array<ArrayBuffer>[];
-  others: string[];
 }
 
 export interface Dialled {
   link: Link;
   terrain: Heightfield;
-  /** The addresses of the world's other gateways. */
-  others: string[];
 }
 
 /** Clients in one page or process share one copy. */
@@ -53,7 +50,6 @@ export async function dial(
   signal: AbortSignal,
 ): Promise<Dialled> {
   const directions = await askDirections(address, signal);
-  const { others } = directions;
   const terrain = await fetchTerrain(address, directions.terrainHash, signal);
   if (transport !== "websocket") {
     const urls = udpHosts(address).map(
@@ -63,14 +59,14 @@ export async function dial(
       openWebTransport(urls, directions.certificateHashes, limit);
     try {
       const patienceMs = transport ? TIMEOUT_MS : UDP_PATIENCE_MS;
-      return { link: await withDeadline(patienceMs, signal, open), terrain, others };
+      return { link: await withDeadline(patienceMs, signal, open), terrain };
     } catch (error) {
       if (transport) throw error;
     }
   }
   const url = address.replace(/^http/, "ws") + PLAY_PATH;
   const link = await withDeadline(TIMEOUT_MS, signal, (limit) => openWebSocket(url, limit));
-  return { link, terrain, others };
+  return { link, terrain };
 }
 
 /** A browser may take `localhost` for ::1, where a server that listens on IPv4 is not. */
@@ -93,7 +89,6 @@ async function askDirections(address: string, signal: AbortSignal): Promise<Dire
       terrainHash: json.text(answer.terrain),
       udpPort: json.whole(answer.udp_port, 0, MAX_U16),
       certificateHashes: json.list(answer.certificate_hashes, json.text).map(fromHex),
-      others: json.list(answer.others ?? [], json.text),
     };
   } catch (error) {
     throw error instanceof WrongVersion ? error : new Error(`${address} is not a Throng server`);

@@ -18,9 +18,8 @@ export class Gateways {
     return this.turns[0];
   }
 
-  noteReached(others: readonly string[]): void {
+  noteReached(): void {
     this.reached = this.next;
-    this.follow({ others });
   }
 
   /** Takes what the connection that has ended was told, if there was one. */

@@ -200,8 +200,8 @@ export class Shell implements api.Client {
     this.#update();
   }
 
-  #open({ link, terrain, others }: Dialled): void {
-    this.#gateways.noteReached(others);
+  #open({ link, terrain }: Dialled): void {
+    this.#gateways.noteReached();
     const [incoming, outgoing] = [new DelayLine(), new DelayLine()];
     const connection = { link, incoming, outgoing, hasEnded: false, giveUpAt: Infinity };
     this.#connection = connection;

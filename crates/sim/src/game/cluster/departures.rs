@@ -265,6 +265,7 @@ impl Game {
             sim.players.sessions.get(&id).and_then(|session| session.requests.waiting.front());
         action.is_some_and(|action| action.tries > 0)
             || self.books.stale_mail.contains(&id)
+            || self.cluster.recovery.owed.contains(&id)
             || self.cluster.relay.is_verifying(id)
             || (sim.players.has(id) && self.errands.iter().any(|errand| errand.avatar == id))
     }

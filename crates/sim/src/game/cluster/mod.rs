@@ -175,6 +175,7 @@ impl Game {
     pub fn skip_to(&mut self, sim: &mut Sim, ticks: u64) {
         if let Some(skipped) = ticks.checked_sub(self.ticks + 1) {
             (sim.tick, self.ticks) = (sim.tick + skipped as i32, ticks - 1);
+            self.cluster.search.skip(skipped);
         }
     }
 
@@ -200,6 +201,7 @@ impl Game {
         self.dispatch(sim, farewells, Cargo::Farewell);
         self.ask_after_doubts(sim);
         self.keep_meetings(sim);
+        self.review_flights(sim);
         self.send_letters(sim);
         self.leave_checkpoints(sim);
         if self.cluster.closing_since.is_some() && sim.config.berth.charter.is_some() {

@@ -9,11 +9,13 @@ use throng_wire::{
 };
 
 use super::{Cluster, Sequel, Word};
-use crate::{Sim, game::Game};
+use crate::{Sim, border::Grave, game::Game};
 
 const IDS_AT_ONCE: usize = 1000;
 /// Handlers wait for what is global for no longer than this, as a script may have despawned it.
 const SETTLING_S: u64 = 3;
+/// After a loss, what is global may go missing for this long, as its ghosts outlast its sim.
+const VIGIL_S: u64 = 10;
 
 #[derive(Default)]
 pub struct Recovery {
@@ -26,23 +28,25 @@ pub struct Recovery {
     /// The store may say that this sim holds what never reached it.
     is_in_doubt: bool,
     /// While set, handlers would not find all the global entities that their scripts placed.
-    settling_until: Option<u64>,
+    is_settling: bool,
+    /// For how many more ticks that is looked out for, and can be waited for.
+    vigil: [u64; 2],
 }
 
 impl Game {
     #[inline]
     pub(in crate::game) fn is_settling(&self) -> bool {
-        self.cluster.recovery.settling_until.is_some()
+        self.cluster.recovery.is_settling
     }
 
-    /// After a start or a reload.
+    /// After a start, a reload or a loss.
     pub(in crate::game) fn place_anew(&mut self, sim: &Sim) {
-        self.cluster.recovery.settling_until = Some(self.ticks + SETTLING_S * sim.ticks_per_s());
+        self.cluster.recovery.vigil = [VIGIL_S, SETTLING_S].map(|it| it * sim.ticks_per_s());
         self.look_again(sim, None);
     }
 
     pub(super) fn call_roll(&mut self, sim: &mut Sim) {
-        self.look_again(sim, None);
+        self.place_anew(sim);
         let recovery = &mut self.cluster.recovery;
         recovery.is_in_doubt = true;
         recovery.owed.extend(self.residents.ids());
@@ -79,12 +83,26 @@ impl Game {
         self.free_what_never_came(sim);
         self.place_missing(sim);
         self.read_what_is_owed(sim);
-        if let Some(until) = self.cluster.recovery.settling_until {
-            let mut globals =
-                self.rules.placed.values().filter(|it| sim.traits[it.prefab.index()].is_global);
-            let is_whole =
-                self.ticks >= until || globals.all(|birth| sim.entry_of(birth.id).is_some());
-            self.cluster.recovery.settling_until = (!is_whole).then_some(until);
+        self.keep_vigil(sim);
+    }
+
+    fn keep_vigil(&mut self, sim: &mut Sim) {
+        let Recovery { is_settling, vigil: [watching, waiting], .. } = &mut self.cluster.recovery;
+        *is_settling = false;
+        if *watching == 0 {
+            return;
+        }
+        let globals =
+            self.rules.placed.values().filter(|it| sim.traits[it.prefab.index()].is_global);
+        let is_missing =
+            |id: &EntityId| sim.entry_of(*id).is_none() && !sim.border.graves.contains_key(id);
+        let missing: Vec<_> = globals.map(|birth| birth.id).filter(is_missing).collect();
+        match (missing.is_empty(), *waiting) {
+            (true, _) => *watching -= 1,
+            (false, 0) => sim.border.graves.extend(
+                missing.into_iter().map(|id| (id, Grave { since: sim.tick, is_final: false })),
+            ),
+            (false, _) => (*waiting, *is_settling) = (*waiting - 1, true),
         }
     }
 
@@ -125,6 +143,7 @@ impl Game {
             if let Some(birth) =
                 self.rules.placed_keys.get(&id).map(|key| self.rules.placed[key].clone())
             {
+                sim.border.graves.remove(&id);
                 self.hold(sim, id);
                 self.bear(sim, birth);
             }

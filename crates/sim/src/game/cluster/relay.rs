@@ -23,7 +23,7 @@ use crate::{
 
 /// Stands for the engine as a sender, whose messages need no order.
 const NOBODY: EntityId = EntityId(0);
-/// A bundle counts as lost after this long if the chart has changed, and after the second anyway.
+/// A bundle counts as lost once a sim has been gone for this long, and after the second anyway.
 const PATIENCE_S: [u64; 2] = [3, 60];
 const MAX_RECEIPT_HOPS: u8 = 64;
 
@@ -41,8 +41,23 @@ pub struct Bundle {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outbox {
     waiting: VecDeque<Posted>,
-    /// The tick on which the last bundle went, and the chart's epoch then, until its receipt.
-    flying: Option<(u64, i64)>,
+    flying: Option<Flight>,
+}
+
+/// A bundle that has had no receipt.
+#[derive(Serialize, Deserialize)]
+struct Flight {
+    sent_on: u64,
+    /// How many sims had ended by then.
+    ended: usize,
+    /// Of ticks that were run, so that a pause uses none.
+    patience: u64,
+    /// Its saved letters, which can go again as none is ever taken twice.
+    saved: Vec<Posted>,
+}
+
+fn ended_sims(sim: &Sim) -> usize {
+    (sim.border.chart().sims_made as usize).saturating_sub(sim.border.chart().sims.len())
 }
 
 #[derive(Default)]
@@ -107,18 +122,33 @@ impl Game {
 
     pub(in crate::game) fn reshape_outboxes(&mut self, old: &[Layout]) {
         let waiting =
-            self.cluster.relay.outboxes.values_mut().flat_map(|outbox| &mut outbox.waiting);
+            self.cluster.relay.outboxes.values_mut().flat_map(|Outbox { waiting, flying }| {
+                waiting.iter_mut().chain(flying.iter_mut().flat_map(|flight| &mut flight.saved))
+            });
         waiting.for_each(|(letter, _)| reshape(letter, old, &self.rules.messages));
     }
 
+    /// Once a tick.
+    pub(super) fn review_flights(&mut self, sim: &Sim) {
+        let (ended, Relay { outboxes, len, .. }) = (ended_sims(sim), &mut self.cluster.relay);
+        for Outbox { waiting, flying } in outboxes.values_mut() {
+            let is_lost = |flight: &mut Flight| {
+                let most = PATIENCE_S[usize::from(flight.ended >= ended)] * sim.ticks_per_s();
+                flight.patience = flight.patience.min(most).saturating_sub(1);
+                flight.patience == 0
+            };
+            for posted in flying.take_if(is_lost).into_iter().flat_map(|it| it.saved).rev() {
+                waiting.push_front(posted);
+                *len += 1;
+            }
+        }
+    }
+
     pub(super) fn send_letters(&mut self, sim: &mut Sim) {
-        let (epoch, journal, relay) =
-            (sim.border.chart().epoch, &self.books.journal, &mut self.cluster.relay);
+        let (ended, journal, relay) =
+            (ended_sims(sim), &self.books.journal, &mut self.cluster.relay);
         let mut bundles = Vec::new();
         relay.outboxes.retain(|&[from, to], Outbox { waiting, flying }| {
-            flying.take_if(|(sent_on, old)| {
-                self.ticks > *sent_on + PATIENCE_S[usize::from(*old == epoch)] * sim.ticks_per_s()
-            });
             let is_saved =
                 |serial: i64| journal.is_saved(journal.commit_with(Table::Letters, serial.into()));
             let is_free = flying.is_none() && !self.cluster.probation.contains_key(&from);
@@ -128,11 +158,16 @@ impl Game {
                 .count();
             if count > 0 {
                 let (sent_on, edition) = (self.ticks, sim.border.edition);
-                bundles.push((
-                    to,
-                    Bundle { from, sent_on, edition, letters: waiting.drain(..count).collect() },
-                ));
-                *flying = (from != NOBODY).then_some((sent_on, epoch));
+                let letters: Vec<_> = waiting.drain(..count).collect();
+                let saved: Vec<_> =
+                    letters.iter().filter(|(it, _)| it.serial.is_some()).cloned().collect();
+                bundles.push((to, Bundle { from, sent_on, edition, letters }));
+                *flying = (from != NOBODY).then_some(Flight {
+                    sent_on,
+                    ended,
+                    patience: u64::MAX,
+                    saved,
+                });
                 relay.len -= count;
             }
             flying.is_some() || !waiting.is_empty()
@@ -259,7 +294,7 @@ impl Game {
         hops: u8,
     ) {
         match (self.cluster.relay.outboxes.get_mut(&pair), sim.trail_of(pair[0])) {
-            (Some(outbox), _) => drop(outbox.flying.take_if(|(tick, _)| *tick == sent_on)),
+            (Some(outbox), _) => drop(outbox.flying.take_if(|flight| flight.sent_on == sent_on)),
             (None, Some(next)) if hops < MAX_RECEIPT_HOPS && !sim.owns(pair[0]) => {
                 sim.say(next, Word::Receipt(pair, sent_on, hops + 1))
             }

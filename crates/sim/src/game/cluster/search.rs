@@ -29,6 +29,8 @@ struct Stranded {
     dispatches: Vec<Dispatch>,
     since: u64,
     rests_until: u64,
+    /// This round has had word of it, though too old to follow.
+    is_sighted: bool,
 }
 
 struct Round {
@@ -51,10 +53,20 @@ impl Search {
 
     pub fn strand(&mut self, id: EntityId, dispatch: Dispatch, tick: u64) {
         if self.count < MAX_STRANDED {
-            let new = || Stranded { dispatches: Vec::new(), since: tick, rests_until: 0 };
+            let new = || Stranded {
+                dispatches: Vec::new(),
+                since: tick,
+                rests_until: 0,
+                is_sighted: false,
+            };
             self.stranded.entry(id).or_insert_with(new).dispatches.push(dispatch);
             self.count += 1;
         }
+    }
+
+    /// Time in which no sim ran counts against nobody.
+    pub fn skip(&mut self, ticks: u64) {
+        self.stranded.values_mut().for_each(|it| it.since += ticks);
     }
 
     fn take(&mut self, id: EntityId) -> Vec<Dispatch> {
@@ -121,6 +133,8 @@ impl Game {
             }
             if sim.border.learn(id, whereabouts) && is_current {
                 self.send_on(sim, id);
+            } else if whereabouts.sim != sim.border.me {
+                self.cluster.search.stranded.entry(id).and_modify(|it| it.is_sighted = true);
             }
         }
         let search = &mut self.cluster.search;
@@ -170,7 +184,10 @@ impl Game {
                 self.rules.placed_saved.contains_key(&id) && !rows.contains_key(&id),
                 |it| it != AVATARS,
             );
-            let is_coming = is_held || is_due || (is_thing && has_letters);
+            let is_coming = is_held
+                || is_due
+                || std::mem::take(&mut stranded.is_sighted)
+                || (is_thing && has_letters);
             if is_coming && self.ticks < stranded.since + PATIENCE_S * sim.ticks_per_s() {
                 stranded.rests_until = self.ticks + REST_TICKS;
                 self.loader.summoned.extend((is_thing && !is_held).then_some(id));

@@ -22,6 +22,8 @@ use crate::{
 
 /// An instance closes once it has been empty for this long.
 const EMPTY_S: u64 = 5;
+/// Or once it has had only players who have dropped for this long.
+const ABANDONED_S: u64 = 60;
 /// A place is kept this long for someone on the way, and an instance has this long to start.
 const PATIENCE_S: u64 = 15;
 const MAX_LISTED: usize = 100;
@@ -44,8 +46,9 @@ struct Instance {
     is_ready: bool,
     /// Those on their way to it, each with whether it has been sent, and since when.
     guests: BTreeMap<EntityId, (bool, u64)>,
-    /// When it was asked for, or last had anyone.
+    /// When it was asked for, or last had anyone, and the same for anyone who is connected.
     used_at: u64,
+    attended_at: u64,
     is_closing: bool,
 }
 
@@ -53,8 +56,8 @@ struct Instance {
 pub struct Lobby {
     /// By ticket.
     instances: BTreeMap<i64, Instance>,
-    /// Who is in each instance.
-    pub present: BTreeSet<(u32, EntityId)>,
+    /// Who is in each instance, each with whether it is connected.
+    pub present: BTreeMap<(u32, EntityId), bool>,
     /// Each with the lobby that it waits for.
     pub queue: Vec<(EntityId, String)>,
     pub outdated: BTreeSet<EntityId>,
@@ -66,10 +69,16 @@ impl Lobby {
         self.instances.entry(ticket).and_modify(|instance| instance.is_ready = true);
     }
 
-    fn players(&self, instance: &Instance) -> usize {
+    /// Whether each of an instance's players is connected. Those on their way are.
+    fn attendance(&self, instance: &Instance) -> impl Iterator<Item = bool> {
         let number = instance.sim.map_or(u32::MAX, |sim| sim.number);
         let present = self.present.range((number, EntityId(0))..=(number, EntityId(u64::MAX)));
-        present.filter(|(_, id)| !instance.guests.contains_key(id)).count() + instance.guests.len()
+        let present = present.filter(|((_, id), _)| !instance.guests.contains_key(id));
+        present.map(|(_, is_online)| *is_online).chain(instance.guests.keys().map(|_| true))
+    }
+
+    fn players(&self, instance: &Instance) -> usize {
+        self.attendance(instance).count()
     }
 
     fn withdraw(&mut self, party: &[EntityId]) {
@@ -159,7 +168,7 @@ fn join(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     let (ticket, instance) =
         company.lobby.instances.iter().find(|(_, it)| is_it(it)).ok_or("that has closed")?;
     let (terms, mut party) = choose(game, sim, asked, &instance.lobby)?;
-    party.retain(|id| !company.lobby.present.contains(&(asked.number("instance"), *id)));
+    party.retain(|id| !company.lobby.present.contains_key(&(asked.number("instance"), *id)));
     if company.lobby.players(instance) + party.len() > terms.max_players {
         return Err("that is full".into());
     }
@@ -223,20 +232,22 @@ impl Game {
         });
         let mut travels = Vec::new();
         for ticket in lobby.instances.keys().copied().collect::<Vec<_>>() {
-            let is_used = lobby.players(&lobby.instances[&ticket]) > 0;
+            let is_attended = lobby.attendance(&lobby.instances[&ticket]).max();
             let Some(instance) = lobby.instances.get_mut(&ticket) else { continue };
             let Some(id) = instance.sim else { continue };
             instance.guests.retain(|guest, (is_sent, since)| {
                 if instance.is_ready && !std::mem::replace(is_sent, true) {
                     travels.push((*guest, id.number));
                 }
-                !lobby.present.contains(&(id.number, *guest)) && tick < *since + PATIENCE_S * rate
+                !lobby.present.contains_key(&(id.number, *guest))
+                    && tick < *since + PATIENCE_S * rate
             });
-            if is_used {
-                instance.used_at = tick;
-            } else if tick > instance.used_at + EMPTY_S * rate
-                && !std::mem::replace(&mut instance.is_closing, true)
-            {
+            instance.used_at = if is_attended.is_some() { tick } else { instance.used_at };
+            instance.attended_at =
+                if is_attended == Some(true) { tick } else { instance.attended_at };
+            let closes_at =
+                (instance.used_at + EMPTY_S * rate).min(instance.attended_at + ABANDONED_S * rate);
+            if tick > closes_at && !std::mem::replace(&mut instance.is_closing, true) {
                 sim.say(id, Word::Close);
             }
         }
@@ -262,12 +273,12 @@ impl Game {
             let lobby = &self.books.company.lobby;
             let has_room = |it: &Instance| {
                 let is_there =
-                    it.sim.is_some_and(|sim| lobby.present.contains(&(sim.number, party[0])));
-                let players = lobby.players(it);
+                    it.sim.is_some_and(|sim| lobby.present.contains_key(&(sim.number, party[0])));
                 it.lobby == terms.name
                     && is_open(sim, it)
                     && !is_there
-                    && (1..=terms.max_players - party.len()).contains(&players)
+                    && lobby.attendance(it).any(|is_online| is_online)
+                    && lobby.players(it) + party.len() <= terms.max_players
             };
             let found =
                 lobby.instances.iter().find(|(_, it)| has_room(it)).map(|(ticket, _)| *ticket);
@@ -293,10 +304,12 @@ impl Game {
     }
 
     fn lobby_view(&self, sim: &Sim, id: EntityId) -> Option<Json> {
-        let (lobby, own) = (&self.books.company.lobby, self.books.company.member(id)?.instance);
+        let (company, lobby) = (&self.books.company, &self.books.company.lobby);
+        let (own, leader) = (company.member(id)?.instance, company.party_of(id).first());
         let listed = || self.rules.lobbies.iter().filter(|terms| terms.is_listed);
         let lobbies = listed().map(|LobbyTerms { name, min_players, max_players, .. }| {
-            let queued = lobby.queue.iter().filter(|(_, it)| it == name).count();
+            let queued = lobby.queue.iter().filter(|(_, it)| it == name);
+            let queued: usize = queued.map(|(id, _)| company.followers(*id).len()).sum();
             json!({ "name": name, "min_players": min_players, "max_players": max_players, "queued": queued })
         });
         let shown = |it: &Instance| {
@@ -310,7 +323,7 @@ impl Game {
             "lobbies": lobbies.collect::<Json>(),
             "instances": open.filter_map(shown).take(MAX_LISTED).collect::<Json>(),
             "within": all().find(|it| it.sim.is_some_and(|sim| sim.number == own)).and_then(shown),
-            "waiting_for": lobby.queue.iter().find(|(it, _)| *it == id).map(|(_, name)| name).or(bound),
+            "waiting_for": lobby.queue.iter().find(|(it, _)| *it == id || Some(it) == leader).map(|(_, name)| name).or(bound),
         }))
     }
 }
@@ -323,6 +336,7 @@ impl Instance {
             is_ready,
             guests: BTreeMap::new(),
             used_at: tick,
+            attended_at: tick,
             is_closing: false,
         }
     }

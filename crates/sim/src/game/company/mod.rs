@@ -258,7 +258,9 @@ impl Game {
         }
         let has_moved = member.instance != presence.instance;
         company.lobby.present.remove(&(member.instance, id));
-        company.lobby.present.extend((presence.instance != 0).then_some((presence.instance, id)));
+        company.lobby.present.extend(
+            (presence.instance != 0).then_some(((presence.instance, id), presence.is_online)),
+        );
         (member.as_of, member.team, member.instance) = (tick, presence.team, presence.instance);
         if presence.is_new_connection || has_moved || member.is_online != presence.is_online {
             company.lobby.outdated.insert(id);

@@ -212,7 +212,8 @@ impl Journal {
             .retain(|query, _| !matches!(query, Query::Get(Table::Accounts | Table::Logins, _)));
     }
 
-    /// Forgets what it read of entities while another sim could write them.
+    /// Forgets what it read of entities while another sim could write them. Their holders are kept, as
+    /// only a claim of its own can make one of those wrong in a way that matters.
     pub fn forget(&mut self, ids: &BTreeSet<EntityId>) {
         let is_one = |number: &i64| ids.contains(&EntityId(*number as u64));
         self.found.retain(|query, (found, _)| match query {
@@ -220,7 +221,7 @@ impl Journal {
             Query::Get(Table::Letters, _) => {
                 !found.records.iter().any(|record| is_one(&record.group))
             }
-            Query::Get(Table::Entities | Table::Holdings | Table::Holders, keys) => {
+            Query::Get(Table::Entities | Table::Holdings, keys) => {
                 !keys.iter().any(|key| is_one(&key.number()))
             }
             Query::List { table: Table::Letters | Table::Mail, groups, .. } => {
@@ -300,6 +301,8 @@ impl Journal {
                 self.found
                     .iter_mut()
                     .for_each(|(query, (found, _))| lay_over(&changes, query, found));
+                let is_claimed = |key: &Key| claimed.contains(&EntityId(key.number() as u64));
+                self.found.retain(|it, _| !matches!(it, Query::Get(Table::Holders, keys) if keys.iter().any(is_claimed)));
                 self.forget(&claimed);
                 (self.turn, self.saved, self.trouble) = (self.turn + 1, self.saved + 1, None);
             }

@@ -1,5 +1,7 @@
 //! `throng bench`
 
+mod cluster;
+
 use std::{
     path::{Path, PathBuf},
     time::Duration,
@@ -31,6 +33,11 @@ enum Benchmark {
     Hits(Hits),
     Items(Items),
     Start(Start),
+    Cluster(cluster::Cluster),
+    Failover(cluster::Failover),
+    Crossings(cluster::Crossings),
+    Bus(cluster::Bus),
+    Sector(cluster::Sector),
 }
 
 /// Measure how many Luau message handlers one core runs
@@ -113,6 +120,24 @@ struct Hits {
     /// How many shots to aim at the target; as many again go a metre wide
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     shots: u32,
+    /// Put a border between them, and each on a node of its own
+    #[arg(long)]
+    across_border: bool,
+    #[command(flatten)]
+    network: Network,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Hits {
+    fn run(self) -> Outcome {
+        let (distance_m, link) = (self.distance_m.into(), self.network.link());
+        self.output.print(&bench::hits::run((distance_m, self.across_border), link, self.shots, 1))
+    }
+}
+
+#[derive(clap::Args)]
+struct Network {
     /// Each player's round trip
     #[arg(long, value_name = "MS", default_value_t = 150, value_parser = clap::value_parser!(u16).range(..=500))]
     latency_ms: u16,
@@ -122,21 +147,13 @@ struct Hits {
     /// The percentage of packets dropped in each direction
     #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = clap::value_parser!(u8).range(..=30))]
     loss_percent: u8,
-    #[command(flatten)]
-    output: Output,
 }
 
-impl Hits {
-    fn run(self) -> Outcome {
-        let delay = |ms: u16| Duration::from_millis(ms.into());
-        let (round_trip, jitter) = (delay(self.latency_ms), delay(self.jitter_ms));
-        let link = Link {
-            round_trip,
-            jitter,
-            loss: f64::from(self.loss_percent) / 100.0,
-            ..Link::default()
-        };
-        self.output.print(&bench::hits::run(self.distance_m.into(), link, self.shots, 1))
+impl Network {
+    fn link(&self) -> Link {
+        let [round_trip, jitter] =
+            [self.latency_ms, self.jitter_ms].map(|ms| Duration::from_millis(ms.into()));
+        Link { round_trip, jitter, loss: f64::from(self.loss_percent) / 100.0, ..Link::default() }
     }
 }
 
@@ -197,6 +214,11 @@ impl Bench {
             Benchmark::Hits(benchmark) => benchmark.run(),
             Benchmark::Items(benchmark) => benchmark.run(),
             Benchmark::Start(benchmark) => benchmark.run(),
+            Benchmark::Cluster(benchmark) => benchmark.run(),
+            Benchmark::Failover(benchmark) => benchmark.run(),
+            Benchmark::Crossings(benchmark) => benchmark.run(),
+            Benchmark::Bus(benchmark) => benchmark.run(),
+            Benchmark::Sector(benchmark) => benchmark.run(),
         }
     }
 }
