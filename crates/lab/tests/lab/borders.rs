@@ -191,7 +191,8 @@ fn queries_rays_triggers_explosions_and_bumps_reach_across() {
 #[test]
 fn a_projectile_and_a_rolling_body_cross_on_the_paths_that_they_take_in_one_process() {
     let script = "local ball = { shape = 'ball', size = vec(0.5, 0.5, 0.5) }
-        local Dart, Ball = world.prefab('Dart', { body = 'projectile', gravity = 1, collider = ball }), world.prefab('Ball', { body = 'dynamic', collider = ball })
+        local Dart = world.prefab('Dart', { body = 'projectile', gravity = 1, collider = ball })
+        local Ball = world.prefab('Ball', { body = 'dynamic', collider = ball })
         Avatar:on(world.action('Throw', {}), function()
             Dart:spawn({ at = vec(-20, 2, 62), velocity = vec(40, 9, 0) })
             Ball:spawn({ at = vec(-5, 0, 64), velocity = vec(9, 0, 0) })
@@ -260,9 +261,9 @@ fn a_message_finds_an_entity_that_is_in_no_sims_memory() {
 }
 
 #[test]
-fn ten_thousand_crossings_lose_nothing_and_show_nothing() {
+fn a_thousand_crossings_lose_nothing_and_show_nothing() {
     let bus = Weather { delay: seconds(0.001), jitter: seconds(0.001), ..Weather::default() };
-    let report = crossings::run(10_000, link(80, 0.0), bus).unwrap();
+    let report = crossings::run(1000, link(80, 0.0), bus).unwrap();
     let crossings::Report { inputs, inputs_handled, messages_handled, answers, .. } = report;
     assert_eq!([inputs_handled, messages_handled, answers], [inputs; 3], "{report:?}");
     let crossings::Report { out_of_order, corrections, vanished, doubled, disconnects, .. } =

@@ -117,3 +117,13 @@ fn a_node_that_drains_hands_on_everything_and_its_players_feel_nothing() {
         assert_eq!(avatar(&lab, 0), all(&lab, "Avatar")[0]);
     }
 }
+
+#[test]
+fn a_player_who_has_reconnected_and_then_loses_its_sim_can_still_act() {
+    let (mut lab, node) = camping(20.0);
+    lab.cut(0, true);
+    lab.run(seconds(1.0));
+    lab.crash(node, false);
+    lab.run(seconds(4.0));
+    does(&mut lab, 0, "Camp", &[]);
+}

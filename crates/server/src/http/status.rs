@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State};
 use serde_json::{Value, json};
-use throng_wire::chart::{Berth, Load};
+use throng_wire::chart::{Berth, Load, Node, NodeId};
 
 use super::Site;
 
@@ -30,11 +30,17 @@ pub async fn answer(State(site): State<Arc<Site>>) -> Json<Value> {
             "handoffs": handoffs,
         })
     };
-    let nodes = chart.nodes.iter().map(|node| {
-        let clients = standing.beats.iter().find(|beat| beat.node == node.id).map_or(0, |beat| beat.clients);
-        json!({ "id": node.id.0, "name": node.name, "url": node.url, "version": node.version, "is_draining": node.is_draining, "clients": clients })
-    });
-    let lone = json!({ "id": 0, "name": "alone", "url": null, "version": throng_cluster::VERSION, "is_draining": false, "clients": site.shared.metrics.clients.get() });
+    let node = |node: &Node, clients: i64| {
+        let Node { id, name, url, version, is_draining, .. } = node;
+        json!({ "id": id.0, "name": name, "url": url, "version": version, "is_draining": is_draining, "clients": clients })
+    };
+    let beat = |node: &Node| standing.beats.iter().find(|beat| beat.node == node.id);
+    let nodes =
+        chart.nodes.iter().map(|it| node(it, beat(it).map_or(0, |beat| beat.clients.into())));
+    let (name, version) = ("alone".into(), throng_cluster::VERSION);
+    let lone =
+        Node { id: NodeId::default(), address: 0, name, version, url: None, is_draining: false };
+    let lone = node(&lone, site.shared.metrics.clients.get());
     Json(json!({
         "epoch": chart.epoch,
         "edition": chart.edition,

@@ -36,6 +36,8 @@ const TRIES_PER_KNOCK: u32 = 10;
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
     token: String,
+    /// How many the session has had. A gateway knows only of those on its own connection.
+    actions: u64,
     login: String,
     party: Option<(u64, bool)>,
     body: Body,
@@ -65,6 +67,7 @@ impl Game {
         let left = |timer: TimerId| Some(self.timers.due(id, timer)?.saturating_sub(self.ticks));
         let checkpoint = packed::pack(&Checkpoint {
             token: sim.players.sessions.get(&id)?.token.clone(),
+            actions: sim.players.sessions.get(&id)?.requests.received,
             login: card.login.name().into(),
             party: card.ties.party,
             body: sim.body(id)?,
@@ -161,6 +164,9 @@ impl Game {
             return closed(CloseReason::Timeout, again);
         };
         let (token, party) = (checkpoint.token.clone(), checkpoint.party);
+        let (actions, is_owed) = (reclaim.actions, reclaim.is_owed)
+            .max((checkpoint.actions, checkpoint.actions > reclaim.actions));
+        let reclaim = &Reclaim { actions, is_owed, ..reclaim.clone() };
         let (login, has_travelled) = (checkpoint.login.as_str().into(), checkpoint.home.is_some());
         let body = last_body(sim, &checkpoint, reclaim);
         let checkpoint = Some(checkpoint).filter(|it| it.edition == sim.border.edition);
