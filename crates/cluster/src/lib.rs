@@ -10,7 +10,7 @@ mod signposts;
 mod warden;
 
 pub use self::{
-    links::{Links, Post},
+    links::{Hearing, Links, Post},
     warden::{Exclusion, Identity, Standing, Warden},
 };
 

@@ -38,6 +38,17 @@ pub struct Post {
     pub bytes: Vec<u8>,
 }
 
+/// How well a node's bus works.
+#[derive(Clone, Debug, Default)]
+pub struct Hearing {
+    /// From then on it counts as cut off, unless it hears its echo again.
+    pub until: Duration,
+    /// The nodes that have long confirmed nothing.
+    pub unreached: Vec<NodeId>,
+    /// Its own id, once the oldest node has answered that. An echo alone may come from another bus.
+    pub in_touch_as: Option<NodeId>,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct Header {
     /// It stays first in every version.
@@ -152,6 +163,16 @@ impl Links {
             );
         }
         let Some(from) = self.me else { return };
+        let is_stranger = |node: &NodeId| {
+            *node != from
+                && self.links.get(node).is_none_or(|it| it.confirmed == 0 && it.flying.is_empty())
+        };
+        if let Some(oldest) = self.chart.nodes.first().map(|node| node.id).filter(is_stranger) {
+            self.send(
+                now,
+                Post { from: Peer::Node(from), to: Peer::Node(oldest), bytes: Vec::new() },
+            );
+        }
         for (&to, link) in &mut self.links {
             let Some(node) = link.is_due(now).then(|| self.chart.node(to)).flatten() else {
                 continue;
@@ -172,15 +193,23 @@ impl Links {
         self.links.values().flat_map(due).flatten().fold(self.echo_at, Duration::min)
     }
 
-    /// From then on it counts as cut off, unless it hears its echo again.
-    pub fn heard_until(&self) -> Duration {
-        self.heard_at.map_or(Duration::ZERO, |heard_at| heard_at + DEAF)
-    }
-
-    /// The nodes that have long confirmed nothing.
-    pub fn unreached(&self, now: Duration) -> Vec<NodeId> {
+    pub fn hearing(&self, now: Duration) -> Hearing {
         let broken = |link: &Link| link.is_slower_than(now, BROKEN, MAX_WAITING_BYTES);
-        self.links.iter().filter(|(_, link)| broken(link)).map(|(node, _)| *node).collect()
+        let has_reached = |node: NodeId| {
+            Some(node) == self.me || self.links.get(&node).is_some_and(|it| it.confirmed > 0)
+        };
+        Hearing {
+            until: self.heard_at.map_or(Duration::ZERO, |heard_at| heard_at + DEAF),
+            unreached: self
+                .links
+                .iter()
+                .filter(|(_, link)| broken(link))
+                .map(|(node, _)| *node)
+                .collect(),
+            in_touch_as: self
+                .me
+                .filter(|_| self.chart.nodes.first().is_some_and(|oldest| has_reached(oldest.id))),
+        }
     }
 
     /// Plants a bug, taking again what comes twice, to show that the simulator notices.

@@ -22,6 +22,8 @@ pub struct Beat {
     pub node: NodeId,
     /// How long it has heard the bus without a break.
     pub hearing_ms: u64,
+    /// It has reached the others over the bus, so its sims may be given sectors.
+    pub is_in_touch: bool,
     pub clients: u32,
     pub loads: Vec<Load>,
 }

@@ -267,11 +267,7 @@ impl Lab {
             let clients = gateways.iter().map(|it| it.client_count() as u32).sum();
             node.warden.report(own.map(load).collect(), clients, lineage);
             if self.deployment.nodes > 1 {
-                node.warden.hear(
-                    node.clock,
-                    node.clock < node.links.heard_until(),
-                    node.links.unreached(node.clock),
-                );
+                node.warden.hear(node.clock, node.links.hearing(node.clock));
             }
         }
         if node.visit.is_none() {

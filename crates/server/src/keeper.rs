@@ -16,7 +16,7 @@ use throng_store::Store;
 use throng_wire::saved::{BOARDS, Failure, Opening, Query, Reply, Request, Table};
 
 const ORDERS_AT_ONCE: usize = 200;
-const LONGEST_STOP: Duration = Duration::from_secs(30);
+pub const LONGEST_STOP: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SavingError {

@@ -36,7 +36,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use throng_cluster::{Exclusion, Standing, Warden};
+use throng_cluster::{Exclusion, Hearing, Standing, Warden};
 use throng_content::{Code, Problem, World};
 use throng_wire::chart::NodeId;
 
@@ -113,8 +113,7 @@ struct Shared {
     shows_faults: bool,
     office: Office,
     crew: Crew,
-    /// Until when the bus counts as heard, and the nodes that it has long not reached.
-    hearing: Mutex<(Duration, Vec<NodeId>)>,
+    hearing: Mutex<Hearing>,
     stopping: AtomicBool,
 }
 

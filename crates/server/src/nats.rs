@@ -159,7 +159,7 @@ async fn carry(
         }
         std::iter::from_fn(|| links.poll_post()).for_each(|post| office.deliver(post, None));
         links.flush(now, |address, bytes| outgoing.push((address, bytes)));
-        *locked(&shared.hearing) = (links.heard_until(), links.unreached(now));
+        *locked(&shared.hearing) = links.hearing(now);
         // What cannot go now is sent again by its link.
         let is_connected = client.connection_state() == State::Connected;
         for (address, bytes) in outgoing.drain(..).filter(|_| is_connected) {

@@ -12,10 +12,10 @@ use throng_store::Store;
 use throng_wire::chart::SimId;
 
 use crate::{
-    Assembly, Keeper, SavingError, Shared, StartError, office::locked, ticker, watcher::Saved,
+    Assembly, Keeper, SavingError, Shared, StartError, keeper::LONGEST_STOP, office::locked,
+    ticker, watcher::Saved,
 };
 
-const LONGEST_DRAIN: Duration = Duration::from_secs(45);
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 /// For its last words to other nodes.
 const FAREWELL: Duration = Duration::from_millis(100);
@@ -41,7 +41,7 @@ impl Node {
         while !self.warden.has_left() {
             if outcome.is_err() || shared.stopping.load(Ordering::Relaxed) {
                 self.warden.drain();
-                if Instant::now() > *stops_at.get_or_insert(Instant::now() + LONGEST_DRAIN) {
+                if Instant::now() > *stops_at.get_or_insert(Instant::now() + LONGEST_STOP) {
                     return outcome.and(Err(SavingError::Unsaved.into()));
                 }
             }
@@ -67,8 +67,7 @@ impl Node {
     fn inform(&mut self) {
         let Shared { office, crew, metrics, hearing, .. } = &*self.shared;
         if office.abroad.get().is_some() {
-            let (until, unreached) = locked(hearing).clone();
-            self.warden.hear(office.now(), office.now() < until, unreached);
+            self.warden.hear(office.now(), locked(hearing).clone());
         }
         self.warden.report(crew.loads(), metrics.clients.get() as u32, crew.lineage());
         locked(&crew.charters).drain(..).for_each(|charter| self.warden.charter(charter));

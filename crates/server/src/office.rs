@@ -27,6 +27,8 @@ use crate::{
 /// When this many messages are unread by this process's sims, gateways hold on to theirs.
 const UNREAD_BY_SIMS: usize = 16_384;
 
+const STEWARD_CHECK: Duration = Duration::from_millis(100);
+
 /// Whatever a thread that panicked left is still fit to read.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -157,17 +159,31 @@ impl Office {
         }
     }
 
-    /// Gives the steward an order. If there is none, the verdict never comes.
-    pub fn order(&self, order: Order) -> oneshot::Receiver<Verdict> {
-        let ((answer, verdict), standing) = (oneshot::channel(), self.standing());
-        if let Some((node, steward)) = standing.node.zip(standing.chart.steward()) {
+    /// Gives the steward an order, and gives it again to any that takes its place before the verdict.
+    pub async fn order(&self, order: Order) -> Option<Verdict> {
+        let ((answer, mut verdict), mut told) = (oneshot::channel(), None);
+        let ticket = {
             let (ticket, undecided) = &mut *locked(&self.undecided);
             *ticket += 1;
             undecided.retain(|_, answer| !answer.is_closed());
             undecided.insert(*ticket, answer);
-            let bytes = packed::pack(&Request(*ticket, order));
-            self.send(Post { from: Peer::Node(node), to: Peer::Sim(steward), bytes }, None);
+            *ticket
+        };
+        let bytes = packed::pack(&Request(ticket, order));
+        loop {
+            let standing = self.standing();
+            let ends = standing.node.zip(standing.chart.steward());
+            if let Some((node, steward)) =
+                ends.filter(|_| std::mem::replace(&mut told, ends) != ends)
+            {
+                self.send(
+                    Post { from: Peer::Node(node), to: Peer::Sim(steward), bytes: bytes.clone() },
+                    None,
+                );
+            }
+            if let Ok(verdict) = tokio::time::timeout(STEWARD_CHECK, &mut verdict).await {
+                return verdict.ok();
+            }
         }
-        verdict
     }
 }

@@ -13,6 +13,7 @@ pub struct LocalPostgres {
     port: u16,
     /// PostgreSQL refuses to run as root.
     is_root: bool,
+    _lock: fs::File,
 }
 
 impl LocalPostgres {
@@ -29,7 +30,9 @@ impl LocalPostgres {
         fs::create_dir_all(folder)?;
         let is_root = Command::new("id").arg("-u").output().is_ok_and(|it| it.stdout == b"0\n");
         let (folder, port) = (folder.canonicalize()?, free_port()?);
-        let server = LocalPostgres { folder, port, is_root };
+        let lock = fs::File::create(folder.join("lock"))?;
+        lock.try_lock().map_err(|_| io::Error::other("another server is using it"))?;
+        let server = LocalPostgres { folder, port, is_root, _lock: lock };
         server.hand_over()?;
         if !server.folder.join("data/PG_VERSION").exists() {
             let options = ["--auth=trust", "--username=throng", "--no-sync", "--encoding=UTF8"];

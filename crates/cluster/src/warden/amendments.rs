@@ -13,6 +13,7 @@ use crate::{
 
 /// Loads are measured afresh between two moves of a cut.
 const REST: Duration = Duration::from_secs(10);
+const REJOINING: Duration = Duration::from_secs(20);
 const FORMER_URLS: usize = 16;
 const LONGEST_VOTE: Duration = Duration::from_secs(20);
 /// A node that is cut off leaves once another has heard the bus for this long, as it is then not the
@@ -24,6 +25,13 @@ const NOTICE: Duration = Duration::from_millis(500);
 impl Warden {
     pub(super) fn amend(&mut self, now: Duration, clock_us: i64) -> Option<Amendment> {
         if self.is_cut_off(now) {
+            if self.hearing_since.is_some() {
+                // The fault is between it and another, and joining again would not mend that.
+                let oldest =
+                    self.standing.chart.nodes.first().filter(|_| self.in_touch_as.is_none());
+                self.exclusion = oldest.map(|node| Exclusion::Unreached(node.name.clone()));
+                self.joins_after = now + REJOINING;
+            }
             self.resign();
         }
         let old = self.standing.chart.clone();
@@ -39,7 +47,9 @@ impl Warden {
         match self.standing.node {
             Some(me) => self.take_part(now, me, &mut amendment),
             None if self.resigned.is_some() => {}
-            None if self.is_draining || self.hearing_since.is_none() => return None,
+            None if self.is_draining || self.hearing_since.is_none() || now < self.joins_after => {
+                return None;
+            }
             None => self.join(clock_us, &mut amendment)?,
         }
         let Amendment { old, new, .. } = &mut amendment;
@@ -190,9 +200,11 @@ impl Warden {
     }
 
     fn propose_edition(&mut self, Amendment { new, edition, .. }: &mut Amendment) {
-        // Nodes that share a folder all see the same save.
+        // Nodes that share a folder all see the same save. One that undoes a refused save still takes its fault off the screens.
         let known = if new.is_proposed { &self.standing.proposal } else { &self.standing.edition };
-        self.code_to_propose.take_if(|code| known.as_ref().is_some_and(|it| it.code == *code));
+        self.code_to_propose.take_if(|code| {
+            new.refusal.is_none() && known.as_ref().is_some_and(|it| it.code == *code)
+        });
         if let Some(code) = self.code_to_propose.clone().filter(|_| !new.is_proposed) {
             (new.editions_made, new.is_proposed, new.refusal) = (new.editions_made + 1, true, None);
             *edition = Some(Edition { number: new.editions_made, code, lineage: None });
@@ -235,9 +247,14 @@ impl Warden {
         Costs::new(&self.identity.ground, self.all_loads())
     }
 
-    /// The sims of the open world that have started.
+    /// The sims of the open world that have started, and can be reached.
     fn ready(&self, chart: &Chart) -> Vec<SimId> {
-        chart.world_sims().filter(|sim| self.load_of(*sim).is_some()).collect()
+        let is_in_touch =
+            |node: NodeId| self.standing.beats.iter().any(|it| it.node == node && it.is_in_touch);
+        chart
+            .world_sims()
+            .filter(|sim| self.load_of(*sim).is_some() && is_in_touch(sim.node))
+            .collect()
     }
 }
 

@@ -13,7 +13,10 @@ use std::{
 
 use throng_wire::chart::{Chart, Charter, Load, NodeId};
 
-use crate::roster::{Amendment, Beat, Edition, Sighting, Visit};
+use crate::{
+    Hearing,
+    roster::{Amendment, Beat, Edition, Sighting, Visit},
+};
 
 const BEAT: Duration = Duration::from_millis(200);
 const LEASE: Duration = Duration::from_millis(1200);
@@ -57,6 +60,10 @@ pub enum Exclusion {
          help: give every node the same world.toml, --set and terrain; to change them, stop all the nodes first"
     )]
     World { name: String, own: String, theirs: String },
+    #[error(
+        "this node reaches NATS and the store, but not the node {0}\nhelp: give every node the same --cluster"
+    )]
+    Unreached(String),
     #[error("the cluster has all the sims that it can")]
     Full,
 }
@@ -105,6 +112,9 @@ pub struct Warden {
     hearing_since: Option<Duration>,
     deaf_since: Option<Duration>,
     unreached: Vec<NodeId>,
+    /// The last of its lives in which it has reached the others.
+    in_touch_as: Option<NodeId>,
+    joins_after: Duration,
     loads: Vec<Load>,
     clients: u32,
     lineage: Option<(u32, Arc<str>)>,
@@ -135,6 +145,8 @@ impl Warden {
             amendment: None,
             deaf_since: None,
             unreached: Vec::new(),
+            in_touch_as: None,
+            joins_after: Duration::ZERO,
             loads: Vec::new(),
             clients: 0,
             lineage: None,
@@ -150,7 +162,14 @@ impl Warden {
     }
 
     pub fn standing(&self) -> Standing {
-        let lease = if self.hearing_since.is_some() { self.standing.lease } else { Duration::ZERO };
+        // When every sim is stopping, each only saves what it has, which needs no bus.
+        let chart = &self.standing.chart;
+        let is_ending = self.is_draining && chart.world_sims().all(|sim| chart.is_draining(sim));
+        let lease = if self.hearing_since.is_some() || is_ending {
+            self.standing.lease
+        } else {
+            Duration::ZERO
+        };
         Standing { lease, ..self.standing.clone() }
     }
 
@@ -167,9 +186,10 @@ impl Warden {
         std::mem::take(&mut self.has_news)
     }
 
-    pub fn hear(&mut self, now: Duration, is_hearing: bool, unreached: Vec<NodeId>) {
-        self.hearing_since = is_hearing.then(|| self.hearing_since.unwrap_or(now));
-        self.unreached = unreached;
+    pub fn hear(&mut self, now: Duration, hearing: Hearing) {
+        self.hearing_since = (now < hearing.until).then(|| self.hearing_since.unwrap_or(now));
+        (self.unreached, self.in_touch_as) =
+            (hearing.unreached, hearing.in_touch_as.or(self.in_touch_as));
     }
 
     /// `lineage` is what an edition, as a sim here has it, leaves to the next.
@@ -222,8 +242,14 @@ impl Warden {
         self.visiting = Some(now);
         self.visit_at = now + if self.identity.is_alone { LONE_BEAT } else { BEAT };
         let hearing_ms = self.hearing_since.map_or(0, |since| (now - since).as_millis() as u64);
-        let beat =
-            |node| Beat { node, hearing_ms, clients: self.clients, loads: self.loads.clone() };
+        let is_in_touch = self.identity.is_alone || self.in_touch_as == self.standing.node;
+        let beat = |node| Beat {
+            node,
+            hearing_ms,
+            is_in_touch,
+            clients: self.clients,
+            loads: self.loads.clone(),
+        };
         let editions = [&self.standing.edition, &self.standing.proposal].into_iter().flatten();
         Some(Visit {
             beat: self.standing.node.map(beat),

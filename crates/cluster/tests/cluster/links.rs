@@ -64,5 +64,8 @@ fn a_node_that_never_answers_is_named_and_a_message_from_two_versions_away_is_re
     old.send(Duration::ZERO, post(vec![1]));
     old.flush(Duration::ZERO, |_, bytes| outcomes.push(new.handle(Duration::ZERO, &bytes).is_ok()));
     assert_eq!(outcomes, [false, false]);
-    assert_eq!([4, 6].map(|s| old.unreached(Duration::from_secs(s))), [vec![], vec![NodeId(2)]]);
+    assert_eq!(
+        [4, 6].map(|s| old.hearing(Duration::from_secs(s)).unreached),
+        [vec![], vec![NodeId(2)]]
+    );
 }

@@ -1,7 +1,9 @@
 //! What is left when a part of a cluster fails. Time is virtual here, so it can be judged.
 
-use throng_client::{Controls, Status};
+use throng_client::{CloseReason, Closed, Controls, Status};
 use throng_lab::{Lab, simulator::mirror_faults};
+use throng_sim::game::{Order, Sessions};
+use throng_wire::saved::{Table, Write};
 
 use crate::{
     clustered::*,
@@ -126,4 +128,39 @@ fn a_player_who_has_reconnected_and_then_loses_its_sim_can_still_act() {
     lab.crash(node, false);
     lab.run(seconds(4.0));
     does(&mut lab, 0, "Camp", &[]);
+}
+
+#[test]
+fn a_player_who_is_kicked_or_logged_out_while_its_sim_is_being_found_lost_does_not_come_back() {
+    for is_kick in [true, false] {
+        let (mut lab, node) = [-20.0, 20.0]
+            .map(camping)
+            .into_iter()
+            .find(|(lab, _)| lab.owner(lab.avatar()) != lab.steward())
+            .unwrap();
+        let (id, steward, token) =
+            (lab.avatar(), lab.steward().unwrap(), lab.client().token().map(String::from));
+        match is_kick {
+            true => lab.hosts[steward]
+                .game
+                .order(1, Order::Close(id, Sessions::Any, Closed::new(CloseReason::Kicked, ""))),
+            false => lab.disk.store.apply(&[], &[Write::Clear(Table::Logins)]).unwrap(),
+        }
+        lab.crash(node, false);
+        lab.run(seconds(6.0));
+        // A guest whose login has gone starts again as another.
+        let is_out = matches!(lab.client().status(), Status::Closed(_))
+            || lab.client().token() != token.as_deref();
+        assert!(is_out && lab.owner(id).is_none(), "{is_kick}");
+    }
+}
+
+#[test]
+fn a_cluster_that_is_stopped_while_its_bus_is_down_still_saves() {
+    let (mut lab, _) = camping(20.0);
+    lab.bus.weather.loss = 1.0;
+    lab.run(seconds(3.0));
+    (0..2).for_each(|node| lab.drain(node));
+    lab.run(seconds(5.0));
+    assert!(lab.nodes.iter().all(|node| !node.is_up));
 }

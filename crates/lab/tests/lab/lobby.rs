@@ -132,3 +132,18 @@ fn an_instance_whose_players_have_all_dropped_is_given_nobody_new_and_closes() {
     lab.run(seconds(70.0));
     assert_eq!((company_of(&lab, 0), all(&lab, "Altar").len()), (vec![0, 1, 2], 1));
 }
+
+#[test]
+fn a_player_cannot_open_one_instance_after_another() {
+    let mut lab = gathered(1);
+    does(&mut lab, 0, "party.invite", &[("player", "Player 1".into())]);
+    does(&mut lab, 1, "party.accept", &[("player", "Player 0".into())]);
+    does(&mut lab, 0, "lobby.open", &named("Duel"));
+    lab.run(seconds(1.0));
+    assert_eq!(
+        ask(&mut lab, 0, "lobby.open", &named("Duel")),
+        "the last one that you opened has not closed yet"
+    );
+    does(&mut lab, 0, "lobby.queue", &named("Duel"));
+    assert_eq!(lab.chart().sims.len(), 2);
+}

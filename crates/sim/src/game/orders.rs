@@ -20,6 +20,8 @@ use super::{
 use crate::Sim;
 
 pub const MAX_FETCHES: usize = 64;
+/// A dismissal may have gone to a sim that is about to be found lost, so it is remembered this long.
+const DISMISSAL_S: u64 = 10;
 const MAX_GRANT_TEXT_BYTES: usize = 500;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +59,7 @@ pub struct Orders {
     waiting: VecDeque<(u64, Order, u32)>,
     /// Each with the commit that it waits for.
     verdicts: Vec<(u64, u64, Verdict)>,
+    dismissed: BTreeMap<EntityId, (Closed, u64)>,
     unsent: VecDeque<(u64, Fetch)>,
     /// By ticket, who asked and the tag.
     fetching: BTreeMap<u64, (EntityId, String)>,
@@ -66,6 +69,13 @@ pub struct Orders {
 impl Orders {
     pub fn is_erasing(&self, account: EntityId) -> bool {
         self.waiting.iter().any(|(_, order, _)| matches!(order, Order::Erase(id) if *id == account))
+    }
+
+    pub fn dismissal_of(&self, account: EntityId, tick: u64) -> Option<Closed> {
+        self.dismissed
+            .get(&account)
+            .filter(|(_, until)| tick < *until)
+            .map(|(closed, _)| closed.clone())
     }
 
     pub fn fetches(&self) -> usize {
@@ -122,7 +132,7 @@ impl Game {
 
     fn follow(&mut self, sim: &mut Sim, order: &Order) -> Result<bool, Setback> {
         match order {
-            _ if !sim.border.is_steward() => Err(Setback::Waiting),
+            _ if !sim.border.is_steward() || self.is_calling_roll(sim) => Err(Setback::Waiting),
             Order::Update(account, login) => {
                 self.books.journal.forget_accounts();
                 Ok(self.update_account(sim, account.clone(), login.clone()))
@@ -140,6 +150,12 @@ impl Game {
                     is_meant.then_some(*account).into_iter().collect(),
                     Cargo::Dismiss(closed.clone()),
                 );
+                let (dismissed, tick) = (&mut self.orders.dismissed, self.ticks);
+                dismissed.retain(|_, (_, until)| tick < *until);
+                if is_meant && sim.border.is_shared {
+                    dismissed
+                        .insert(*account, (closed.clone(), tick + DISMISSAL_S * sim.ticks_per_s()));
+                }
                 Ok(is_meant)
             }
             Order::Announce(text) => {

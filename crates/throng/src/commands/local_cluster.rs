@@ -106,13 +106,23 @@ impl LocalCluster {
         self.nodes.borrow_mut().retain_mut(Process::is_running);
         !self.nodes.borrow().is_empty()
     }
+
+    /// Fails if a node could not save all that it had.
+    pub fn stop(&mut self) -> Result<(), &'static str> {
+        let mut nodes = self.nodes.take();
+        // One that cannot be asked is killed.
+        nodes.retain(|node| node.signal("TERM").and_then(|()| node.signal("CONT")).is_ok());
+        let failed = nodes
+            .iter_mut()
+            .map(Process::wait)
+            .filter(|it| !it.as_ref().is_ok_and(|it| it.success()));
+        if failed.count() == 0 { Ok(()) } else { Err("a node did not stop cleanly") }
+    }
 }
 
 impl Drop for LocalCluster {
     fn drop(&mut self) {
-        // One that cannot be asked is killed.
-        let nodes = self.nodes.get_mut();
-        nodes.retain(|node| node.signal("TERM").and_then(|()| node.signal("CONT")).is_ok());
-        nodes.iter_mut().for_each(|node| drop(node.wait()));
+        // Whoever wants to know how it ended calls `stop`.
+        let _ = self.stop();
     }
 }

@@ -111,11 +111,12 @@ impl Run {
         let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(255) as u8);
         if let Some(nodes) = self.nodes {
             let data = self.store.data.clone().unwrap_or_else(|| world.folder.join(".throng"));
-            let cluster =
+            let mut cluster =
                 local_cluster::start(nodes, self.listen, &data, self.store.store.as_deref())?;
-            return serve(&world, &cluster.url.clone(), self.bots, || {
+            serve(&world, &cluster.url, self.bots, || {
                 !stop.load(Ordering::Relaxed) && cluster.is_running()
-            });
+            })?;
+            return Ok(cluster.stop()?);
         }
         let threads = self.threads.map_or(cores, NonZeroU8::get);
         let sims = self.sims.map_or(threads.div_ceil(THREADS_PER_SIM), NonZeroU8::get);

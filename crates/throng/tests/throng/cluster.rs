@@ -65,6 +65,23 @@ fn a_save_on_one_node_reaches_all_a_joining_node_adopts_it_and_one_of_another_wo
         [(); 2].map(|()| Made::from("starter")),
     );
     let mut first = Served::world(folders[0].path(), "127.0.0.1:0", &flags);
+    let other_nats = LocalNats::start(&[], false).unwrap();
+    let astray = run(&[
+        "run",
+        folders[1].path(),
+        "--listen",
+        "127.0.0.1:0",
+        "--store",
+        flags[3],
+        "--cluster",
+        &other_nats.url(),
+    ]);
+    assert!(
+        astray.status == Some(1) && astray.stderr.contains("the same --cluster"),
+        "{}",
+        astray.stderr
+    );
+
     let mut clients = [first.join(TRANSPORTS[0])];
     let (script, avatar) = (folders[0].read("scripts/main.luau"), clients[0].avatar());
     let with_gems = |count: u8| {
@@ -89,6 +106,8 @@ fn a_save_on_one_node_reaches_all_a_joining_node_adopts_it_and_one_of_another_wo
     until(&mut clients, |[_, new], _| gems(new) == Some(4.into()));
     folders[1].write("scripts/main.luau", format!("{script}\nlocal = 1"));
     until(&mut clients, |all, _| all.iter().all(|it| it.fault().is_some() && gems(it).is_some()));
+    folders[1].write("scripts/main.luau", with_gems(4));
+    until(&mut clients, |all, _| all.iter().all(|it| it.fault().is_none()));
     let shown = run(&["status", &second.url]).stdout;
     assert!(
         shown.contains(&first.address.to_string())

@@ -177,7 +177,7 @@ impl Call {
 
     async fn order(&self, order: Order) -> Result<bool, Failure> {
         match timeout(PATIENCE, self.site.shared.office.order(order)).await {
-            Ok(Ok(verdict)) => Ok(verdict?),
+            Ok(Some(verdict)) => Ok(verdict?),
             _ => Err(Failure::ours("the world did not answer")),
         }
     }

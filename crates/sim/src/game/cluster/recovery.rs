@@ -31,6 +31,7 @@ pub struct Recovery {
     is_settling: bool,
     /// For how many more ticks that is looked out for, and can be waited for.
     vigil: [u64; 2],
+    roll_called_at: Option<u64>,
 }
 
 impl Game {
@@ -45,10 +46,15 @@ impl Game {
         self.look_again(sim, None);
     }
 
+    /// For a moment after a loss, the steward may not know who is playing.
+    pub(in crate::game) fn is_calling_roll(&self, sim: &Sim) -> bool {
+        self.cluster.recovery.roll_called_at.is_some_and(|at| self.ticks < at + sim.ticks_per_s())
+    }
+
     pub(super) fn call_roll(&mut self, sim: &mut Sim) {
         self.place_anew(sim);
         let recovery = &mut self.cluster.recovery;
-        recovery.is_in_doubt = true;
+        (recovery.is_in_doubt, recovery.roll_called_at) = (true, Some(self.ticks));
         recovery.owed.extend(self.residents.ids());
         recovery.owed.extend(self.books.cards.keys());
         recovery.reading.clear();

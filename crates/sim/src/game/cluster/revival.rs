@@ -148,6 +148,10 @@ impl Game {
         let Ok(checkpoint) = packed::unpack::<Checkpoint>(&reclaim.checkpoint) else {
             return closed(CloseReason::Timeout, again);
         };
+        if let Some(closed) = self.orders.dismissal_of(id, self.ticks) {
+            self.dispatch(sim, vec![id], Cargo::Dismiss(closed.clone()));
+            return Err(Hitch::Closed(closed));
+        }
         if sim.owns(id) && !sim.players.has(id) {
             return Err(Hitch::Waiting);
         }
@@ -155,9 +159,11 @@ impl Game {
             return Err(self.knock(sim, id, arrival, None));
         }
         let account = self.books.journal.get(Table::Accounts, id);
+        // It may have been revoked while no sim had the avatar.
+        let login = self.books.journal.get(Table::Logins, checkpoint.login.as_str());
         let belongings =
             self.read_belongings(id)?.map_err(|damaged| self.unloadable(id, damaged.into()))?;
-        let account = account?.and_then(|record| record.read::<Account>().ok());
+        let account = login?.and(account?).and_then(|record| record.read::<Account>().ok());
         let Some(account) = account
             .filter(|it| it.ban(self.books.now_s()).is_none() && !self.orders.is_erasing(id))
         else {

@@ -43,6 +43,8 @@ fn lobby() -> (&'static str, Field) {
 struct Instance {
     lobby: String,
     sim: Option<SimId>,
+    /// The player for whom it was opened.
+    opener: Option<EntityId>,
     is_ready: bool,
     /// Those on their way to it, each with whether it has been sent, and since when.
     guests: BTreeMap<EntityId, (bool, u64)>,
@@ -79,6 +81,17 @@ impl Lobby {
 
     fn players(&self, instance: &Instance) -> usize {
         self.attendance(instance).count()
+    }
+
+    /// Whether one that was opened for a party has nobody else. Without this, a few could open them all.
+    fn has_one_of_its_own(&self, party: &[EntityId]) -> bool {
+        self.instances.values().filter(|it| it.opener == party.first().copied()).any(|it| {
+            let is_there = |id: &&EntityId| {
+                it.guests.contains_key(id)
+                    || it.sim.is_some_and(|sim| self.present.contains_key(&(sim.number, **id)))
+            };
+            self.players(it) == party.iter().filter(is_there).count()
+        })
     }
 
     fn withdraw(&mut self, party: &[EntityId]) {
@@ -147,7 +160,12 @@ fn open(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     {
         return Err("one is opening for you already".into());
     }
-    let ticket = game.charter(sim, &terms).ok_or("the world has all the instances that it may")?;
+    if !asked.is_scripted && game.books.company.lobby.has_one_of_its_own(&party) {
+        return Err("the last one that you opened has not closed yet".into());
+    }
+    let ticket = game
+        .charter(sim, &terms, asked.avatar)
+        .ok_or("the world has all the instances that it may")?;
     game.books.company.lobby.invite(ticket, &party, game.ticks);
     Ok(())
 }
@@ -201,7 +219,7 @@ impl Game {
         self.books.company.lobby.charters.pop_front()
     }
 
-    fn charter(&mut self, sim: &Sim, terms: &LobbyTerms) -> Option<i64> {
+    fn charter(&mut self, sim: &Sim, terms: &LobbyTerms, opener: EntityId) -> Option<i64> {
         let lobby = &mut self.books.company.lobby;
         if lobby.instances.len() >= sim.config.policy.instances.into() {
             return None;
@@ -209,7 +227,8 @@ impl Game {
         // No other steward's can be the same.
         let ticket = i64::from(sim.border.me.number) << 32
             | self.books.counts.next_serial() >> 11 & 0xffff_ffff;
-        lobby.instances.insert(ticket, Instance::new(terms.name.clone(), false, self.ticks));
+        let instance = Instance::new(terms.name.clone(), false, self.ticks);
+        lobby.instances.insert(ticket, Instance { opener: Some(opener), ..instance });
         lobby.charters.push_back(Charter { lobby: terms.name.clone(), ticket });
         Some(ticket)
     }
@@ -282,9 +301,10 @@ impl Game {
             };
             let found =
                 lobby.instances.iter().find(|(_, it)| has_room(it)).map(|(ticket, _)| *ticket);
-            if let Some(ticket) = found.or_else(|| {
-                (waiting >= terms.min_players).then(|| self.charter(sim, terms)).flatten()
-            }) {
+            let may_open = waiting >= terms.min_players && !lobby.has_one_of_its_own(party);
+            if let Some(ticket) =
+                found.or_else(|| may_open.then(|| self.charter(sim, terms, party[0])).flatten())
+            {
                 self.books.company.lobby.invite(ticket, party, self.ticks);
                 waiting -= party.len();
             }
@@ -333,6 +353,7 @@ impl Instance {
         Instance {
             lobby,
             sim: None,
+            opener: None,
             is_ready,
             guests: BTreeMap::new(),
             used_at: tick,
