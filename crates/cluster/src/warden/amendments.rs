@@ -65,7 +65,8 @@ impl Warden {
     fn is_cut_off(&mut self, now: Duration) -> bool {
         let Some(me) = self.standing.node else { return false };
         let has_heard = |node: NodeId, ms: u64| {
-            let is_beating = self.watches.get(&node).is_some_and(|it| now < it.since + NOTICE);
+            let is_beating =
+                self.watches.get(&node).is_some_and(|it| it.is_timed && now < it.since + NOTICE);
             is_beating
                 && self.standing.beats.iter().any(|it| it.node == node && it.hearing_ms >= ms)
         };

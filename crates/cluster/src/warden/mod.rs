@@ -97,6 +97,8 @@ struct Watch {
     since: Duration,
     /// It has been seen to change.
     is_alive: bool,
+    /// That was between two sightings that were close together, so it is known when.
+    is_timed: bool,
 }
 
 pub struct Warden {
@@ -302,6 +304,7 @@ impl Warden {
                     count: *count,
                     since: now,
                     is_alive: old.is_some_and(|it| it.count != *count),
+                    is_timed: is_unbroken && old.is_some(),
                 },
             };
             self.watches.insert(*node, watch);

@@ -22,8 +22,11 @@ pub fn writer_fault(lab: &Lab) -> Option<String> {
 
 /// Every ghost is exactly its entity, and the store says who has each saved one that is in memory.
 pub fn faults_at_rest(lab: &mut Lab) -> Vec<String> {
-    let mut faults =
-        Vec::from_iter((!lab.is_whole()).then(|| "the cluster is not whole".to_owned()));
+    let mut faults: Vec<_> =
+        lab.nodes.iter().filter_map(|it| Some(it.warden.exclusion()?.to_string())).collect();
+    faults.extend(
+        (!lab.is_whole()).then(|| format!("the cluster is not whole: {:?}", lab.chart().nodes)),
+    );
     let (mut holders, mut rows) = (BTreeMap::new(), BTreeSet::new());
     let _ = lab.disk.store.scan(&[Table::Holders, Table::Entities], &mut |table, record| {
         match table {

@@ -164,3 +164,15 @@ fn a_cluster_that_is_stopped_while_its_bus_is_down_still_saves() {
     lab.run(seconds(5.0));
     assert!(lab.nodes.iter().all(|node| !node.is_up));
 }
+
+#[test]
+fn a_survivor_does_not_take_a_dead_node_for_a_live_one_while_the_store_is_slow() {
+    let mut lab = astride("", &[-20.0, 20.0]);
+    let dead = lab.node_of(lab.chart().steward().unwrap()).unwrap();
+    let survivor = lab.nodes[1 - dead].standing.node;
+    lab.run(seconds(6.0));
+    lab.crash(dead, false);
+    lab.disk.ailment.delay = seconds(0.9);
+    lab.run(seconds(15.0));
+    assert_eq!(lab.nodes[1 - dead].standing.node, survivor);
+}
