@@ -22,6 +22,12 @@ fn gathered(nodes: usize) -> Lab {
     lab
 }
 
+/// Player 0 leads, and player 1 follows.
+fn form_party(lab: &mut Lab) {
+    does(lab, 0, "party.invite", &[("player", "Player 1".into())]);
+    does(lab, 1, "party.accept", &[("player", "Player 0".into())]);
+}
+
 fn named(lobby: &str) -> [(&'static str, Value); 1] {
     [("lobby", lobby.into())]
 }
@@ -74,8 +80,7 @@ fn a_script_takes_a_party_into_an_instance_that_players_cannot_ask_for_and_each_
  {
     let mut lab = gathered(2);
     assert_eq!(ask(&mut lab, 0, "lobby.open", &named("Crypt")), "there is no such lobby");
-    does(&mut lab, 0, "party.invite", &[("player", "Player 1".into())]);
-    does(&mut lab, 1, "party.accept", &[("player", "Player 0".into())]);
+    form_party(&mut lab);
     [0, 2].into_iter().for_each(|player| does(&mut lab, player, "Descend", &[]));
     lab.run(seconds(2.0));
     assert_eq!(printed(&mut lab), ["Player 0 Crypt", "Player 1 Crypt", "Player 2 Crypt"]);
@@ -116,8 +121,7 @@ fn the_players_of_an_instance_that_is_lost_or_drained_are_back_in_the_open_world
 #[test]
 fn an_instance_whose_players_have_all_dropped_is_given_nobody_new_and_closes() {
     let mut lab = gathered(1);
-    does(&mut lab, 0, "party.invite", &[("player", "Player 1".into())]);
-    does(&mut lab, 1, "party.accept", &[("player", "Player 0".into())]);
+    form_party(&mut lab);
     does(&mut lab, 0, "lobby.queue", &named("Duel"));
     lab.run(seconds(2.0));
     does(&mut lab, 1, "lobby.leave", &[]);
@@ -136,8 +140,7 @@ fn an_instance_whose_players_have_all_dropped_is_given_nobody_new_and_closes() {
 #[test]
 fn a_player_cannot_open_one_instance_after_another() {
     let mut lab = gathered(1);
-    does(&mut lab, 0, "party.invite", &[("player", "Player 1".into())]);
-    does(&mut lab, 1, "party.accept", &[("player", "Player 0".into())]);
+    form_party(&mut lab);
     does(&mut lab, 0, "lobby.open", &named("Duel"));
     lab.run(seconds(1.0));
     assert_eq!(
