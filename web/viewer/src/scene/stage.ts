@@ -5,6 +5,7 @@ import type { Gaze } from "../controls/gaze.js";
 import { pivotOf } from "../controls/viewpoint.js";
 import type { Cue } from "../effects/cues.js";
 import { clearM } from "../world/entities.js";
+import { Budget } from "./budget.js";
 import { Camera } from "./camera.js";
 import type { Actor } from "./crowd/actor.js";
 import { Crowd } from "./crowd/crowd.js";
@@ -32,6 +33,7 @@ export class Stage {
   readonly terrain: Terrain;
   readonly camera: Camera;
   readonly hands = new Hands();
+  private readonly budget = new Budget();
   private readonly shading: Shading;
   private readonly ground: Ground;
   private readonly grass: Grass;
@@ -76,6 +78,7 @@ export class Stage {
       this.world = client.world;
       this.scenery = new Scenery(client.world);
     }
+    this.budget.spend();
     const { camera, crowd, solids, scenery } = this;
     crowd.track(client, scenery.plan, elapsedS);
     const own = client.avatar === undefined ? undefined : crowd.actors.get(client.avatar);
