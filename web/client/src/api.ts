@@ -1,5 +1,6 @@
 // The types that a game sees.
 import type { Catalogue, Declarations, Piece, ViewerSettings } from "./declarations.js";
+import type { Assets, Land } from "./land/api.js";
 import type { Views } from "./views.js";
 
 export interface Options {
@@ -173,7 +174,8 @@ export interface Terrain {
 export interface World extends Declarations {
   readonly name: string;
   readonly tickRate: number;
-  readonly terrain: Terrain;
+  /** Absent in an endless world, whose ground is {@link Client.land}. */
+  readonly terrain?: Terrain;
   readonly scenery: readonly Piece[];
   readonly viewer: ViewerSettings;
   /** Absent if the world has no items. */
@@ -197,6 +199,8 @@ export interface Client<T extends Types = Types> {
    */
   login: string | undefined;
   readonly world: World | undefined;
+  readonly land: Land;
+  readonly assets: Assets;
   /** Replaced whole on each change. Each welcome empties it, and the views come again. */
   readonly views: Views;
   readonly avatar: EntityId | undefined;

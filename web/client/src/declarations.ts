@@ -43,13 +43,16 @@ export interface Part {
 }
 
 export interface Look {
-  readonly model?: "figure";
+  /** `figure`, or an asset's path. */
+  readonly model?: string;
+  /** Of the model. Left out, it is 1. */
+  readonly scale?: number;
   readonly colour?: Paint;
   readonly parts: readonly Part[];
   /** Each of these two is a `Component.field`. */
   readonly label?: string;
   readonly bar?: string;
-  /** `spin`, `bob`, `aim` or `fallen`, or a `Component.field` that may hold one of those. */
+  /** `spin`, `bob`, `aim`, `fallen` or a model's clip, or a `Component.field` that may hold one. */
   readonly animation?: string;
   readonly trail?: string;
 }
@@ -86,7 +89,8 @@ export interface Effect {
   readonly at?: string;
   /** The event's field that a text shows. */
   readonly text?: string;
-  readonly sound?: "shot" | "boom" | "chime" | "thud" | "whoosh";
+  /** `shot`, `boom`, `chime`, `thud` or `whoosh`, or an asset's path. */
+  readonly sound?: string;
   readonly colour?: string;
   readonly sizeM?: number;
   readonly seconds?: number;

@@ -5,6 +5,7 @@ import { Shell } from "./shell/shell.js";
 export { Accounts, ApiError } from "./accounts.js";
 export type * from "./api.js";
 export type * from "./declarations.js";
+export type * from "./land/api.js";
 export { type LobbyControls, lobbyOf } from "./lobby.js";
 export type * from "./views.js";
 

@@ -6,7 +6,6 @@ const FORMS = ["box", "ramp", "cylinder", "ball", "cone", "ring"] as const;
 const SUBSTANCES = ["solid", "ladder", "water", "decor"] as const;
 const SURFACES = ["plain", "concrete", "brick", "wood", "metal", "leaves", "glow"] as const;
 const EFFECTS = ["beam", "burst", "text", "sound"] as const;
-const SOUNDS = ["shot", "boom", "chime", "thud", "whoosh"] as const;
 
 /** The room that something takes up. A cylinder or a ball is as wide as the first of its size. */
 export type Collider = Pick<Piece, "shape" | "size">;
@@ -31,7 +30,8 @@ export function readPiece(value: unknown): Piece {
 export function readLook(value: unknown): Look {
   const look = json.object(value);
   return {
-    model: json.optional(look.model, (model) => json.oneOf(model, ["figure"])),
+    model: json.optional(look.model, json.text),
+    scale: json.optional(look.scale, json.real),
     colour: json.optional(look.colour, readPaint),
     parts: json.list(look.parts ?? [], readPart),
     label: json.optional(look.label, json.text),
@@ -68,7 +68,7 @@ export function readEffect(value: unknown): Effect {
     kind: json.oneOf(effect.kind, EFFECTS),
     at: json.optional(effect.at, json.text),
     text: json.optional(effect.text, json.text),
-    sound: json.optional(effect.sound, (sound) => json.oneOf(sound, SOUNDS)),
+    sound: json.optional(effect.sound, json.text),
     colour: json.optional(effect.colour, json.text),
     sizeM: json.optional(effect.size_m, json.real),
     seconds: json.optional(effect.seconds, json.real),

@@ -1,9 +1,11 @@
 // What every client of a world is told, on joining and after each reload.
 import type { Terrain, World } from "../api.js";
 import type { Catalogue, Piece, ViewerSettings } from "../declarations.js";
+import type { LandInfo } from "../land/api.js";
 import { Malformed } from "./bits.js";
 import { readCatalogue } from "./catalogue.js";
 import * as json from "./json.js";
+import { type Listing, readLand, readListing } from "./land.js";
 import { currentDeclarations, readSchema, type Schema } from "./schema.js";
 
 const MIN_TICK_RATE = 5;
@@ -12,7 +14,12 @@ const MAX_TICK_RATE = 120;
 export interface WorldInfo {
   readonly name: string;
   readonly tickRate: number;
+  /** Empty in an endless world, which has `land` instead. */
   readonly terrainHash: string;
+  readonly land?: LandInfo;
+  /** Where content is, if not on the server. */
+  readonly contentUrl?: string;
+  readonly assets: ReadonlyMap<string, Listing>;
   readonly motor: MotorSettings;
   readonly viewer: ViewerSettings;
   readonly schema: Schema;
@@ -54,6 +61,9 @@ export function readWorld(value: unknown): WorldInfo {
     name: json.text(world.name),
     tickRate,
     terrainHash: json.text(world.terrain),
+    land: json.optional(world.land, readLand),
+    contentUrl: json.optional(world.content_url, json.text),
+    assets: json.map(world.assets ?? {}, readListing),
     motor,
     viewer: {
       camera: json.oneOf(viewer.camera, ["first_person", "third_person"]),
