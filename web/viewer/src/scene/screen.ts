@@ -17,7 +17,7 @@ const MAX_PIXEL_RATIO = 2;
 const SOFTWARE = { leastRatio: 0.5, step: 0.125, slowMs: 140, quickMs: 60, maxTexels: 2048 };
 
 export class Screen {
-  private readonly renderer: WebGLRenderer;
+  readonly renderer: WebGLRenderer;
   /** Counts the times that the browser has thrown away all that was baked. */
   restorations = 0;
   private softwareRatio: number;

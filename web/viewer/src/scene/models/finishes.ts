@@ -1,0 +1,68 @@
+// The few materials that draw every model. A new model brings no shader to compile in mid-game.
+import type { Assets } from "@throng/client";
+import { DataTexture, DoubleSide, FrontSide, NoBlending, type ShaderMaterial } from "three";
+import type { Shading } from "../shading.js";
+import { colourFrom } from "../shapes/solid.js";
+import type { Finish } from "./decoding/decoded.js";
+import painting from "./model.glsl?raw";
+import type { Model, Surface } from "./model.js";
+import skinning from "./skinning.glsl?raw";
+
+const WHITE = "#ffffff";
+/** For a map whose mean colour the world does not give. */
+const GREY = "#b0b0b0";
+const NO_GLOW = [0, 0, 0];
+
+export class Finishes {
+  private readonly blank = new DataTexture(new Uint8Array([255, 255, 255, 255]));
+  /** Opaque and then blended; of each, with one side and then with two. */
+  readonly materials: ShaderMaterial[];
+
+  constructor(shading: Shading) {
+    this.blank.needsUpdate = true;
+    const names = Object.keys(this.valuesOf());
+    const uniforms = Object.fromEntries(names.map((name) => [name, { value: null }]));
+    // Without `NoBlending`, three.js would compile the opaque ones apart.
+    const blendings = [{ blending: NoBlending }, { transparent: true, depthWrite: false }];
+    this.materials = blendings.flatMap((blending) =>
+      [FrontSide, DoubleSide].map((side) =>
+        shading.material(`${skinning}\n${painting}`, { ...blending, side, uniforms }),
+      ),
+    );
+  }
+
+  materialOf({ isBlended, isTwoSided }: Finish): ShaderMaterial {
+    return this.materials[Number(isBlended) * 2 + Number(isTwoSided)];
+  }
+
+  /** Sets up one of these materials, or its twin for shadows, for the next draw call. */
+  apply(material: ShaderMaterial, model: Model, surface: Surface, assets?: Assets): void {
+    for (const [name, value] of Object.entries(this.valuesOf(model, surface, assets)))
+      material.uniforms[name].value = value;
+    material.uniformsNeedUpdate = true;
+  }
+
+  dispose(): void {
+    this.blank.dispose();
+  }
+
+  private valuesOf(model?: Model, surface?: Surface, assets?: Assets) {
+    const { blank } = this;
+    const { finish, maps: { colourMap, glowMap, normalMap } = {} } = surface ?? {};
+    const awaited = colourMap?.value ? undefined : finish?.maps.colourMap;
+    return {
+      rig: model?.rig ?? blank,
+      joints: model?.joints,
+      colourMap: colourMap?.value ?? blank,
+      glowMap: glowMap?.value ?? blank,
+      normalMap: normalMap?.value ?? blank,
+      standIn: colourFrom(awaited ? (assets?.listed.get(awaited.path)?.colour ?? GREY) : WHITE),
+      glow: glowMap && !glowMap.value ? NO_GLOW : finish?.glow,
+      roughness: finish?.roughness,
+      cutoff: finish?.cutoff,
+      isBlended: finish?.isBlended,
+      isLit: finish?.isLit,
+      isBumpy: normalMap?.value !== undefined,
+    };
+  }
+}

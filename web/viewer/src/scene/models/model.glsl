@@ -1,0 +1,65 @@
+// Lights a surface of a model.
+
+uniform sampler2D colourMap;
+uniform sampler2D glowMap;
+uniform sampler2D normalMap;
+uniform vec3 standIn; // The colour map's mean until it has loaded, and then white.
+uniform vec3 glow;
+uniform float roughness;
+uniform float cutoff;
+uniform bool isBlended;
+uniform bool isLit;
+uniform bool isBumpy;
+
+varying vec3 at;
+varying vec3 facing;
+varying vec2 spot;
+varying vec4 painted;
+
+#ifdef VERTEX
+
+attribute vec4 paint;
+
+void main() {
+  vec3 point = position;
+  facing = normal;
+  pose(point, facing);
+  at = placed(point);
+  facing = turned(turn, facing);
+  spot = uv;
+  vec3 tint = vec3((ivec3(motion.w) >> ivec3(16, 8, 0)) & 255) / 255.0;
+  painted = paint * vec4(standIn * pow(tint, vec3(2.2)), 1.0);
+  gl_Position = toClip(at);
+}
+
+#else
+
+// The map's axes are found from how its coordinates change over the screen, so no tangents are kept.
+vec3 bumped(vec3 normal) {
+  vec3 alongX = cross(dFdy(at), normal), alongY = cross(normal, dFdx(at));
+  vec3 across = alongX * dFdx(spot.x) + alongY * dFdy(spot.x);
+  vec3 down = alongX * dFdx(spot.y) + alongY * dFdy(spot.y);
+  float scale = inversesqrt(max(max(dot(across, across), dot(down, down)), 1e-30));
+  vec3 bump = texture(normalMap, spot).xyz * 2.0 - 1.0;
+  return normalize((across * bump.x - down * bump.y) * scale + normal * bump.z);
+}
+
+vec3 lit(vec3 colour) {
+  vec3 face = normalize(gl_FrontFacing ? facing : -facing), ray = normalize(at);
+  vec3 normal = isBumpy ? bumped(face) : face;
+  float sunlit = sunlitAt(at, face);
+  // A little light from the eye keeps a model's colour when the sun is behind it.
+  float fill = 0.06 + 0.16 * max(-dot(normal, ray), 0.0);
+  float gloss = (1.0 - roughness) * (1.0 - roughness);
+  float glint = gloss * pow(max(dot(reflect(ray, normal), sun), 0.0), 4.0 + 80.0 * gloss);
+  return colour * (light(normal, sunlit) * 0.8 + fill) + SUNLIGHT * sunlit * 0.4 * glint;
+}
+
+void main() {
+  vec4 colour = painted * texture(colourMap, spot);
+  if (isLit) colour.rgb = lit(colour.rgb) + glow * texture(glowMap, spot).rgb;
+  if (colour.a < cutoff) discard;
+  gl_FragColor = vec4(display(throughHaze(colour.rgb, at)).rgb, isBlended ? colour.a : 1.0);
+}
+
+#endif
