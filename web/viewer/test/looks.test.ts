@@ -1,13 +1,13 @@
 // What is drawn for a prefab, and what stands on what.
-import type { Piece, Prefab, Terrain } from "@throng/client";
+import type { Piece, Prefab } from "@throng/client";
 import { Vector3 } from "three";
 import { expect, test } from "vitest";
 import { Actor } from "../src/scene/crowd/actor.js";
 import { Outfit } from "../src/scene/crowd/outfit.js";
-import { Plan } from "../src/scene/scenery/plan.js";
+import { Plan, Plot } from "../src/scene/scenery/plan.js";
 import { colourOf, holds } from "../src/world/fields.js";
 
-const LEVEL = { heightM: () => 0 } as Partial<Terrain> as Terrain;
+const LEVEL = { heightM: () => 0 };
 const CUBE = { shape: "box", size: [2, 2, 2] } as const;
 
 test.each<[Partial<Prefab>, string[]]>([
@@ -36,13 +36,13 @@ test("a tilted body turns about the middle of its collider", () => {
   const pose = { x: 5, y: 0, z: 0, yaw: 1 };
   const actor = new Actor(entity, outfitOf({ body: "dynamic", collider: CUBE }), pose);
 
-  actor.moveTo(pose, new Plan(LEVEL, []), 1 / 60);
+  actor.moveTo(pose, planOf([]), 1 / 60);
 
   expect(actor.originM.distanceTo(new Vector3(5, 2, 0))).toBeLessThan(1e-6);
 });
 
 test.each([0, 1e6])("%d m out, feet find a turned ramp and not the roof above it", (x) => {
-  const plan = new Plan(LEVEL, [
+  const plan = planOf([
     piece({ shape: "ramp", at: [x, 0, 0], size: [2, 2, 20], yaw: Math.PI / 2 }),
     piece({ at: [x, 4, 0], size: [1000, 0.5, 1000] }),
   ]);
@@ -53,13 +53,19 @@ test.each([0, 1e6])("%d m out, feet find a turned ramp and not the roof above it
 });
 
 test("grass grows under a bridge, and not through a floor", () => {
-  const plan = new Plan(LEVEL, [piece({ size: [4, 0.05, 4] }), piece({ at: [9, 3, 0] })]);
+  const plan = planOf([piece({ size: [4, 0.05, 4] }), piece({ at: [9, 3, 0] })]);
 
   expect([plan.isPaved(1, 0, 1), plan.isPaved(9, 0, 0)]).toEqual([true, false]);
 });
 
 function outfitOf(options: Partial<Prefab>): Outfit {
   return new Outfit({ name: "Thing", body: "static", look: { parts: [] }, ...options });
+}
+
+function planOf(pieces: Piece[]): Plan {
+  const plot = new Plot();
+  for (const each of pieces) plot.add(each);
+  return new Plan(LEVEL, [plot]);
 }
 
 function piece(options: Partial<Piece>): Piece {

@@ -32,10 +32,13 @@ export interface Viewer<T extends Types = Types> {
   toScreen(at: Vec3): ScreenPoint | undefined;
   /** Links a style sheet of the `client/` folder, such as `"style.css"`. */
   addStyle(path: string): Promise<void>;
-  /** Plays one of the viewer's sounds, from a point of the world if one is given. */
-  play(sound: "shot" | "boom" | "chime" | "thud" | "whoosh", at?: Vec3): void;
+  /** Plays one of the viewer's sounds or a world's sound file, from a point if one is given. */
+  play(
+    sound: "shot" | "boom" | "chime" | "thud" | "whoosh" | `${string}/${string}`,
+    at?: Vec3,
+  ): void;
   /** Hides a part of the viewer's own display, which the module draws in its own way. */
-  hide(part: "crosshair" | "dock" | "keys" | "labels" | "overlay" | "prompt"): void;
+  hide(part: "crosshair" | "dock" | "keys" | "labels" | "minimap" | "overlay" | "prompt"): void;
 }
 
 /** In CSS pixels from the top left of {@link Viewer.element}. */

@@ -68,7 +68,10 @@ function entriesFor(client: Client, added: Entry[], mutes: boolean): Entry[] {
   const { camera, crouches, dashes, module } = world.viewer;
   const when = (shown: boolean, ...entries: Entry[]) => (shown ? entries : []);
   const effects = [...world.events.values()].flatMap((event) => event.effects);
-  const hasSound = module !== undefined || effects.some(({ kind }) => kind === "sound");
+  const hasSound =
+    module !== undefined ||
+    effects.some(({ kind }) => kind === "sound") ||
+    [...client.assets.listed.keys()].some((path) => path.startsWith("sounds/"));
   return [
     ["WASD", "move"],
     ["Shift", camera === "first_person" ? "sprint" : "walk"],

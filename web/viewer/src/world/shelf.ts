@@ -70,6 +70,8 @@ export class Shelf<Key extends { readonly path: string }, Value> {
         continue;
       }
       const hash = assets.listed.get(entry.key.path)?.hash ?? "";
+      // A client lists nothing until it has joined, and a file can go before the zone that uses it.
+      if (hash === "" && (entry.value !== undefined || assets.listed.size === 0)) continue;
       if (hash !== entry.hash || (isNewClient && entry.loading))
         void this.load(entry, hash, assets);
       else if (entry.loading) entry.loading.distanceM = entry.nearestM;

@@ -1,9 +1,11 @@
-// One entity as it is drawn: where it stands, how it is turned and, for a figure, its posture.
+// One entity as it is drawn: where it stands, how it is turned and, for a figure or a model, its posture.
 import type { Entity, Pose } from "@throng/client";
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { turnBetween } from "../../controls/viewpoint.js";
 import { stanceOf } from "../../world/entities.js";
 import { fieldOf, holds } from "../../world/fields.js";
+import { Animator, type Gait, gaitOf, rateOf } from "../models/clips.js";
+import type { Model } from "../models/model.js";
 import type { Plan } from "../scenery/plan.js";
 import { colliderSize } from "../shapes/forms.js";
 import { UP } from "../shapes/solid.js";
@@ -19,6 +21,10 @@ const MAX_SPEED_M_PER_S = 9;
 const AIRBORNE_ABOVE_M = 0.2;
 /** One that has kept its height this long stands on something, if only on another entity. */
 const LANDED_AFTER_S = 0.15;
+/** On a model, whose shape the plan lacks, a steeper rise over run is a jump or a fall. */
+const STEEPEST_WALK = 0.8;
+/** Ground and zones can come after the entities that stand on them. */
+const FLOOR_TRUSTED_S = 0.5;
 const SPIN_PER_S = 2.4;
 const BOB = { heightM: 0.12, perS: 2.6 };
 const CHEST_M = 1.1;
@@ -33,6 +39,8 @@ export class Actor {
   readonly originM = new Vector3();
   readonly turn = new Quaternion();
   readonly posture: Posture;
+  /** Where its model is in its clips. */
+  readonly animator: Animator;
   readonly hue: number;
   readonly variety: number;
   /** How far it moved in the last frame. */
@@ -43,6 +51,8 @@ export class Actor {
   private readonly attitude = new Quaternion();
   private ageS = 0;
   private levelS = LANDED_AFTER_S;
+  private floorAgeS = 0;
+  private gait: Gait = "idle";
 
   constructor(
     public entity: Entity,
@@ -53,6 +63,7 @@ export class Actor {
     this.hue = hueOf(entity.id);
     this.variety = varietyOf(entity.id);
     this.posture = new Posture(this.variety * TAU);
+    this.animator = new Animator(this.variety);
     this.attitude.setFromAxisAngle(UP, pose.yaw);
   }
 
@@ -82,8 +93,7 @@ export class Actor {
     pose.x = next.x;
     pose.y = next.y;
     pose.z = next.z;
-    if (this.ageS === 0 || this.movedM.lengthSq() > 0)
-      this.floorM = plan.floorM(pose.x, pose.y, pose.z);
+    this.findFloor(plan, elapsedS);
     this.originM.copy(pose);
     this.orient(plan, eased(TILT_EASING_PER_S));
     this.animate(eased(EASING_PER_S), elapsedS);
@@ -100,6 +110,19 @@ export class Actor {
   get animation(): unknown {
     const { animation } = this.outfit.look;
     return animation?.includes(".") ? fieldOf(this.entity, animation) : animation;
+  }
+
+  private findFloor(plan: Plan, elapsedS: number): void {
+    const { pose, movedM } = this;
+    const isDue = (this.floorAgeS += elapsedS) > FLOOR_TRUSTED_S * (1 + this.variety);
+    if (this.ageS > 0 && movedM.lengthSq() === 0 && !isDue) return;
+    const stood = this.ageS === 0 || pose.y - movedM.y - this.floorM < AIRBORNE_ABOVE_M;
+    this.floorAgeS = 0;
+    this.floorM = plan.floorM(pose.x, pose.y, pose.z);
+    if (this.outfit.prefab.body !== "avatar" || pose.y <= this.floorM) return;
+    const isWalk = stood && Math.abs(movedM.y) <= STEEPEST_WALK * Math.hypot(movedM.x, movedM.z);
+    if ((isWalk || this.levelS >= LANDED_AFTER_S) && plan.isAmongModels(pose.x, pose.z))
+      this.floorM = pose.y;
   }
 
   private orient(plan: Plan, easing: number): void {
@@ -141,23 +164,31 @@ export class Actor {
     if (animation === "spin") this.turn.multiply(rotation.setFromAxisAngle(UP, timeS * SPIN_PER_S));
     if (animation === "bob") this.originM.y += BOB.heightM * (1 + Math.sin(timeS * BOB.perS));
     if (outfit.isFigure) {
-      this.moveLimbs(easing, elapsedS);
+      this.moveLimbs(this.takePace(easing, elapsedS), easing, elapsedS);
       this.tip(rotation.setFromEuler(euler.set(posture.dive, 0, 0)), CHEST_M);
     } else {
-      posture.advance(animation === "fallen" ? "fallen" : "standing", false, easing, elapsedS);
+      const { model } = outfit;
+      if (model?.rig) this.playClip(model, this.takePace(easing, elapsedS), elapsedS);
+      const topples = animation === "fallen" && !model?.repertoire.of("fallen");
+      posture.advance(topples ? "fallen" : "standing", false, easing, elapsedS);
     }
     const { fallen } = posture.weights;
     if (fallen > 0.001) {
       const middleM = outfit.heightM / 2;
-      const restM = outfit.isFigure ? LYING_ABOVE_M : outfit.footprintM.z;
-      this.tip(rotation.setFromEuler(euler.set((-fallen * Math.PI) / 2, 0, 0)), middleM);
+      const { x, z } = outfit.footprintM;
+      // A beast falls on its side.
+      const rolls = outfit.model !== undefined && z > 2 * x;
+      const restM = outfit.isFigure ? LYING_ABOVE_M : rolls ? x : z;
+      const angle = (-fallen * Math.PI) / 2;
+      this.tip(rotation.setFromEuler(euler.set(rolls ? 0 : angle, 0, rolls ? angle : 0)), middleM);
       this.originM.y -= (middleM - restM) * fallen;
     }
   }
 
-  private moveLimbs(easing: number, elapsedS: number): void {
+  /** Follows how fast it goes and which way, and returns its stance. */
+  private takePace(easing: number, elapsedS: number): string {
     const { posture, movedM, pose, animation } = this;
-    let stance = animation === "fallen" ? "fallen" : stanceOf(this.entity);
+    const stance = animation === "fallen" ? "fallen" : stanceOf(this.entity);
     const goneM = stance === "climbing" ? movedM.length() : Math.hypot(movedM.x, movedM.z);
     posture.speedMPerS +=
       (Math.min(goneM / elapsedS, MAX_SPEED_M_PER_S) - posture.speedMPerS) * easing;
@@ -167,9 +198,22 @@ export class Actor {
     }
     this.levelS = Math.abs(movedM.y) < 0.1 * elapsedS ? this.levelS + elapsedS : 0;
     const isAirborne = pose.y - this.floorM > AIRBORNE_ABOVE_M && this.levelS < LANDED_AFTER_S;
-    if (stance === "standing" && isAirborne) stance = "flying";
+    return stance === "standing" && isAirborne ? "flying" : stance;
+  }
+
+  private moveLimbs(stance: string, easing: number, elapsedS: number): void {
+    const { posture, animation } = this;
     const holdsPart = this.outfit.fittings.some((each) => each.part.held && this.wears(each));
     posture.advance(stance, (holdsPart || animation === "aim") && this.canHold, easing, elapsedS);
+  }
+
+  private playClip({ repertoire }: Model, stance: string, elapsedS: number): void {
+    const { animation } = this;
+    const { speedMPerS } = this.posture;
+    this.gait = gaitOf(stance, speedMPerS, this.gait);
+    const named = typeof animation === "string" ? repertoire.named(animation) : undefined;
+    const play = named ?? repertoire.of(this.gait);
+    this.animator.advance(repertoire, play, rateOf(play, speedMPerS), elapsedS);
   }
 
   /** Turns it further, about a point on its own upright axis. */

@@ -1,11 +1,13 @@
-// Draws every entity in view: figures near and far, the parts of looks, and shadows.
-import type { Client, EntityId, Pose, Prefab } from "@throng/client";
+// Draws every entity in view: figures near and far, models, the parts of looks, and shadows.
+import type { Client, Entity, EntityId, Pose, Prefab } from "@throng/client";
 import { CustomBlending, Group, PlaneGeometry, SrcColorFactor, ZeroFactor } from "three";
 import { appearanceOf } from "../../world/appearance.js";
 import { parentOf } from "../../world/entities.js";
 import { colourOf } from "../../world/fields.js";
+import { type Budget, URGENCY } from "../budget.js";
 import type { Camera } from "../camera.js";
 import { Instances } from "../instances.js";
+import type { Models } from "../models/models.js";
 import type { Plan } from "../scenery/plan.js";
 import { DRAW_ORDER, type Shading } from "../shading.js";
 import { colourFrom } from "../shapes/solid.js";
@@ -17,12 +19,15 @@ import { detailedFigureModel, simpleFigureModel } from "./models.js";
 import { Outfit } from "./outfit.js";
 import { drawParts } from "./parts.js";
 import shadowSource from "./shadow.glsl?raw";
+import { Troupe } from "./troupe.js";
 
 const DETAIL_RANGE_M = 40;
 const MAX_DETAILED = 80;
 const SHADOW_RANGE_M = 200;
 /** Added to an actor's own bound, to take in its shadow. */
 const SHADOW_REACH_M = 1.5;
+/** So many newcomers are drawn in the frame that they come, as a shot must be. The rest queue. */
+const ADMITTED_AT_ONCE = 16;
 const FIGURE_ATTRIBUTES = ["turn", "legs", "arms", "trunk", "tint", "dress", "style"];
 
 export class Crowd {
@@ -32,10 +37,17 @@ export class Crowd {
   visible: Actor[] = [];
   private readonly outfits = new WeakMap<Prefab, Outfit>();
   private readonly batches;
+  private readonly troupe: Troupe;
+  private isAdmitting = false;
   private readonly pose: Pose = { x: 0, y: 0, z: 0, yaw: 0 };
   private readonly traits = new Float32Array(FIGURE_ATTRIBUTES.length * 4);
 
-  constructor(shading: Shading) {
+  constructor(
+    shading: Shading,
+    models: Models,
+    private readonly budget: Budget,
+  ) {
+    this.troupe = new Troupe(models, budget);
     const paint = shading.material(figureSource);
     const shade = shading.material(shadowSource, {
       blending: CustomBlending,
@@ -51,7 +63,7 @@ export class Crowd {
         "bulk",
       ]),
     };
-    this.group.add(...Object.values(this.batches).map((batch) => batch.mesh));
+    this.group.add(this.troupe.group, ...Object.values(this.batches).map((batch) => batch.mesh));
   }
 
   /** Moves every actor to where its entity is now. */
@@ -61,17 +73,17 @@ export class Crowd {
       if (!client.entities.has(id)) actors.delete(id);
     }
     const vehicles: Actor[] = [];
+    let admitted = 0;
     for (const entity of client.entities.values()) {
-      const prefab = client.world?.prefabs.get(entity.prefab);
-      const pose = prefab && client.pose(entity.id, this.pose);
-      if (!pose) continue;
-      const outfit = this.outfitOf(prefab);
       let actor = actors.get(entity.id);
-      if (!actor) actors.set(entity.id, (actor = new Actor(entity, outfit, pose)));
-      actor.entity = entity;
-      actor.outfit = outfit;
-      actor.moveTo(pose, plan, elapsedS);
-      if (prefab.body === "vehicle") vehicles.push(actor);
+      if (!actor && admitted >= ADMITTED_AT_ONCE && entity.id !== client.avatar) continue;
+      admitted += Number(!actor && client.pose(entity.id, this.pose) !== undefined);
+      actor = this.follow(client, entity, actor, plan, elapsedS);
+      if (actor?.outfit.prefab.body === "vehicle") vehicles.push(actor);
+    }
+    if (admitted >= ADMITTED_AT_ONCE && !this.isAdmitting) {
+      this.isAdmitting = true;
+      this.budget.add(URGENCY.zones, this.admit(client, plan, elapsedS));
     }
     for (const vehicle of vehicles) {
       const driver = parentOf(vehicle.entity);
@@ -81,11 +93,14 @@ export class Crowd {
 
   /** `unseen` is the actor that the camera is inside. */
   draw(camera: Camera, plan: Plan, solids: Solids, unseen: Actor | undefined): void {
+    const { troupe } = this;
     this.visible = [];
+    troupe.clear();
     for (const actor of this.actors.values()) {
+      actor.distanceM = camera.focusM.distanceTo(actor.pose);
+      troupe.dress(actor);
       const boundM = actor.outfit.boundM + SHADOW_REACH_M;
       if (actor === unseen || !camera.frames(actor.originM, 0, boundM)) continue;
-      actor.distanceM = camera.focusM.distanceTo(actor.pose);
       this.visible.push(actor);
     }
     this.visible.sort((a, b) => a.distanceM - b.distanceM);
@@ -94,19 +109,54 @@ export class Crowd {
     for (const batch of batches) batch.clear();
     for (const actor of this.visible) {
       if (actor.outfit.isFigure) this.addFigure(actor, camera);
+      if (actor.outfit.model) troupe.add(actor, camera.eyeM);
       drawParts(actor, solids);
       if (actor.distanceM < SHADOW_RANGE_M) this.addShadow(actor, camera, plan);
     }
     for (const batch of batches) batch.upload();
+    troupe.upload();
   }
 
   dispose(): void {
     for (const batch of Object.values(this.batches)) batch.dispose();
+    this.troupe.dispose();
   }
 
-  private outfitOf(prefab: Prefab): Outfit {
+  private *admit(client: Client, plan: Plan, elapsedS: number) {
+    let admitted = 0;
+    for (const entity of client.entities.values()) {
+      if (this.actors.has(entity.id)) continue;
+      this.follow(client, entity, undefined, plan, elapsedS);
+      if (++admitted % ADMITTED_AT_ONCE === 0) yield;
+    }
+    this.isAdmitting = false;
+  }
+
+  /** Makes the entity's actor if it has none. One that is nowhere gets none. */
+  private follow(
+    client: Client,
+    entity: Entity,
+    actor: Actor | undefined,
+    plan: Plan,
+    elapsedS: number,
+  ): Actor | undefined {
+    const prefab = client.world?.prefabs.get(entity.prefab);
+    const pose = prefab && client.pose(entity.id, this.pose);
+    if (!pose) return undefined;
+    const outfit = this.outfitOf(prefab, client);
+    if (!actor) this.actors.set(entity.id, (actor = new Actor(entity, outfit, pose)));
+    actor.entity = entity;
+    actor.outfit = outfit;
+    actor.moveTo(pose, plan, elapsedS);
+    return actor;
+  }
+
+  private outfitOf(prefab: Prefab, { assets }: Client): Outfit {
     let outfit = this.outfits.get(prefab);
-    if (!outfit) this.outfits.set(prefab, (outfit = new Outfit(prefab)));
+    if (!outfit) {
+      outfit = new Outfit(prefab, assets.listed.get(prefab.look.model ?? "")?.colour);
+      this.outfits.set(prefab, outfit);
+    }
     return outfit;
   }
 

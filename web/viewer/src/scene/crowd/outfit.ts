@@ -1,10 +1,14 @@
 // What is drawn for a prefab, with the defaults for whatever its look leaves out.
 import type { Look, Part, Prefab } from "@throng/client";
 import { Color, Euler, Quaternion, Vector3 } from "three";
+import type { Model } from "../models/model.js";
 import { hash } from "../noise.js";
 import { colliderSize } from "../shapes/forms.js";
 
 export const FIGURE_HEIGHT_M = 1.8;
+const STAND_IN = { sizeM: [0.6, 0.6, 0.6], opacity: 0.55 } as const;
+/** A model seldom fills the box about it. */
+const MODEL_FOOTPRINT_SHARE = 0.7;
 
 export interface Fitting {
   readonly part: Part;
@@ -15,42 +19,75 @@ export interface Fitting {
 export class Outfit {
   readonly look: Look;
   readonly isFigure: boolean;
-  readonly fittings: readonly Fitting[];
+  /** The asset that it is drawn with, if any. */
+  readonly modelPath: string | undefined;
+  /** That asset, once it has loaded. */
+  model: Model | undefined;
+  fittings: readonly Fitting[] = [];
   /** For parts that nothing else paints. */
   readonly colour: string;
-  readonly heightM: number;
+  heightM = 0;
   /** Half the width and depth of what casts a shadow: zero if nothing does. */
   readonly footprintM = new Vector3();
   /** A sphere about the base that takes in all of it, however it is turned. */
-  readonly boundM: number;
+  boundM = 0;
 
-  constructor(readonly prefab: Prefab) {
+  constructor(
+    readonly prefab: Prefab,
+    /** The mean colour of its model. */
+    private readonly standInColour?: string,
+  ) {
     const { look, body, name } = prefab;
-    const isBare = look.model === undefined && look.parts.length === 0;
     this.look = look;
-    this.isFigure = look.model === "figure" || (isBare && body === "avatar");
-    this.fittings = (isBare && !this.isFigure ? colliderParts(prefab) : look.parts).map(fit);
+    this.isFigure = look.model === "figure" || (isBare(look) && body === "avatar");
+    this.modelPath = this.isFigure ? undefined : look.model;
     this.colour = colourFromName(name);
+    this.wear(undefined);
+  }
 
-    let heightM = this.isFigure ? FIGURE_HEIGHT_M : 0;
-    let boundM = heightM;
-    for (const { part, middleM, turn } of this.fittings) {
-      const halfM = halfExtentM(part, turn);
-      boundM = Math.max(boundM, middleM.length() + halfM.length());
-      if (this.isFigure && part.held) continue;
-      heightM = Math.max(heightM, middleM.y + halfM.y);
-      const casts = !part.glow && part.opacity === 1 && part.shape !== "ring";
-      if (casts) this.footprintM.max(halfM.add(absolute(middleM.clone())));
+  /** Takes its measure anew. Without its model, it has a translucent stand-in for it. */
+  wear(model: Model | undefined): void {
+    const { look, prefab, isFigure } = this;
+    const parts = isBare(look) && !isFigure ? colliderParts(prefab) : [...look.parts];
+    if (this.modelPath !== undefined && !model) {
+      const part = colliderParts(prefab)[0] ?? plainPart("ball", STAND_IN.sizeM);
+      parts.push({ ...part, colour: this.standInColour, opacity: STAND_IN.opacity });
     }
-    this.heightM = heightM;
-    this.boundM = boundM;
+    this.model = model;
+    this.fittings = parts.map(fit);
+    this.heightM = this.boundM = isFigure ? FIGURE_HEIGHT_M : 0;
+    this.footprintM.set(0, 0, 0);
+    if (model) this.measureModel(model);
+    for (const fitting of this.fittings) this.measurePart(fitting);
+  }
+
+  private measureModel({ boundsM, reachM, isPlaceholder }: Model): void {
+    const scale = isPlaceholder ? 1 : (this.look.scale ?? 1);
+    this.heightM = Math.max(boundsM.max.y, 0) * scale;
+    this.boundM = reachM * scale;
+    boundsM.getSize(this.footprintM).multiplyScalar((scale * MODEL_FOOTPRINT_SHARE) / 2);
+  }
+
+  private measurePart({ part, middleM, turn }: Fitting): void {
+    const halfM = halfExtentM(part, turn);
+    this.boundM = Math.max(this.boundM, middleM.length() + halfM.length());
+    if (this.isFigure && part.held) return;
+    this.heightM = Math.max(this.heightM, middleM.y + halfM.y);
+    const casts = !part.glow && part.opacity === 1 && part.shape !== "ring";
+    if (casts) this.footprintM.max(halfM.add(absolute(middleM.clone())));
   }
 }
 
+function isBare({ model, parts }: Look): boolean {
+  return model === undefined && parts.length === 0;
+}
+
 function colliderParts({ collider, body }: Prefab): Part[] {
-  if (!collider || body === "trigger") return [];
-  const [shape, size] = [collider.shape, colliderSize(collider)];
-  return [{ shape, size, at: [0, 0, 0], turn: [0, 0, 0], glow: false, opacity: 1, held: false }];
+  return !collider || body === "trigger" ? [] : [plainPart(collider.shape, colliderSize(collider))];
+}
+
+function plainPart(shape: Part["shape"], size: Part["size"]): Part {
+  return { shape, size, at: [0, 0, 0], turn: [0, 0, 0], glow: false, opacity: 1, held: false };
 }
 
 function fit(part: Part): Fitting {

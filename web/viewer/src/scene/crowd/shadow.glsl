@@ -11,6 +11,7 @@ attribute vec4 bulk; // Half the width, the height, half the depth, and the yaw.
 
 void main() {
   float sunlit = sunlitAt(placement.xyz + vec3(0.0, 0.5 * bulk.y, 0.0), sun);
+  sunlit *= smoothstep(0.8, 1.0, length(placement.xyz) / max(figureShadowsM, 1e-3));
   vec2 away = -normalize(sun.xz);
   vec2 offset = position.xy * vec2(1.0, -1.0) * (bulk.xz * 1.5 + 0.08);
   offset = mat2(cos(bulk.w), -sin(bulk.w), sin(bulk.w), cos(bulk.w)) * offset;

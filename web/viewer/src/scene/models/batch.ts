@@ -42,10 +42,11 @@ export class ModelBatch {
 
   constructor(
     private readonly models: Models,
-    path: string,
+    /** An asset's path, or a hold that the batch takes over. */
+    source: string | Held<Model>,
     private readonly castsShadow = true,
   ) {
-    this.held = models.hold(path);
+    this.held = typeof source === "string" ? models.hold(source) : source;
   }
 
   /**

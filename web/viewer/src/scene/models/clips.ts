@@ -21,6 +21,16 @@ const GAITS = {
 } as const;
 const RATE = { least: 0.5, most: 1.8 };
 
+/** One keeps its gait until it is this much slower, so that it does not dither between two. */
+const PACES_M_PER_S = { walk: 0.3, run: 4, keptShare: 0.8 };
+const STANCES: Record<string, Gait | undefined> = {
+  flying: "jump",
+  swimming: "swim",
+  climbing: "climb",
+  driving: "sit",
+  fallen: "fallen",
+};
+
 interface Rule {
   readonly words: readonly string[];
   readonly or?: Gait;
@@ -76,8 +86,9 @@ export class Animator {
   frame = 0;
   fadingFrame = 0;
   fadingShare = 0;
+  /** Of the version of the model that its frames are in. */
+  repertoire: Repertoire | undefined;
   private clip: Clip | undefined;
-  private repertoire: Repertoire | undefined;
 
   /** `progress` is the share of its clip that has played: a crowd starts out of step. */
   constructor(private progress: number) {}
@@ -101,6 +112,14 @@ export class Animator {
     this.progress = play.playsOnce ? Math.min(progress, 1) : MathUtils.euclideanModulo(progress, 1);
     this.frame = frameOf(play.clip, this.progress);
   }
+}
+
+export function gaitOf(stance: string, speedMPerS: number, last: Gait): Gait {
+  const { walk, run, keptShare } = PACES_M_PER_S;
+  const isMoving = speedMPerS > walk * (last === "idle" || last === "crouch" ? 1 : keptShare);
+  if (stance === "crouching") return isMoving ? "sneak" : "crouch";
+  const isRunning = speedMPerS > run * (last === "run" ? keptShare : 1);
+  return STANCES[stance] ?? (isRunning ? "run" : isMoving ? "walk" : "idle");
 }
 
 export function frameOf({ firstFrame, lastFrame }: Clip, progress: number): number {

@@ -52,14 +52,18 @@ vec3 lit(vec3 colour) {
   float fill = 0.06 + 0.16 * max(-dot(normal, ray), 0.0);
   float gloss = (1.0 - roughness) * (1.0 - roughness);
   float glint = gloss * pow(max(dot(reflect(ray, normal), sun), 0.0), 4.0 + 80.0 * gloss);
-  return colour * (light(normal, sunlit) * 0.8 + fill) + SUNLIGHT * sunlit * 0.4 * glint;
+  vec3 falling = light(normal, sunlit) * 0.8 + fill + lamplight(at, normal);
+  return colour * falling + SUNLIGHT * sunlit * 0.4 * glint;
 }
 
 void main() {
   vec4 colour = painted * texture(colourMap, spot);
+#ifndef CASTING
   if (isLit) colour.rgb = lit(colour.rgb) + glow * texture(glowMap, spot).rgb;
+  colour.rgb = display(throughHaze(colour.rgb, at)).rgb;
+#endif
   if (colour.a < cutoff) discard;
-  gl_FragColor = vec4(display(throughHaze(colour.rgb, at)).rgb, isBlended ? colour.a : 1.0);
+  gl_FragColor = vec4(colour.rgb, isBlended ? colour.a : 1.0);
 }
 
 #endif

@@ -76,6 +76,11 @@ export class Model {
   }
 }
 
+/** A hold on a model that is no asset, and goes with the hold. */
+export function soleHold(value: Model): Held<Model> {
+  return { value, hasFailed: false, needAt() {}, release: () => value.dispose() };
+}
+
 function rigTexture(matrices: Float32Array): DataTexture {
   const rows = matrices.length / 4 / RIG_COLUMNS;
   const texture = new DataTexture(matrices, RIG_COLUMNS, rows, RGBAFormat, FloatType);

@@ -19,6 +19,7 @@ const WATER_OPACITY = 0.62;
 /** The sizes of bricks, slabs and planks divide this. */
 const PATTERN_PERIOD_M = 240;
 const PAVING_BELOW_M = 0.45;
+const UNLOADED_BELOW_M = 1e4;
 const LADDER = { railM: 0.07, rungM: 0.045, apartM: 0.32, maxRungs: 200 };
 
 export function solidsOf(piece: Piece, plan: Plan): Solid[] {
@@ -30,10 +31,15 @@ export function solidsOf(piece: Piece, plan: Plan): Solid[] {
   solid.surface = SURFACE[isWater ? "water" : piece.surface];
   solid.colour = colourFrom(piece.colour ?? COLOURS[isWater ? "water" : piece.surface]);
   solid.opacity = isWater ? WATER_OPACITY : 1;
-  const terrainM = plan.floorM(x, -Infinity, z);
+  // Ground that has yet to load is taken to be at its base.
+  const floorM = (feetM: number) => {
+    const foundM = plan.floorM(x, feetM, z);
+    return y - foundM > UNLOADED_BELOW_M ? y : foundM;
+  };
+  const terrainM = floorM(-Infinity);
   solid.isPaving = y + piece.size[1] < terrainM + PAVING_BELOW_M;
   // Asked from just under its base, a thin piece does not find itself.
-  solid.groundM = plan.floorM(x, y - 0.39, z) - solid.middleM.y;
+  solid.groundM = floorM(y - 0.39) - solid.middleM.y;
 
   const { patternM, sizeM } = solid;
   patternM.copy(solid.middleM).applyAxisAngle(UP, -piece.yaw);

@@ -1,28 +1,29 @@
 // The scenery seen from above: what is underfoot at a point, and what the point is inside.
 import type { Piece, Terrain, Vec3 } from "@throng/client";
+import { Box2, Vector2 } from "three";
 
 const CELL_M = 8;
 /** A piece that would fill more cells is tried everywhere instead. */
-const MAX_CELLS = 1024;
+const MAX_CELLS = 256;
 /** A floor this far above the feet still counts, since poses are rounded and extrapolated. */
 const STEP_M = 0.4;
 /** Grass is this tall, and leans out about this far. */
 const GRASS = { heightM: 0.5, reachM: 0.3 };
+const NONE: readonly Piece[] = [];
+
+export type Ground = Pick<Terrain, "heightM">;
+
+const spot = new Vector2();
 
 export class Plan {
-  private readonly cells = new Map<number, Piece[]>();
-  private readonly wide: Piece[] = [];
-
   constructor(
-    private readonly terrain: Terrain,
-    pieces: readonly Piece[],
-  ) {
-    for (const piece of pieces) this.insert(piece);
-  }
+    private readonly ground: Ground,
+    private readonly plots: readonly Plot[],
+  ) {}
 
-  /** The height of the terrain or of solid scenery, whichever is highest under these feet. */
+  /** The height of the ground or of solid scenery, whichever is highest under these feet. */
   floorM(x: number, y: number, z: number): number {
-    let floorM = this.terrain.heightM(x, z);
+    let floorM = this.ground.heightM(x, z);
     for (const piece of this.near(x, z)) {
       const topM = piece.kind === "solid" ? topOf(piece, x, z, 0) : -Infinity;
       if (topM <= y + STEP_M) floorM = Math.max(floorM, topM);
@@ -30,7 +31,12 @@ export class Plan {
     return floorM;
   }
 
-  /** Whether scenery takes the place of the grass at this point of the terrain. */
+  /** Whether a solid model may be underfoot here, of which `floorM` knows nothing. */
+  isAmongModels(x: number, z: number): boolean {
+    return this.plots.some(({ modelsM }) => modelsM.containsPoint(spot.set(x, z)));
+  }
+
+  /** Whether scenery takes the place of the grass at this point of the ground. */
   isPaved(x: number, y: number, z: number): boolean {
     return this.near(x, z).some(
       (piece) => piece.at[1] < y + GRASS.heightM && topOf(piece, x, z, GRASS.reachM) > y,
@@ -44,25 +50,48 @@ export class Plan {
   }
 
   private near(x: number, z: number): readonly Piece[] {
-    const pieces = this.cells.get(keyOf(Math.floor(x / CELL_M), Math.floor(z / CELL_M)));
-    return pieces && this.wide.length > 0 ? [...pieces, ...this.wide] : (pieces ?? this.wide);
+    let pieces = NONE;
+    for (const plot of this.plots) pieces = joined(pieces, plot.near(x, z));
+    return pieces;
+  }
+}
+
+/** The pieces of one zone, or the world's own, by where they are. */
+export class Plot {
+  /** About its solid models. */
+  readonly modelsM = new Box2();
+  private readonly piecesM = new Box2();
+  private readonly cells = new Map<number, Piece[]>();
+  private readonly wide: Piece[] = [];
+
+  near(x: number, z: number): readonly Piece[] {
+    if (!this.piecesM.containsPoint(spot.set(x, z))) return NONE;
+    const key = keyOf(Math.floor(x / CELL_M), Math.floor(z / CELL_M));
+    return joined(this.cells.get(key) ?? NONE, this.wide);
   }
 
-  private insert(piece: Piece): void {
+  add(piece: Piece): void {
     const { at, size, yaw } = piece;
     const [cos, sin] = [Math.abs(Math.cos(yaw)), Math.abs(Math.sin(yaw))];
-    const cellsAbout = (middleM: number, widthM: number) =>
-      [-1, 1].map((side) => Math.floor((middleM + side * (widthM / 2 + GRASS.reachM)) / CELL_M));
-    const [west, east] = cellsAbout(at[0], size[0] * cos + size[2] * sin);
-    const [north, south] = cellsAbout(at[2], size[0] * sin + size[2] * cos);
+    const halfXM = (size[0] * cos + size[2] * sin) / 2 + GRASS.reachM;
+    const halfZM = (size[0] * sin + size[2] * cos) / 2 + GRASS.reachM;
+    const cellAt = (side: number) => {
+      this.piecesM.expandByPoint(spot.set(at[0] + side * halfXM, at[2] + side * halfZM));
+      return [Math.floor(spot.x / CELL_M), Math.floor(spot.y / CELL_M)];
+    };
+    const [[west, north], [east, south]] = [cellAt(-1), cellAt(1)];
     if ((east - west + 1) * (south - north + 1) > MAX_CELLS) return void this.wide.push(piece);
     for (let row = north; row <= south; row++) {
       for (let column = west; column <= east; column++) {
         const key = keyOf(column, row);
-        this.cells.set(key, [...(this.cells.get(key) ?? []), piece]);
+        if (!this.cells.get(key)?.push(piece)) this.cells.set(key, [piece]);
       }
     }
   }
+}
+
+function joined(one: readonly Piece[], other: readonly Piece[]): readonly Piece[] {
+  return other.length === 0 ? one : one.length === 0 ? other : [...one, ...other];
 }
 
 function keyOf(column: number, row: number): number {

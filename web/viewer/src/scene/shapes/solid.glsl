@@ -73,7 +73,7 @@ vec3 lit(int surface, vec3 normal, vec3 ray) {
   if (kind.y > 0.0) open *= openness(at);
   // The sky is brighter on one side, which tells apart two walls that are both in shade.
   float fill = 0.16 + 0.09 * normal.x + (surface > WATER ? 0.2 * max(-dot(normal, ray), 0.0) : 0.0);
-  colour *= (light(normal, sunlit) * 0.88 + fill * vec3(1.0, 0.9, 0.75)) * open;
+  colour *= (light(normal, sunlit) * 0.88 + fill * vec3(1.0, 0.9, 0.75) + lamplight(at, normal)) * open;
   if (surface == METAL || surface > WATER) {
     vec3 mirrored = reflect(ray, normal);
     colour += SUNLIGHT * sunlit * 0.2 * pow(max(dot(mirrored, sun), 0.0), 24.0);

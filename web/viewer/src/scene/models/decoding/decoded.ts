@@ -25,6 +25,10 @@ export interface Attribute {
   readonly isNormalised: boolean;
 }
 
+export function floats(values: ArrayLike<number>, width: number): Attribute {
+  return { values: new Float32Array(values), width, isNormalised: false };
+}
+
 /** A material, less its colour: that is in the vertices, so that plain ones share a draw call. */
 export interface Finish {
   readonly maps: Partial<Record<MapName, Sampling>>;

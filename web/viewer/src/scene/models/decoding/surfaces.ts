@@ -12,7 +12,13 @@ import {
   Vector2,
   Vector3,
 } from "three";
-import type { Attribute, DecodedSurface, Finish, Sampling } from "./decoded.js";
+import {
+  type Attribute,
+  type DecodedSurface,
+  type Finish,
+  floats,
+  type Sampling,
+} from "./decoded.js";
 import type { Joints } from "./joints.js";
 
 type Material = MeshStandardMaterial | MeshBasicMaterial;
@@ -81,8 +87,8 @@ class Merger {
 
   surface(): DecodedSurface {
     const attributes: Record<string, Attribute> = {
-      position: { values: new Float32Array(this.positions), width: 3, isNormalised: false },
-      uv: { values: new Float32Array(this.uvs), width: 2, isNormalised: false },
+      position: floats(this.positions, 3),
+      uv: floats(this.uvs, 2),
       normal: shares(Int16Array, 0x7fff, this.normals),
       paint: shares(Uint16Array, 0xffff, this.colours),
     };
