@@ -1,6 +1,6 @@
 // A world's HTTP API for accounts, which needs no connection to the world.
-import { withDeadline } from "./shell/deadline.js";
-import { describe, parseAddress } from "./shell/dial.js";
+import { describe, withDeadline } from "./shell/deadline.js";
+import { parseAddress } from "./shell/dial.js";
 import type { Account } from "./views.js";
 
 const TIMEOUT_MS = 30_000;

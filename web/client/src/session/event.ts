@@ -1,5 +1,6 @@
 // What a session tells its shell.
 import type { Entity, EntityId, Fields, Outcome, Status } from "../api.js";
+import type { Tile, Zone } from "../land/api.js";
 import { lookUp, type Schema } from "../wire/schema.js";
 import { decodeFields } from "../wire/values.js";
 
@@ -15,7 +16,10 @@ export type SessionEvent =
   | [kind: "answer", ticket: Ticket, outcome: Outcome]
   | [kind: "view", name: string, value: unknown]
   | [kind: "turn", yaw: number]
-  | [kind: "reload" | "fault"];
+  | [kind: "tile" | "dropTile", tile: Tile]
+  | [kind: "zone" | "dropZone", zone: Zone]
+  | [kind: "asset", path: string]
+  | [kind: "reload" | "fault" | "regions"];
 
 export function emitted(
   schema: Schema,

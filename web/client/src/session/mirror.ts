@@ -14,7 +14,7 @@ import { Track } from "./track.js";
 export class Mirror implements RecordSink {
   readonly slots: (Mirrored | undefined)[] = [];
   /** Static entities that have come, gone or changed, for the motor's scene to follow. */
-  readonly changedStatics: EntityId[] = [];
+  readonly changedStatics = new Set<EntityId>();
   private readonly byId = new Map<EntityId, Mirrored>();
   private readonly purse = new Purse();
   private tick = 0;
@@ -36,6 +36,7 @@ export class Mirror implements RecordSink {
   reload(schema: Schema): void {
     this.schema = schema;
     for (const mirrored of this.byId.values()) {
+      this.noteIfStatic(mirrored);
       mirrored.reload(schema);
       this.noteIfStatic(mirrored);
     }
@@ -146,6 +147,6 @@ export class Mirror implements RecordSink {
   }
 
   private noteIfStatic(mirrored: Mirrored): void {
-    if (mirrored.isStatic) this.changedStatics.push(mirrored.entity.id);
+    if (mirrored.isStatic) this.changedStatics.add(mirrored.entity.id);
   }
 }

@@ -1,12 +1,14 @@
 // One connection's time in the world: state packets in, input packets out.
 import type { Entity, EntityId, World } from "../api.js";
 import type { Piece } from "../declarations.js";
+import type { Streaming } from "../land/streaming.js";
 import { bodyFrom } from "../space/body.js";
+import { type Bounds, distanceToM } from "../space/bounds.js";
 import { Motor } from "../space/motor/motor.js";
 import { newPose, Reckoner } from "../space/reckoning.js";
 import { Scene } from "../space/scene.js";
 import { Solid } from "../space/solid.js";
-import type { Heightfield } from "../space/terrain.js";
+import type { Ground, Heightfield } from "../space/terrain.js";
 import { yawFromRadians, yawToRadians } from "../space/yaw.js";
 import { Malformed, signExtend, Undeclared } from "../wire/bits.js";
 import type { Welcome } from "../wire/control.js";
@@ -24,6 +26,8 @@ import type { Tally } from "./stats.js";
 /** A correction up to this long is not counted as one. */
 const NOTICEABLE_M = 0.01;
 const SEND_TIMES = 256;
+/** A packet moves this many static entities into the scene or out, and leaves the rest for later. */
+const STATICS_AT_ONCE = 16;
 
 /** The parts of a session that outlive a connection. */
 export interface Lasting {
@@ -32,6 +36,7 @@ export interface Lasting {
   readonly entities: Map<EntityId, Entity>;
   readonly events: SessionEvent[];
   readonly scenery: readonly Piece[];
+  readonly streaming: Streaming;
 }
 
 export class Play {
@@ -53,6 +58,7 @@ export class Play {
   private ownState: MotorState | undefined;
   /** The first tick that this connection gave an input for. */
   private firstInput: number | undefined;
+  private isFollowingStatics = false;
   private confirmedTick = 0;
   private sequence = 0;
   private lastSent = -Infinity;
@@ -62,12 +68,14 @@ export class Play {
   constructor(
     welcome: Welcome,
     public info: WorldInfo,
-    private readonly terrain: Heightfield,
+    private readonly terrain: Ground,
+    /** The terrain, unless that is endless. */
+    private readonly grid: Heightfield | undefined,
     private readonly lasting: Lasting,
   ) {
     const reckoner = new Reckoner(info.tickRate, info.motor.gravityMPerS2, terrain);
-    this.world = publicWorld(info, terrain, lasting.scenery);
-    this.motor = new Motor(info, new Scene(terrain, lasting.scenery));
+    this.world = publicWorld(info, grid, lasting.scenery);
+    this.motor = new Motor(info, this.newScene());
     this.avatar = welcome.avatar;
     this.mirror = new Mirror(info.schema, this.avatar, reckoner, lasting.entities, lasting.events);
     this.clock = new Clock(info.tickRate);
@@ -82,11 +90,33 @@ export class Play {
     if (schema.components.length < components.length || schema.prefabs.length < prefabs.length) {
       throw new Malformed("a reloaded schema lacks ids that the last one had");
     }
+    const isSameMap = this.world.scenery === this.lasting.scenery;
     this.info = info;
-    this.world = publicWorld(info, this.terrain, this.lasting.scenery);
-    this.motor = new Motor(info, new Scene(this.terrain, this.lasting.scenery));
+    this.world = publicWorld(info, this.grid, this.lasting.scenery);
+    this.motor = new Motor(info, isSameMap ? this.motor.scene : this.newScene());
     this.mirror.reload(schema);
-    this.followStatics();
+    this.followStatics(isSameMap ? STATICS_AT_ONCE : Infinity);
+  }
+
+  /** Whether the avatar has all that it needs to move. */
+  get isReady(): boolean {
+    const { prediction } = this;
+    return !!prediction && !prediction.isHeldUp && this.motor.scene.isReady(prediction.body);
+  }
+
+  /** Static entities that stand on the ground follow it when it loads or changes. */
+  *reseatStatics(bounds: Bounds): Generator<void> {
+    const pose = newPose();
+    for (const mirrored of this.mirror.slots) {
+      if (!mirrored?.isStatic) continue;
+      const { x, z } = mirrored.track.reckoned(this.newestTick, pose);
+      if (distanceToM(bounds, x, z) === 0) this.followStatic(mirrored.entity.id);
+      yield;
+    }
+  }
+
+  private newScene(): Scene {
+    return new Scene(this.terrain, this.lasting.scenery, this.lasting.streaming.zoning.layers);
   }
 
   /** A packet that a newer one overtook is treated as lost, so stale news never undoes fresh. */
@@ -106,20 +136,33 @@ export class Play {
       // It overtook a reloaded schema. It goes unacknowledged, so its news comes again.
       if (!(error instanceof Undeclared)) throw error;
     }
-    this.followStatics();
+    this.followStatics(STATICS_AT_ONCE);
+  }
+
+  private followStatics(atOnce: number): void {
+    const { changedStatics } = this.mirror;
+    for (const id of changedStatics) {
+      if (atOnce-- === 0) break;
+      this.followStatic(id);
+    }
+    if (changedStatics.size === 0 || this.isFollowingStatics) return;
+    this.isFollowingStatics = true;
+    this.lasting.streaming.chores.add(this.followOtherStatics());
+  }
+
+  private *followOtherStatics(): Generator<void> {
+    for (const id of this.mirror.changedStatics) yield this.followStatic(id);
+    this.isFollowingStatics = false;
   }
 
   /** A static entity lies on the grid of a motion, so the motor has it exactly where the sim does. */
-  private followStatics(): void {
-    for (const id of this.mirror.changedStatics.splice(0)) {
-      const mirrored = this.mirror.get(id);
-      const collider = mirrored?.isStatic && !mirrored.isIntangible && mirrored.prefab.collider;
-      const pose = collider && mirrored.track.reckoned(this.newestTick, newPose());
-      this.motor.scene.set(
-        id,
-        pose ? new Solid(collider, pose, yawFromRadians(pose.yaw), id) : undefined,
-      );
-    }
+  private followStatic(id: EntityId): void {
+    const mirrored = this.mirror.get(id);
+    const collider = mirrored?.isStatic && !mirrored.isIntangible && mirrored.prefab.collider;
+    const pose = collider && mirrored.track.reckoned(this.newestTick, newPose());
+    const solid = pose ? new Solid(collider, pose, yawFromRadians(pose.yaw), id) : undefined;
+    this.motor.scene.set(id, solid);
+    this.mirror.changedStatics.delete(id);
   }
 
   private handleOwn(now: number, own: Own): void {

@@ -5,13 +5,15 @@ import type { Motor } from "../space/motor/motor.js";
 import { blend } from "../space/reckoning.js";
 import { clamp, distance } from "../space/vector.js";
 import { yawToRadians } from "../space/yaw.js";
-import { type Input, MAX_INPUTS } from "../wire/input.js";
+import { type Input, MAX_INPUTS, NO_INPUT } from "../wire/input.js";
 import { Fade } from "./fade.js";
 
 /** Inputs that the server has not confirmed are forgotten past this many. */
 const MAX_UNCONFIRMED = 128;
 
 export class Prediction {
+  /** The last step had to wait for a place to load. */
+  isHeldUp = false;
   /** The steps that the server has not confirmed, ending with `tick`'s. */
   private unconfirmed: { input: Input; result: Body }[] = [];
   private readonly fade = new Fade();
@@ -22,8 +24,15 @@ export class Prediction {
     public tick: number,
   ) {}
 
-  step(motor: Motor, input: Input): void {
-    this.body = motor.step(this.body, input);
+  /**
+   * Where the avatar must wait for a place to load, the input is sent as an idle one. The server has
+   * that place, and would walk the avatar on.
+   */
+  step(motor: Motor, wanted: Input): void {
+    const next = motor.tryStep(this.body, wanted);
+    const input = next ? wanted : { ...NO_INPUT, yaw: wanted.yaw, pitch: wanted.pitch };
+    this.isHeldUp = !next;
+    this.body = next ?? motor.step(this.body, input);
     this.tick++;
     if (this.unconfirmed.length === MAX_UNCONFIRMED) this.unconfirmed.shift();
     this.unconfirmed.push({ input, result: this.body });

@@ -3,6 +3,7 @@
 // A session outlives its connections. Its shell calls `open` for each, and `lose` when one ends.
 import type { Entity, EntityId, Fields, Status, World } from "../api.js";
 import type { Piece } from "../declarations.js";
+import { Streaming } from "../land/streaming.js";
 import type { Heightfield } from "../space/terrain.js";
 import type { Refusal } from "../wire/action.js";
 import { Malformed } from "../wire/bits.js";
@@ -36,8 +37,13 @@ export class Session implements Lasting {
   readonly stats = new Tally();
   readonly entities = new Map<EntityId, Entity>();
   readonly events: SessionEvent[] = [];
+  readonly streaming: Streaming = new Streaming(this.events, {
+    body: () => this.play?.prediction?.body,
+    onReshape: (bounds) => this.play && this.streaming.chores.add(this.play.reseatStatics(bounds)),
+  });
   private readonly hello: control.Hello;
-  /** Present while a connection is open. */
+  private isOpen = false;
+  /** What was downloaded for this connection. Endless land has none. */
   private terrain: Heightfield | undefined;
   /** Stays through a reconnection, so that there is something to draw. */
   private play: Play | undefined;
@@ -71,9 +77,13 @@ export class Session implements Lasting {
     return this.status.state === "closed";
   }
 
+  get isReady(): boolean {
+    return this.play?.isReady ?? false;
+  }
+
   /** Whether the shell should keep its connection, unless that {@link isSilent}. */
   get wantsConnection(): boolean {
-    return this.terrain !== undefined && !this.isClosed;
+    return this.isOpen && !this.isClosed;
   }
 
   isSilent(now: number): boolean {
@@ -85,7 +95,8 @@ export class Session implements Lasting {
   }
 
   /** A connection has opened to a world with this terrain. */
-  open(now: number, terrain: Heightfield): void {
+  open(now: number, terrain: Heightfield | undefined): void {
+    this.isOpen = true;
     this.terrain = terrain;
     this.announced = undefined;
     this.lastHeard = this.lastWaitingPacket = now;
@@ -99,7 +110,7 @@ export class Session implements Lasting {
       if (this.playing && !this.signposts?.nearer) this.stats.disconnects++;
       this.setStatus({ state: this.play ? "reconnecting" : "connecting" });
     }
-    this.terrain = undefined;
+    this.isOpen = false;
   }
 
   /** What it has been told of the world's other gateways since this was last asked. */
@@ -148,6 +159,8 @@ export class Session implements Lasting {
         return;
       case "view":
         return this.setView(message.name, message.value);
+      case "stream":
+        return this.playing && this.streaming.handle(message.notice);
       case "event":
         if (!this.play) throw new Malformed("an event came before the welcome");
         this.events.push(emitted(this.play.info.schema, message.id, message.source, message.value));
@@ -170,6 +183,7 @@ export class Session implements Lasting {
   private handleWorld(world: WorldInfo): void {
     if (this.playing) {
       this.intent.releaseRetired(world.schema.inputs);
+      this.streaming.adopt(world);
       this.playing.reload(world);
       this.events.push(["reload"]);
     } else {
@@ -182,13 +196,17 @@ export class Session implements Lasting {
     this.announced = undefined;
     if (!world) throw new Malformed("the welcome came before the world");
     // The server restarted with other terrain between the download and now.
-    if (this.terrain?.hash !== world.terrainHash) return this.lose();
+    if ((this.terrain?.hash ?? "") !== world.terrainHash) return this.lose();
+    this.streaming.adopt(world);
+    this.streaming.markStale();
+    const ground = this.terrain ?? this.streaming.tiling.ground;
+    if (!ground) throw new Malformed("the world has neither terrain nor land");
     if (this.play) {
       this.play.mirror.clear();
       if (this.hello.token !== welcome.token) this.acting.abandon();
     }
     this.controlsOut.push(...this.acting.resume(welcome.received));
-    this.play = new Play(welcome, world, this.terrain, this);
+    this.play = new Play(welcome, world, ground, this.terrain, this);
     this.hello.received = this.receipted = welcome.sent;
     this.hello.token = welcome.token;
     this.login = welcome.login ?? this.login;
@@ -205,7 +223,7 @@ export class Session implements Lasting {
 
   /** The next thing to send. Call it until it gives nothing. */
   poll(now: number): Parcel | undefined {
-    if (!this.terrain) return undefined;
+    if (!this.isOpen) return undefined;
     const message = this.controlsOut.shift();
     const packet = message ? undefined : this.pollPacket(now);
     const bytes = packet ? encodeInputPacket(packet) : message;

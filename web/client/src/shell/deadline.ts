@@ -33,3 +33,9 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Prom
     promise.then(resolve, reject);
   });
 }
+
+/** Node's `fetch` says only that it failed, and keeps the reason in the cause. */
+export function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return (error.cause instanceof Error && error.cause.message) || error.message;
+}

@@ -5,7 +5,7 @@ import { MAX_U16 } from "../wire/bits.js";
 import { PROTOCOL_VERSION } from "../wire/control.js";
 import * as json from "../wire/json.js";
 import { PLAY_PATH } from "../wire/stream.js";
-import { withDeadline } from "./deadline.js";
+import { describe, withDeadline } from "./deadline.js";
 import type { Link } from "./link.js";
 import { openWebSocket } from "./websocket.js";
 import { openWebTransport } from "./webtransport.js";
@@ -26,7 +26,8 @@ interface Directions {
 
 export interface Dialled {
   link: Link;
-  terrain: Heightfield;
+  /** Endless land has none. */
+  terrain: Heightfield | undefined;
 }
 
 /** Clients in one page or process share one copy. */
@@ -99,7 +100,8 @@ async function fetchTerrain(
   address: string,
   hash: string,
   signal: AbortSignal,
-): Promise<Heightfield> {
+): Promise<Heightfield | undefined> {
+  if (hash === "") return undefined;
   const known = lastTerrain?.deref();
   if (known?.hash === hash) return known;
   const url = `${address}/terrain/${encodeURIComponent(hash)}`;
@@ -123,12 +125,6 @@ async function get(
   } catch (error) {
     throw new Error(`${url}: ${describe(error)}`);
   }
-}
-
-/** Node's `fetch` says only that it failed, and keeps the reason in the cause. */
-export function describe(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return (error.cause instanceof Error && error.cause.message) || error.message;
 }
 
 function fromHex(hex: string): Uint8Array<ArrayBuffer> {

@@ -3,9 +3,11 @@ import type { SessionEvent } from "../session/event.js";
 
 export type Listener = (...values: never[]) => void;
 
+/** These come in thousands, and a game builds or disposes of something for each. */
+const HEAVY = new Set(["enter", "exit", "tile", "dropTile", "zone", "dropZone"]);
+
 export class Listeners {
   private subscriptions: { kind: string; listener: Listener; isLive: boolean }[] = [];
-  private isDispatching = false;
 
   add(kind: SessionEvent[0], listener: Listener): () => void {
     const subscription = { kind, listener, isLive: true };
@@ -17,11 +19,15 @@ export class Listeners {
     };
   }
 
-  /** Empties `events`. What a callback causes joins the end, so the order holds. */
-  dispatch(events: SessionEvent[]): void {
-    if (this.isDispatching) return;
-    this.isDispatching = true;
+  /**
+   * Empties `events`, but stops before a heavy one when there is no time. What a callback causes
+   * joins the end, so the order holds.
+   */
+  dispatch(events: SessionEvent[], hasTime: () => boolean): void {
+    let done = 0;
     for (const [kind, ...values] of events) {
+      if (HEAVY.has(kind) && !hasTime()) break;
+      done++;
       for (const subscription of this.subscriptions) {
         if (subscription.kind !== kind || !subscription.isLive) continue;
         try {
@@ -31,7 +37,6 @@ export class Listeners {
         }
       }
     }
-    events.length = 0;
-    this.isDispatching = false;
+    events.splice(0, done);
   }
 }

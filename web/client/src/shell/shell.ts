@@ -3,19 +3,25 @@
 // It updates on its own timer and on every arrival, never with the frame rate. A background tab's
 // timers are throttled, but its packets still come.
 import type * as api from "../api.js";
+import type { Assets, Land } from "../land/api.js";
 import type { SessionEvent, Ticket } from "../session/event.js";
 import { Session } from "../session/session.js";
 import { rayBetween } from "../space/ray.js";
 import type { Views } from "../views.js";
 import { CLEAR, DelayLine, merge } from "./conditions.js";
-import { CATCH_UP_MS } from "./deadline.js";
-import { describe, dial, type Dialled, parseAddress, WrongVersion } from "./dial.js";
+import { CATCH_UP_MS, describe } from "./deadline.js";
+import { dial, type Dialled, parseAddress, WrongVersion } from "./dial.js";
+import { Downloads } from "./downloads.js";
 import { Gateways } from "./gateways.js";
+import { assetsOf, landOf } from "./land.js";
 import type { Link } from "./link.js";
 import { type Listener, Listeners } from "./listeners.js";
+import { Pace } from "./pace.js";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+/** So few are never spread over frames, which would hold up the events behind them. */
+const FEW_EVENTS = 16;
 
 interface Connection {
   readonly link: Link;
@@ -27,21 +33,32 @@ interface Connection {
 }
 
 export class Shell implements api.Client {
+  readonly land: Land;
+  readonly assets: Assets;
   readonly #gateways: Gateways;
   readonly #wantedTransport: api.Transport | undefined;
   readonly #session: Session;
   readonly #listeners = new Listeners();
+  readonly #downloads: Downloads;
+  readonly #pace = new Pace();
   readonly #unanswered = new Map<Ticket, (outcome: api.Outcome) => void>();
   readonly #closing = new AbortController();
   #conditions: api.Conditions;
   #connection: Connection | undefined;
   #retryMs = FIRST_RETRY_MS;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #sliceTimer: ReturnType<typeof setTimeout> | undefined;
+  #isCatchingUp = false;
 
   constructor(url: string, options: api.Options) {
     this.#gateways = new Gateways(parseAddress(url));
     this.#wantedTransport = options.transport;
     this.#session = new Session(options.name ?? "", options.token);
+    const { streaming } = this.#session;
+    const prefix = () => streaming.contentUrl ?? `${this.url}/content/`;
+    this.#downloads = new Downloads(streaming.wants, prefix, () => this.#catchUp());
+    this.land = landOf(this.#session, this.#downloads, this.#listeners);
+    this.assets = assetsOf(this.#session, this.#listeners);
     this.login = options.login;
     this.#conditions = merge(CLEAR, options.conditions);
     this.on("answer", (ticket: Ticket, outcome: api.Outcome) => {
@@ -145,7 +162,7 @@ export class Shell implements api.Client {
       this.#transmit(this.#connection, now);
       this.#scheduleUpdate(this.#connection, now);
     }
-    this.#listeners.dispatch(this.#session.events);
+    this.#catchUp();
     return outcome;
   }
 
@@ -230,7 +247,28 @@ export class Shell implements api.Client {
       if (this.#isAlive(connection, now)) this.#scheduleUpdate(connection, now);
       else this.#hangUp();
     }
-    this.#listeners.dispatch(this.#session.events);
+    this.#catchUp();
+  }
+
+  /** Tells the game what has changed and does the session's chores, as far as there is time. */
+  #catchUp(): void {
+    if (this.#isCatchingUp) return;
+    this.#isCatchingUp = true;
+    const [session, pace] = [this.#session, this.#pace];
+    const { events, streaming } = session;
+    const areFew = events.length <= FEW_EVENTS && !pace.isBehind;
+    pace.start();
+    this.#listeners.dispatch(events, () => areFew || session.isClosed || pace.hasTime);
+    while (!streaming.chores.isEmpty && pace.hasTime) streaming.chores.step();
+    this.#listeners.dispatch(events, () => session.isClosed || pace.hasTime);
+    const isBehind = !session.isClosed && (events.length > 0 || !streaming.chores.isEmpty);
+    const waitMs = pace.stop(isBehind);
+    this.#isCatchingUp = false;
+    clearTimeout(this.#sliceTimer);
+    if (isBehind) this.#sliceTimer = setTimeout(() => this.#catchUp(), waitMs);
+    if (!session.isClosed) return;
+    this.#downloads.close();
+    streaming.library.close();
   }
 
   #receive({ incoming, hasEnded }: Connection, now: number): void {

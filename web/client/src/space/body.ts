@@ -7,7 +7,7 @@ import {
   type Gait,
   type MotorState,
 } from "../wire/state.js";
-import type { Heightfield } from "./terrain.js";
+import type { Ground } from "./terrain.js";
 import type { Vec3 } from "./vector.js";
 
 /** In metres, and metres a second. */
@@ -21,7 +21,7 @@ export interface Body extends Vec3, Gait {
 }
 
 /** A state has no yaw, which inputs give. */
-export function bodyFrom(state: MotorState, terrain: Heightfield): Body {
+export function bodyFrom(state: MotorState, terrain: Ground): Body {
   const x = state.x / BODY_STEPS_PER_M;
   const z = state.z / BODY_STEPS_PER_M;
   return {
@@ -72,7 +72,7 @@ export function speedOf(body: Body): number {
   return body.speed / FULL_SPEED;
 }
 
-export function groundM(terrain: Heightfield, x: number, z: number): number {
+export function groundM(terrain: Ground, x: number, z: number): number {
   return onGrid(terrain.heightM(x, z));
 }
 

@@ -1,5 +1,5 @@
 // Dead reckoning: where a motion puts its entity some time later.
-import type { Pose, Terrain } from "../api.js";
+import type { Pose } from "../api.js";
 import {
   FALL,
   GROUND,
@@ -7,6 +7,7 @@ import {
   POSITION_STEPS_PER_M,
   VELOCITY_STEPS_PER_M_PER_S,
 } from "../wire/motion.js";
+import type { Ground } from "./terrain.js";
 import { between } from "./vector.js";
 import { TAU } from "./yaw.js";
 
@@ -27,7 +28,7 @@ export class Reckoner {
   constructor(
     tickRate: number,
     private readonly gravityMPerS2: number,
-    private readonly terrain: Terrain,
+    private readonly terrain: Ground,
   ) {
     this.tickS = 1 / tickRate;
   }

@@ -1,34 +1,54 @@
-// The scene: all that stands still, which is the terrain, the scenery and static entities.
+// The scene: all that stands still, which is the terrain and its objects, the scenery, zones and
+// static entities.
 import type { EntityId } from "../api.js";
 import type { Piece } from "../declarations.js";
+import { type Bounds, boundsAround, distanceToM } from "./bounds.js";
+import { Layers } from "./layers.js";
+import type { Placement } from "./placement.js";
 import type { Contact, Ray } from "./ray.js";
 import { Solid } from "./solid.js";
-import { type Square, squareAt, squaresAround, visitSquares } from "./squares.js";
-import type { Heightfield } from "./terrain.js";
-import { levelLength } from "./vector.js";
+import { boundsOf, NEAR_M, type Square, squareAt, squaresIn, visitSquares } from "./squares.js";
+import type { Ground } from "./terrain.js";
+import { Tiles } from "./tiles.js";
+import { levelLength, type Vec3 } from "./vector.js";
 
-/** The widest radius of a motor, and its reach for a ladder. */
-const NEAR_M = 3.5;
+/** Nothing moves this near to a tile that is not loaded, from which an object could reach. */
+const TILE_MARGIN_M = 8;
 const MAX_RAY_M = 4000;
 /** A ray is never moved on by less, so it can miss a ridge that is thinner. */
 const SHORTEST_STRIDE_M = 0.5;
 const HALVINGS = 16;
-const NONE: readonly Solid[] = [];
+const NONE: readonly never[] = [];
 
 export class Scene {
+  /** The terrain, if that is endless. */
+  readonly tiles: Tiles | undefined;
   private readonly nearby = new Listing(NEAR_M);
   private readonly blocking = new Listing(0);
   private readonly byEntity = new Map<EntityId, Solid>();
 
   constructor(
-    readonly terrain: Heightfield,
+    readonly terrain: Ground,
     scenery: readonly Piece[],
+    private readonly layers = new Layers(),
   ) {
+    this.tiles = terrain instanceof Tiles ? terrain : undefined;
     for (const piece of scenery) if (piece.kind !== "decor") this.add(Solid.ofPiece(piece));
   }
 
   get isBare(): boolean {
-    return this.nearby.bySquare.size === 0;
+    return this.nearby.bySquare.size === 0 && !this.isStreamed;
+  }
+
+  /** Whether it has more than its scenery and entities, or is waiting for more. */
+  get isStreamed(): boolean {
+    return this.tiles !== undefined || !this.layers.isEmpty;
+  }
+
+  /** Whether all that something at a point could stand on or run into is there. */
+  isReady({ x, z }: Vec3): boolean {
+    const hasGround = this.tiles?.covers(boundsAround(x, z, TILE_MARGIN_M)) ?? true;
+    return hasGround && !this.layers.isAwaited(x, z);
   }
 
   /** Puts a static entity's solid in, or in another place, or takes it out. */
@@ -45,22 +65,50 @@ export class Scene {
     }
   }
 
-  /** All that a motor at this point could touch, and some more. */
+  /** All that a motor here could touch, and some more: scenery, entities, zones and objects. */
   near(x: number, z: number): readonly Solid[] {
-    return this.nearby.bySquare.get(squareAt(x, z)) ?? NONE;
+    const square = squareAt(x, z);
+    const solids: readonly Solid[] = this.nearby.bySquare.get(square) ?? NONE;
+    if (!this.isStreamed) return solids;
+    return solids.concat(this.streamedIn(square, boundsAround(x, z, NEAR_M)));
+  }
+
+  /** The meshes whose bounds are within reach of a point. */
+  meshesNear({ x, z }: Vec3, reachM: number): readonly Placement[] {
+    if (this.layers.isEmpty) return NONE;
+    const meshes = this.layers.meshesIn(squareAt(x, z));
+    return meshes.filter(({ bounds }) => distanceToM(bounds, x, z) < reachM);
   }
 
   /** The first thing on a ray, which must be sound. */
   strike({ from, direction, lengthM }: Ray): Contact | undefined {
     const ray = { from, direction, lengthM: Math.min(lengthM, MAX_RAY_M) };
     let first: Contact | undefined;
+    const meet = (shape: Solid | Placement) => {
+      first = shape.strike(ray) ?? first;
+      ray.lengthM = first?.distanceM ?? ray.lengthM;
+    };
+    // A mesh lies in many squares, and a ray need try it only once.
+    const tried = new Set<Placement>();
     visitSquares(ray, (square) => {
-      for (const solid of this.blocking.bySquare.get(square) ?? NONE) {
-        first = solid.strike(ray) ?? first;
-        ray.lengthM = first?.distanceM ?? ray.lengthM;
+      this.blocking.bySquare.get(square)?.forEach(meet);
+      if (!this.isStreamed) return;
+      for (const solid of this.streamedIn(square, boundsOf(square))) {
+        if (solid.substance === "solid") meet(solid);
+      }
+      for (const mesh of this.layers.meshesIn(square)) {
+        if (!tried.has(mesh)) meet(mesh);
+        tried.add(mesh);
       }
     });
     return this.strikeTerrain(ray) ?? first;
+  }
+
+  /** The solids of zones that are near a square, and of objects that are near some bounds. */
+  private streamedIn(square: Square, bounds: Bounds): Solid[] {
+    const solids = this.layers.solidsIn(square);
+    this.tiles?.addSolids(bounds, solids);
+    return solids;
   }
 
   /** Strides on by as much as the steepest ground allows, then closes in on the crossing. */
@@ -99,7 +147,7 @@ class Listing {
   constructor(private readonly marginM: number) {}
 
   add(solid: Solid): void {
-    for (const square of this.squaresOf(solid)) {
+    for (const square of squaresIn(solid.bounds(this.marginM))) {
       const list = this.bySquare.get(square) ?? [];
       let at = list.length;
       while (at > 0 && (list[at - 1].entity ?? 0n) > (solid.entity ?? 0n)) at--;
@@ -109,15 +157,10 @@ class Listing {
   }
 
   remove(solid: Solid): void {
-    for (const square of this.squaresOf(solid)) {
+    for (const square of squaresIn(solid.bounds(this.marginM))) {
       const rest = this.bySquare.get(square)?.filter((other) => other !== solid);
       if (rest?.length) this.bySquare.set(square, rest);
       else this.bySquare.delete(square);
     }
-  }
-
-  private squaresOf(solid: Solid): Iterable<Square> {
-    const [xM, zM] = solid.extentM();
-    return squaresAround(solid.at.x, solid.at.z, xM + this.marginM, zM + this.marginM);
   }
 }

@@ -2,6 +2,7 @@
 import type { EntityId } from "../api.js";
 import type { Form, Piece } from "../declarations.js";
 import type { Collider } from "../wire/look.js";
+import type { Bounds } from "./bounds.js";
 import { type Contact, type Ray, Span } from "./ray.js";
 import { clamp, cross, difference, dot, levelLength, moved, unit, type Vec3 } from "./vector.js";
 import { cosine, sine, yawFromRadians } from "./yaw.js";
@@ -56,10 +57,11 @@ export class Solid {
     return new Solid(piece, { x, y, z }, yawFromRadians(piece.yaw), undefined, piece.kind);
   }
 
-  /** How far it reaches from its middle along x and along z. */
-  extentM(): [number, number] {
+  bounds(marginM: number): Bounds {
     const [sin, cos] = this.isRound ? [0, 1] : [Math.abs(this.sin), Math.abs(this.cos)];
-    return [this.halfX * cos + this.halfZ * sin, this.halfX * sin + this.halfZ * cos];
+    const xM = this.halfX * cos + this.halfZ * sin + marginM;
+    const zM = this.halfX * sin + this.halfZ * cos + marginM;
+    return [this.at.x - xM, this.at.z - zM, this.at.x + xM, this.at.z + zM];
   }
 
   /** Of its top, along x and along z. */

@@ -1,5 +1,10 @@
 // Squares of ground, by which solids are found.
+import { type Bounds, inGrid } from "./bounds.js";
 import type { Ray } from "./ray.js";
+
+/** The widest radius of a motor, and its reach for a ladder. */
+export const NEAR_M = 3.5;
+export const CELL_M = 64;
 
 const SIDE_M = 8;
 /** More than the squares from one edge of the widest world to the other. */
@@ -8,16 +13,32 @@ const ROW = 2 ** 23;
 /** A square's position along x and along z, in one number. */
 export type Square = number;
 
+/** A position in any grid of squares no smaller than these, in one number. */
+export function placeIn(column: number, row: number): number {
+  return row * ROW + column;
+}
+
 export function squareAt(x: number, z: number): Square {
-  return indexOf(z) * ROW + indexOf(x);
+  return placeIn(indexOf(x), indexOf(z));
+}
+
+export function boundsOf(square: Square): Bounds {
+  const row = Math.round(square / ROW);
+  const [x, z] = [(square - row * ROW) * SIDE_M, row * SIDE_M];
+  return [x, z, x + SIDE_M, z + SIDE_M];
+}
+
+/** The square of {@link CELL_M} that it lies in. */
+export function cellOf(square: Square): number {
+  const [x, z] = boundsOf(square);
+  return placeIn(Math.floor(x / CELL_M), Math.floor(z / CELL_M));
 }
 
 /** The squares that a rectangle reaches into. */
-export function* squaresAround(x: number, z: number, xM: number, zM: number): Generator<Square> {
-  for (let row = indexOf(z - zM); row <= indexOf(z + zM); row++) {
-    for (let column = indexOf(x - xM); column <= indexOf(x + xM); column++) {
-      yield row * ROW + column;
-    }
+export function* squaresIn(bounds: Bounds): Generator<Square> {
+  const [left, top, right, bottom] = inGrid(bounds, SIDE_M);
+  for (let row = top; row <= bottom; row++) {
+    for (let column = left; column <= right; column++) yield placeIn(column, row);
   }
 }
 

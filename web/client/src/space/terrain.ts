@@ -9,8 +9,43 @@ const FORMAT_VERSION = 1;
 const HEADER_BYTES = 56;
 const MAX_HEIGHT_M = 65_000;
 
-/** The ground. Its edges are the edges of the world. */
-export class Heightfield implements Terrain {
+/** One grid of heights, or endless tiles. */
+export interface Ground {
+  /** The least x and z of the world. */
+  readonly cornerM: readonly [number, number];
+  readonly farCornerM: readonly [number, number];
+  /** No slope is steeper than this, as rise over run. */
+  readonly steepest: number;
+  heightM(x: number, z: number): number;
+  /** The rise over run along x and along z. */
+  slope(x: number, z: number): [number, number];
+}
+
+/** Keeps the rise across the last triangle found, so that finding one allocates nothing. */
+export class Triangles {
+  riseX = 0;
+  riseZ = 0;
+
+  /** Takes a point in squares from the first sample, and gives its height in samples' units. */
+  find(samples: ArrayLike<number>, columns: number, rows: number, x: number, z: number): number {
+    const across = clamp(x, 0, columns - 1);
+    const down = clamp(z, 0, rows - 1);
+    const column = Math.min(across | 0, columns - 2);
+    const row = Math.min(down | 0, rows - 2);
+    const u = across - column;
+    const v = down - row;
+    // The diagonal joins the square's least corner to its greatest.
+    const at = row * columns + column;
+    const first = samples[at];
+    const last = samples[at + columns + 1];
+    this.riseX = u >= v ? samples[at + 1] - first : last - samples[at + columns];
+    this.riseZ = last - first - this.riseX;
+    return first + this.riseX * u + this.riseZ * v;
+  }
+}
+
+/** Its edges are the edges of the world. */
+export class Heightfield implements Terrain, Ground {
   readonly columns: number;
   readonly rows: number;
   readonly cornerM: readonly [number, number];
@@ -21,9 +56,7 @@ export class Heightfield implements Terrain {
   readonly stepM: number;
   readonly samples: Uint16Array;
   private steepestFound: number | undefined;
-  // The rise across the last triangle found, kept here so that finding one allocates nothing.
-  private riseX = 0;
-  private riseZ = 0;
+  private readonly triangles = new Triangles();
 
   /** The hash is taken on trust: a page on plain HTTP has no `crypto.subtle` to check it with. */
   constructor(
@@ -53,7 +86,6 @@ export class Heightfield implements Terrain {
     this.check();
   }
 
-  /** No slope is steeper than this, as rise over run. */
   get steepest(): number {
     return (this.steepestFound ??= this.findSteepest());
   }
@@ -63,28 +95,16 @@ export class Heightfield implements Terrain {
     return this.baseM + this.findTriangle(x, z) * this.stepM;
   }
 
-  /** The rise over run along x and along z. */
   slope(x: number, z: number): [number, number] {
     this.findTriangle(x, z);
-    return [(this.riseX * this.stepM) / this.spacingM, (this.riseZ * this.stepM) / this.spacingM];
+    const { riseX, riseZ } = this.triangles;
+    return [(riseX * this.stepM) / this.spacingM, (riseZ * this.stepM) / this.spacingM];
   }
 
-  /** Returns the height in the units of a sample. */
   private findTriangle(x: number, z: number): number {
-    const { columns, rows, samples } = this;
-    const across = clamp((x - this.cornerM[0]) / this.spacingM, 0, columns - 1);
-    const down = clamp((z - this.cornerM[1]) / this.spacingM, 0, rows - 1);
-    const column = Math.min(across | 0, columns - 2);
-    const row = Math.min(down | 0, rows - 2);
-    const u = across - column;
-    const v = down - row;
-    // The diagonal joins the square's least corner to its greatest.
-    const at = row * columns + column;
-    const first = samples[at];
-    const last = samples[at + columns + 1];
-    this.riseX = u >= v ? samples[at + 1] - first : last - samples[at + columns];
-    this.riseZ = last - first - this.riseX;
-    return first + this.riseX * u + this.riseZ * v;
+    const across = (x - this.cornerM[0]) / this.spacingM;
+    const down = (z - this.cornerM[1]) / this.spacingM;
+    return this.triangles.find(this.samples, this.columns, this.rows, across, down);
   }
 
   private findSteepest(): number {

@@ -5,6 +5,7 @@ import { type Answer, readAnswer, type Request, writeRequest } from "./action.js
 import { BitReader, BitWriter, fromUtf8, MAX_U16, MAX_U32, toUtf8 } from "./bits.js";
 import * as json from "./json.js";
 import { readPiece } from "./look.js";
+import { type Notice, readNotice } from "./streamed.js";
 import { readWorld, type WorldInfo } from "./world.js";
 
 export const PROTOCOL_VERSION = 1;
@@ -21,6 +22,7 @@ const FAULT = 8;
 const VIEW = 9;
 const PAUSED = 10;
 const GATEWAYS = 11;
+const STREAM = 12;
 
 const CLOSE_REASONS: readonly CloseReason[] = [
   "version",
@@ -87,6 +89,7 @@ export type ServerControl =
   | { kind: "queued"; place: number }
   /** The connection is sound, though the world has no tick to send. */
   | { kind: "paused" }
+  | { kind: "stream"; notice: Notice }
   | { kind: "gateways"; signposts: Signposts };
 
 export function encodeHello({ name, token, received, attempt, login }: Hello): Uint8Array {
@@ -151,6 +154,10 @@ export function decodeServerControl(bytes: Uint8Array): ServerControl | undefine
       return { kind: "paused" };
     case GATEWAYS:
       return { kind: "gateways", signposts: readSignposts(json.parse(reader.rest())) };
+    case STREAM: {
+      const notice = readNotice(json.parse(reader.rest()));
+      return notice && { kind: "stream", notice };
+    }
     default:
       return undefined;
   }

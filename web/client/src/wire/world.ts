@@ -97,7 +97,11 @@ function readMotorSettings(motor: json.JsonObject): MotorSettings {
 }
 
 /** What a game sees of it. */
-export function publicWorld(info: WorldInfo, terrain: Terrain, scenery: readonly Piece[]): World {
+export function publicWorld(
+  info: WorldInfo,
+  terrain: Terrain | undefined,
+  scenery: readonly Piece[],
+): World {
   const { name, tickRate, viewer, schema, catalogue } = info;
   return { name, tickRate, terrain, scenery, viewer, catalogue, ...currentDeclarations(schema) };
 }

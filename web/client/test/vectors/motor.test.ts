@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { type Body, bodyFrom, hasFooting } from "../../src/space/body.js";
 import { Motor } from "../../src/space/motor/motor.js";
 import { roomAt } from "../../src/space/motor/room.js";
+import { Solid } from "../../src/space/solid.js";
 import { CROUCH, holds, type Input } from "../../src/wire/input.js";
 import { readWorld } from "../../src/wire/world.js";
 import { changeStatic, expectEqual, inputFrom, sceneFrom, toPatterns, vectors } from "./read.js";
@@ -41,7 +42,7 @@ function happenings(motor: Motor, before: Body, input: Input, after: Body) {
     const touches = solid.substance === "solid" && Math.abs(gapM - hull.radiusM) < 0.004;
     return touches && solid.at.y < after.y + 1 && topM > after.y + hull.stepM;
   });
-  const isOnRamp = after.support === "solid" && floor?.form === "ramp";
+  const isOnRamp = after.support === "solid" && floor instanceof Solid && floor.form === "ramp";
   return {
     edge: Math.abs(after.x - scene.terrain.cornerM[0]) < 0.001,
     cliff: after.grounded && steepness > settings.maxSlope,

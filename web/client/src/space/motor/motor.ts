@@ -6,7 +6,7 @@ import type { Input } from "../../wire/input.js";
 import type { Collider } from "../../wire/look.js";
 import type { ListedPrefab } from "../../wire/schema.js";
 import type { MotorSettings, WorldInfo } from "../../wire/world.js";
-import type { Body } from "../body.js";
+import { type Body, groundM } from "../body.js";
 import type { Scene } from "../scene.js";
 import { drive } from "./driving.js";
 import type { Hull } from "./room.js";
@@ -30,11 +30,21 @@ export class Motor {
     this.prefabs = world.schema.prefabs;
   }
 
-  /** The body one tick later. */
+  /** The body one tick later. It neither leaves nor enters a place that has yet to load. */
   step(body: Body, input: Input): Body {
+    const next = this.tryStep(body, input);
+    if (next) return next;
+    const yaw = body.vehicle === undefined ? input.yaw : body.heading;
+    return { ...this.seated(body), vx: 0, vy: 0, vz: 0, yaw };
+  }
+
+  /** Gives nothing if the body must wait for a place to load. */
+  tryStep(body: Body, input: Input): Body | undefined {
+    const { scene } = this;
     if (body.support === "parent") return { ...body, yaw: input.yaw };
-    const vehicle = this.driven(body)?.vehicle;
-    return vehicle ? drive(this, body, input, vehicle) : walk(this, body, input);
+    if (!scene.isStreamed) return this.advance(body, input);
+    const next = scene.isReady(body) && this.advance(this.seated(body), input);
+    return next && scene.isReady(next) ? next : undefined;
   }
 
   /** The cylinder that a body's motor moves. A vehicle's is as wide as its collider's mean side. */
@@ -54,6 +64,16 @@ export class Motor {
 
   eyeM(crouched: boolean): number {
     return this.heightM(crouched) * EYE;
+  }
+
+  private advance(body: Body, input: Input): Body {
+    const vehicle = this.driven(body)?.vehicle;
+    return vehicle ? drive(this, body, input, vehicle) : walk(this, body, input);
+  }
+
+  /** The ground may have come, or been reshaped, since the last step. */
+  private seated(body: Body): Body {
+    return body.grounded ? { ...body, y: groundM(this.scene.terrain, body.x, body.z) } : body;
   }
 
   private heightM(crouched: boolean): number {

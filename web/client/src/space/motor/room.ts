@@ -1,5 +1,6 @@
 // The floor under a motor's cylinder and the ceiling over it, and moving between the two.
 import { type Body, groundM, onGrid, onSpeedGrid } from "../body.js";
+import type { MeshFloor } from "../placement.js";
 import type { Scene } from "../scene.js";
 import type { Solid } from "../solid.js";
 import type { Vec3 } from "../vector.js";
@@ -17,7 +18,7 @@ export interface Hull {
 export interface Room {
   floorM: number;
   /** Absent where the floor is the terrain. */
-  floor: Solid | undefined;
+  floor: Solid | MeshFloor | undefined;
   ceilingM: number;
 }
 
@@ -37,6 +38,14 @@ export function roomAt(
     } else if (onGrid(topM) > room.floorM) {
       room.floorM = onGrid(topM);
       room.floor = solid;
+    }
+  }
+  for (const mesh of scene.meshesNear(at, hull.radiusM)) {
+    const { floor, ceilingM } = mesh.room(at, hull);
+    room.ceilingM = Math.min(room.ceilingM, ceilingM);
+    if (floor && onGrid(floor.topM) > room.floorM) {
+      room.floorM = onGrid(floor.topM);
+      room.floor = floor;
     }
   }
   return room;

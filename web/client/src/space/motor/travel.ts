@@ -65,19 +65,23 @@ function stride(motor: Motor, body: Body, hull: Hull, maxSlope: number, strideS:
  */
 function slide(motor: Motor, body: Body, to: Vec3, hull: Hull): boolean {
   const { cornerM: min, farCornerM: max } = motor.scene.terrain;
+  let wasPushed: boolean;
+  const push = (print: Omit<Footprint, "topM"> | undefined) => {
+    if (!print) return;
+    const { gapM, outX, outZ } = print;
+    const pushM = hull.radiusM - gapM + SLACK_M;
+    to.x = onGrid(clamp(to.x + outX * pushM, min[0], max[0]));
+    to.z = onGrid(clamp(to.z + outZ * pushM, min[1], max[1]));
+    const inward = Math.min(body.vx * outX + body.vz * outZ, 0);
+    body.vx = onSpeedGrid(body.vx - outX * inward);
+    body.vz = onSpeedGrid(body.vz - outZ * inward);
+    wasPushed = true;
+  };
   for (let pass = 0; pass < SLIDE_PASSES; pass++) {
-    let wasPushed = false;
-    for (const solid of motor.scene.near(to.x, to.z)) {
-      const print = intrusion(motor, solid, to, hull);
-      if (!print) continue;
-      const { gapM, outX, outZ } = print;
-      const pushM = hull.radiusM - gapM + SLACK_M;
-      to.x = onGrid(clamp(to.x + outX * pushM, min[0], max[0]));
-      to.z = onGrid(clamp(to.z + outZ * pushM, min[1], max[1]));
-      const inward = Math.min(body.vx * outX + body.vz * outZ, 0);
-      body.vx = onSpeedGrid(body.vx - outX * inward);
-      body.vz = onSpeedGrid(body.vz - outZ * inward);
-      wasPushed = true;
+    wasPushed = false;
+    for (const solid of motor.scene.near(to.x, to.z)) push(intrusion(motor, solid, to, hull));
+    for (const mesh of motor.scene.meshesNear(to, hull.radiusM)) {
+      push(mesh.intrusion(to, hull, SLACK_M));
     }
     if (wasPushed) continue;
     // Only what was put inside a wall may be thrown clear of it.
@@ -88,7 +92,10 @@ function slide(motor: Motor, body: Body, to: Vec3, hull: Hull): boolean {
 }
 
 function isInAWall(motor: Motor, at: Vec3, hull: Hull): boolean {
-  return motor.scene.near(at.x, at.z).some((solid) => intrusion(motor, solid, at, hull));
+  return (
+    motor.scene.near(at.x, at.z).some((solid) => intrusion(motor, solid, at, hull)) ||
+    motor.scene.meshesNear(at, hull.radiusM).some((mesh) => mesh.intrusion(at, hull, SLACK_M))
+  );
 }
 
 /** The footprint of a solid that a hull is in and cannot step onto. */

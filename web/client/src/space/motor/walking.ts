@@ -40,14 +40,17 @@ export function walk(motor: Motor, body: Body, input: Input): Body {
 }
 
 function mediumOf({ scene, settings }: Motor, body: Body, input: Input): Medium {
-  let medium: Medium = "air";
+  const inWater = (surfaceM: number) => {
+    const deepM = surfaceM - settings.heightM * SWIMMING_DEPTH;
+    return body.y < deepM ? { floatsM: onGrid(deepM - FLOATING_M) } : undefined;
+  };
+  let water = inWater(scene.tiles?.info.waterM ?? -Infinity);
   for (const solid of scene.near(body.x, body.z)) {
     if (solid.substance === "solid") continue;
     const { gapM, outX, outZ, topM } = solid.footprint(body.x, body.z);
     if (body.y >= topM || body.y + settings.heightM <= solid.at.y) continue;
     if (solid.substance === "water") {
-      const deepM = topM - settings.heightM * SWIMMING_DEPTH;
-      if (gapM < 0 && body.y < deepM) medium = { floatsM: onGrid(deepM - FLOATING_M) };
+      if (gapM < 0) water = inWater(topM) ?? water;
     } else if (gapM < settings.radiusM + LADDER_REACH_M && !holds(input, JUMP)) {
       const facesIt = sine(input.yaw) * outX + cosine(input.yaw) * outZ < -0.3;
       const isDroppingBy = !hasFooting(body) && body.vy <= 0;
@@ -55,7 +58,7 @@ function mediumOf({ scene, settings }: Motor, body: Body, input: Input): Medium 
       if (grabs || body.support === "ladder") return "ladder";
     }
   }
-  return medium;
+  return water ?? "air";
 }
 
 function tread(motor: Motor, body: Body, input: Input, hull: Hull): void {
