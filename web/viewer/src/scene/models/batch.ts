@@ -112,7 +112,7 @@ export class ModelBatch {
       this.dropMeshes();
       this.meshes = model.surfaces.map((surface) => this.meshOf(model, surface));
       this.meshesRead = buffer;
-      this.group.add(...this.meshes);
+      for (const mesh of this.meshes) this.group.add(mesh);
     }
     for (const { geometry } of this.meshes) geometry.instanceCount = count;
     buffer.clearUpdateRanges();

@@ -1,5 +1,5 @@
 // Turns a GLB into surfaces and a rig.
-import { Box3, LoadingManager, Mesh, type Object3D, Texture, Vector3 } from "three";
+import { Box3, LoadingManager, Mesh, type Object3D, Texture } from "three";
 import { GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 import { type DecodedModel, WRAP } from "./decoded.js";
 import { Joints } from "./joints.js";
@@ -14,14 +14,13 @@ export async function decodeModel(bytes: Uint8Array<ArrayBuffer>): Promise<Decod
   const loader = new GLTFLoader(manager).register(nameImages);
   const { scene, animations } = await loader.parseAsync(bytes.slice().buffer, "");
   const meshes = meshesOf(scene);
-  if (meshes.length === 0) throw new Error("its scene has no triangles");
-  const drawn = meshes.filter((mesh) => !isCollider(mesh));
+  // A model that is all collider is an unseen wall.
+  if (meshes.length === 0) return { surfaces: [], least: [0, 0, 0], greatest: [0, 0, 0] };
   scene.updateMatrixWorld(true);
 
   const joints = new Joints(scene, animations);
   const bounds = new Box3();
-  const surfaces = surfacesOf(drawn, joints, bounds);
-  if (bounds.isEmpty()) bounds.expandByPoint(new Vector3());
+  const surfaces = surfacesOf(meshes, joints, bounds);
   const [least, greatest] = [bounds.min.toArray(), bounds.max.toArray()];
   return { surfaces, rig: joints.bake(), least, greatest };
 }
@@ -43,11 +42,6 @@ function nameImages({ json }: GLTFParser) {
       return Promise.resolve(texture);
     },
   };
-}
-
-/** Only a node has a name in `userData`, so a mesh's or a scene's own name counts for nothing. */
-function isCollider({ userData, parent }: Object3D): boolean {
-  return /^collider/i.test(userData.name ?? "") || (parent !== null && isCollider(parent));
 }
 
 function meshesOf(scene: Object3D | undefined): Mesh[] {
