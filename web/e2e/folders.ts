@@ -57,8 +57,8 @@ export class WorldFolder {
     return readFileSync(join(this.path, file), "utf8");
   }
 
-  save(file: string, text: string): void {
+  save(file: string, contents: string | Uint8Array): void {
     mkdirSync(dirname(join(this.path, file)), { recursive: true });
-    writeFileSync(join(this.path, file), text);
+    writeFileSync(join(this.path, file), contents);
   }
 }
