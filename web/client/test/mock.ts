@@ -53,7 +53,11 @@ export class Peer {
 
   admit(): void {
     this.welcomedAtMs = performance.now();
-    for (const bytes of [scenery([]), world(), welcome(this.server.token, this.server.newLogin)])
+    for (const bytes of [
+      scenery([]),
+      world(this.server.world),
+      welcome(this.server.token, this.server.newLogin),
+    ])
       this.send(CONTROL, bytes);
   }
 
@@ -70,12 +74,25 @@ export class Peer {
     }
   }
 
+  /** One packet in which an entity comes or goes for each id, in the slot of that number. */
+  sendCrowd(news: "enter" | "exit", ids: number[]): void {
+    const writer = new BitWriter();
+    const put = putTo(writer);
+    put([this.sequence++, 16], [this.tickNow(), 16], [11, 4], [0, 11]);
+    for (const id of ids) {
+      put([id, 12], [7, 3], news === "enter" ? [1, 2] : [2, 3]);
+      if (news === "exit") continue;
+      writer.putVarint(id);
+      put([0, 8], [5, 3], [64, 8], [0, 28], [0, 1]);
+    }
+    this.send(PACKET, writer.toBytes());
+  }
+
   tick(): void {
     if (this.welcomedAtMs === undefined) return;
     const writer = new BitWriter();
-    const put = (...fields: [value: number, bits: number][]) =>
-      fields.forEach(([value, bits]) => writer.put(value, bits));
-    const tick = Math.floor((performance.now() - this.welcomedAtMs) / TICK_MS);
+    const put = putTo(writer);
+    const tick = this.tickNow();
     const echo = this.toEcho;
     this.toEcho = undefined;
     // The header: three-bit slots, an anchor of zero, and the owner's part with a state.
@@ -93,6 +110,15 @@ export class Peer {
     put([0, 1]);
     this.send(PACKET, writer.toBytes());
   }
+
+  private tickNow(): number {
+    return Math.floor((performance.now() - (this.welcomedAtMs ?? 0)) / TICK_MS);
+  }
+}
+
+function putTo(writer: BitWriter) {
+  return (...fields: [value: number, bits: number][]) =>
+    fields.forEach(([value, bits]) => writer.put(value, bits));
 }
 
 function readPacket(reader: BitReader): Packet {
@@ -118,6 +144,11 @@ export class MockServer {
   readonly outages = new Map<string, "dead" | "draining">();
   readonly udpAttempts: { url: string; options: WebTransportOptions }[] = [];
   directions: unknown = { protocol: 1, terrain: "flat", udp_port: 7778, certificate_hashes: [] };
+  /** By hash. */
+  readonly content = new Map<string, Uint8Array>();
+  private readonly delays = new Map<string, Promise<void>>();
+  /** Changes to the usual world. */
+  world = {};
   token = "secret";
   newLogin: string | null = null;
   /** The avatar's, by id. */
@@ -142,6 +173,13 @@ export class MockServer {
     vi.stubGlobal("WebTransport", webTransportTo(this, isReachable));
   }
 
+  /** Holds back a blob, and returns a function that lets it go. */
+  delay(hash: string): () => void {
+    let release: () => void;
+    this.delays.set(hash, new Promise((resolve) => (release = resolve)));
+    return () => release();
+  }
+
   private async answer(url: string) {
     const asksDirections = url.endsWith("/connect");
     if (asksDirections) this.askedAtMs.push(performance.now());
@@ -149,8 +187,19 @@ export class MockServer {
     const outage = this.isUp ? this.outages.get(new URL(url).origin) : "dead";
     if (outage === "dead") throw new TypeError("fetch failed", { cause: new Error("refused") });
     if (outage === "draining") return { ok: false, status: 503 };
+    if (url.includes("/content/")) return this.serve(url.slice(-32));
     const body = asksDirections ? toUtf8(JSON.stringify(this.directions)) : flatTerrain();
     return { ok: true, arrayBuffer: async () => body.buffer };
+  }
+
+  private async serve(hash: string) {
+    await this.delays.get(hash);
+    const bytes = this.content.get(hash);
+    return {
+      ok: !!bytes,
+      status: bytes ? 200 : 404,
+      arrayBuffer: async () => bytes?.slice().buffer,
+    };
   }
 }
 
