@@ -9,6 +9,6 @@ export default defineConfig({
     // The server's Content-Security-Policy need not allow `data:` addresses.
     assetsInlineLimit: 0,
     // three.js alone is over the default.
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 1000,
   },
 });

@@ -1,11 +1,13 @@
 // What the page's address asks for.
 import type { Transport } from "@throng/client";
+import { QUALITY_NAMES, type QualityName } from "./quality.js";
 
 export interface Address {
   serverUrl: string;
   name: string | undefined;
   transport: Transport | undefined;
   draw: "on" | "off" | "sharp";
+  quality: QualityName | undefined;
 }
 
 export function readAddress(url: URL): Address {
@@ -14,6 +16,7 @@ export function readAddress(url: URL): Address {
     name: url.searchParams.get("name")?.trim() || undefined,
     transport: choice(url, "transport", ["webtransport", "websocket"]),
     draw: choice(url, "draw", ["on", "off", "sharp"]) ?? "on",
+    quality: choice(url, "quality", QUALITY_NAMES),
   };
 }
 

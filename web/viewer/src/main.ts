@@ -13,14 +13,18 @@ import { showCrosshair } from "./hud/crosshair.js";
 import { showScriptFaults } from "./hud/faults.js";
 import { Help } from "./hud/help.js";
 import { Labels } from "./hud/labels.js";
+import { Maps } from "./hud/map/maps.js";
 import { notify } from "./hud/notice.js";
 import { Overlay } from "./hud/overlay.js";
 import { find } from "./hud/page.js";
 import { Prompt } from "./hud/prompt.js";
+import { offerQualities } from "./hud/settings.js";
 import { Texts } from "./hud/texts.js";
+import { showVeil } from "./hud/veil.js";
 import { Identity } from "./identity/identity.js";
 import { logInFromAddress } from "./identity/jwt.js";
 import { showPanels } from "./panels/panels.js";
+import { QUALITIES, rememberedQuality } from "./quality.js";
 import { Screen } from "./scene/screen.js";
 import { View } from "./scene/view.js";
 
@@ -60,9 +64,17 @@ keys.listen((code, down) => {
 const loader = new ModuleLoader(connection, { actions, gaze, keys, help, sounds });
 const screen = address.draw === "off" ? undefined : Screen.open(canvas, address.draw === "sharp");
 find("no-webgl", HTMLElement).hidden = address.draw === "off" || screen !== undefined;
-void runFrames(screen && new View(screen, cues));
+void runFrames(screen && openView(screen));
+
+function openView(screen: Screen): View {
+  const quality = address.quality ?? rememberedQuality() ?? (screen.staysSharp ? "medium" : "low");
+  const view = new View(screen, cues, QUALITIES[quality]);
+  offerQualities(view, quality);
+  return view;
+}
 
 async function runFrames(view: View | undefined): Promise<void> {
+  const maps = view && new Maps(keys, help);
   let lastMs = performance.now();
   for (;;) {
     await new Promise(view ? requestAnimationFrame : (due) => setTimeout(due, UNDRAWN_FRAME_MS));
@@ -75,6 +87,8 @@ async function runFrames(view: View | undefined): Promise<void> {
     labels.place(sight, elapsedS);
     prompt.place(sight);
     texts.place(sight);
+    showVeil(connection.client, sight);
+    if (sight) maps?.draw(connection.client, sight, gaze.yaw);
     canvas.classList.toggle("submerged", sight?.isSubmerged === true);
     loader.frame(sight?.camera, elapsedS);
     if (sight) overlay.countFrame();

@@ -1,13 +1,15 @@
 // The land that is drawn is the land that is walked on, and the camera stays out of it.
 import type { Terrain } from "@throng/client";
-import { Mesh, Raycaster, Vector3 } from "three";
+import { Vector3 } from "three";
 import { expect, test } from "vitest";
 import { Heightfield } from "../../client/src/space/terrain.js";
+import { QUALITIES } from "../src/quality.js";
+import { finish } from "../src/scene/budget.js";
 import { Camera } from "../src/scene/camera.js";
-import { buildChunks, type Chunk, CHUNK_SQUARES, chooseChunks } from "../src/scene/land/chunks.js";
-import { chunkGeometry } from "../src/scene/land/ground.js";
+import { buildChunks, chooseChunks } from "../src/scene/land/chunks.js";
 import { Relief } from "../src/scene/land/relief.js";
 import { hash } from "../src/scene/noise.js";
+import { drawnHeightM } from "./triangles.js";
 
 const TERRAINS = {
   "rough and 1,000 km out": roughTerrain(253, 253, 4, 6, 1e6),
@@ -20,18 +22,18 @@ test.each(Object.entries(TERRAINS))(
   "on terrain that is %s, the ground is exact near the eye and within tolerance everywhere",
   (_, terrain) => {
     const relief = new Relief(terrain);
-    const root = buildChunks(relief);
+    const cover = { roots: [finish(buildChunks(relief))], seamFloorM: () => undefined };
     for (let place = 0; place < 5; place++) {
       const feet = somewhereOn(relief, terrain, place);
       const eye = feet.clone().setY(feet.y + 2);
-      const { chunks, tolerance } = chooseChunks(relief, root, eye);
+      const { chosen, tolerance } = chooseChunks(cover, eye, QUALITIES.low);
       const errorAtM = (point: Vector3) => {
-        const heights = chunks.flatMap((chunk) => drawnHeightM(relief, chunk, point) ?? []);
+        const heights = chosen.flatMap(({ chunk }) => drawnHeightM(chunk, point.x, point.z) ?? []);
         expect(heights).toHaveLength(1);
         return Math.abs(heights[0] - point.y);
       };
 
-      expect(chunks.length).toBeLessThan(200);
+      expect(chosen.length).toBeLessThan(200);
       expect(errorAtM(feet)).toBeLessThan(0.001);
       for (let other = 10; other < 40; other++) {
         const point = somewhereOn(relief, terrain, other);
@@ -79,15 +81,4 @@ function roughTerrain(
 function somewhereOn({ minM, maxM }: Relief, terrain: Terrain, seed: number): Vector3 {
   const [x, z] = [0, 1].map((axis) => minM[axis] + hash(seed, axis, 1) * (maxM[axis] - minM[axis]));
   return new Vector3(x, terrain.heightM(x, z), z);
-}
-
-/** Drops a ray on the very triangles that are drawn. */
-function drawnHeightM(relief: Relief, chunk: Chunk, point: Vector3): number | undefined {
-  const x = point.x - relief.cornerM[0] - chunk.column * relief.spacingM;
-  const z = point.z - relief.cornerM[1] - chunk.row * relief.spacingM;
-  const sideM = CHUNK_SQUARES * chunk.stride * relief.spacingM;
-  if (Math.min(x, z) < 0 || Math.max(x, z) >= sideM) return undefined;
-  const ray = new Raycaster(new Vector3(x, chunk.highM + 1, z), new Vector3(0, -1, 0));
-  const [hit] = ray.intersectObject(new Mesh(chunkGeometry(relief, chunk)));
-  return relief.seaFloorM + hit.point.y;
 }

@@ -4,7 +4,15 @@
 const LAST_START_MS = 2;
 
 /** Lower goes first. */
-export const URGENCY = { ground: 0, zones: 1, models: 2, objects: 3, textures: 4, disposal: 5 };
+export const URGENCY = {
+  ground: 0,
+  light: 1,
+  zones: 1,
+  models: 2,
+  objects: 3,
+  textures: 4,
+  disposal: 5,
+};
 /** One step in this many is the oldest job's, so that a stream of urgent ones starves none. */
 const FAIR_STEP = 8;
 
@@ -14,6 +22,14 @@ export type Work = Iterator<unknown> | (() => void);
 interface Job {
   readonly work: Work;
   readonly urgency: number;
+}
+
+/** Does all of a generator's work at once, for what is built only when a world opens. */
+export function finish<T>(work: Generator<unknown, T>): T {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
 }
 
 export class Budget {

@@ -3,7 +3,6 @@ import type { Vec3 } from "@throng/client";
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector3 } from "three";
 import type { Gaze } from "../controls/gaze.js";
 import { directionOf } from "../controls/viewpoint.js";
-import type { Relief } from "./land/relief.js";
 
 const FIELD_OF_VIEW_DEGREES = { orbit: 55, shoulder: 60, chase: 65, eyes: 70 };
 const FOCUS_ABOVE_FEET_M = 1.7;
@@ -21,6 +20,16 @@ type Look = Pick<Gaze, "yaw" | "pitch" | "distanceM" | "viewpoint">;
 
 /** How far a line goes before something fixed stops it. */
 export type Clearance = (from: Vec3, to: Vec3) => number;
+
+/** What the camera needs of the land. */
+export interface Grounds {
+  /** Where it looks until it has seen an avatar. */
+  readonly middleM: Vec3;
+  /** Nothing is drawn further off than this. */
+  readonly farM: number;
+  /** The height that it stays above. */
+  surfaceM(x: number, z: number): number;
+}
 
 export class Camera {
   /** It only ever turns: the world is drawn relative to `eyeM`. */
@@ -41,9 +50,8 @@ export class Camera {
   private readonly toClip = new Matrix4();
   private readonly sphere = new Sphere();
 
-  constructor(private readonly relief: Relief) {
-    const [x, z] = [(relief.minM[0] + relief.maxM[0]) / 2, (relief.minM[1] + relief.maxM[1]) / 2];
-    this.focusM.set(x, relief.surfaceM(x, z) + FOCUS_ABOVE_FEET_M, z);
+  constructor(private readonly grounds: Grounds) {
+    this.focusM.copy(grounds.middleM).y += FOCUS_ABOVE_FEET_M;
   }
 
   /** The angle that one drawn pixel spans. */
@@ -116,7 +124,7 @@ export class Camera {
 
   private stayAboveGround(clearanceM: number): void {
     const { eyeM } = this;
-    eyeM.y = Math.max(eyeM.y, this.relief.surfaceM(eyeM.x, eyeM.z) + clearanceM);
+    eyeM.y = Math.max(eyeM.y, this.grounds.surfaceM(eyeM.x, eyeM.z) + clearanceM);
   }
 
   /** Comes in at once and goes back out gently. Four rays keep the frame's corners out of walls. */
@@ -146,7 +154,7 @@ export class Camera {
     for (let probe = 1; probe <= PROBES; probe++) {
       const backM = (distanceM * probe) / PROBES;
       const [x, z] = [focusM.x - Math.sin(yaw) * backM, focusM.z - Math.cos(yaw) * backM];
-      const riseM = this.relief.surfaceM(x, z) + CLEARANCE_M.ground - focusM.y;
+      const riseM = this.grounds.surfaceM(x, z) + CLEARANCE_M.ground - focusM.y;
       pitch = Math.max(pitch, Math.atan2(riseM, backM));
     }
     return pitch;
@@ -154,14 +162,14 @@ export class Camera {
 
   private aim({ yaw, viewpoint }: Look, pitch: number): void {
     const { lens, eyeM } = this;
-    const altitudeM = eyeM.y - this.relief.surfaceM(eyeM.x, eyeM.z);
+    const altitudeM = eyeM.y - this.grounds.surfaceM(eyeM.x, eyeM.z);
     lens.rotation.set(pitch, yaw + Math.PI, 0, "YXZ");
     lens.fov = FIELD_OF_VIEW_DEGREES[viewpoint] / this.magnification;
     lens.aspect = this.widthPx / this.heightPx;
     // The further the near plane, the finer the depth of distant hills.
     const nearM = Math.min(altitudeM * 0.1, eyeM.distanceTo(this.focusM) * 0.02);
     lens.near = MathUtils.clamp(nearM, 0.12, 2);
-    lens.far = this.relief.sideM * 3 + 2_000;
+    lens.far = this.grounds.farM;
     lens.updateProjectionMatrix();
     lens.updateMatrixWorld();
     this.toClip.multiplyMatrices(lens.projectionMatrix, lens.matrixWorldInverse);

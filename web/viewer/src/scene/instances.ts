@@ -8,6 +8,7 @@ import {
   type Material,
   Mesh,
 } from "three";
+import { DRAW_ORDER } from "./shading.js";
 
 const FIRST_CAPACITY = 256;
 
@@ -29,6 +30,7 @@ export class Instances {
     this.mesh = new Mesh(geometry, material);
     this.mesh.frustumCulled = false;
     this.mesh.renderOrder = drawOrder;
+    this.mesh.castShadow = drawOrder === DRAW_ORDER.figures;
     this.buffer = this.allocate(FIRST_CAPACITY);
   }
 

@@ -8,11 +8,11 @@ import {
   MathUtils,
   type PerspectiveCamera,
   type Scene,
+  type Texture,
   WebGLRenderer,
   type WebGLRenderTarget,
 } from "three";
 
-const MAX_PIXEL_RATIO = 2;
 /** Without a GPU the ratio steps down after a slow frame, and up after a quick one. */
 const SOFTWARE = { leastRatio: 0.5, step: 0.125, slowMs: 140, quickMs: 60, maxTexels: 2048 };
 
@@ -20,6 +20,8 @@ export class Screen {
   readonly renderer: WebGLRenderer;
   /** Counts the times that the browser has thrown away all that was baked. */
   restorations = 0;
+  /** With a GPU, the most pixels that are drawn for each CSS pixel. */
+  maxRatio = 1;
   private softwareRatio: number;
 
   private constructor(
@@ -49,7 +51,7 @@ export class Screen {
 
   /** Pixels drawn for each CSS pixel. */
   get ratio(): number {
-    return this.copier ? this.softwareRatio : Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    return this.copier ? this.softwareRatio : Math.min(devicePixelRatio, this.maxRatio);
   }
 
   /** The longest side that a baked texture should have. */
@@ -57,15 +59,23 @@ export class Screen {
     return this.staysSharp ? this.renderer.capabilities.maxTextureSize : SOFTWARE.maxTexels;
   }
 
-  /** Draws into a texture, with shaders that need no camera. */
-  bake(scene: Scene, target: WebGLRenderTarget): void {
+  /** Hands a texture to the GPU now, and not in the frame that first draws with it. */
+  upload(texture: Texture): void {
+    this.renderer.initTexture(texture);
+  }
+
+  /** Draws into a texture. */
+  bake(scene: Scene, target: WebGLRenderTarget, camera = new Camera()): void {
     this.renderer.setRenderTarget(target);
-    this.renderer.render(scene, new Camera());
+    this.renderer.render(scene, camera);
     this.renderer.setRenderTarget(null);
   }
 
-  /** Resolves when the frame is on the canvas. With a GPU, that is at once. */
-  async show(scene: Scene, lens: PerspectiveCamera): Promise<void> {
+  /**
+   * Resolves when the frame is on the canvas. With a GPU that is at once, and without one
+   * `meanwhile` is called in each of the browser's frames until then.
+   */
+  async show(scene: Scene, lens: PerspectiveCamera, meanwhile: () => void): Promise<void> {
     const { canvas, gl, copier, ratio } = this;
     const width = Math.max(Math.round(canvas.clientWidth * ratio), 1);
     const height = Math.max(Math.round(canvas.clientHeight * ratio), 1);
@@ -76,7 +86,7 @@ export class Screen {
     if (!copier) return;
 
     const startMs = performance.now();
-    await untilDrawn(gl);
+    await untilDrawn(gl, meanwhile);
     if (!this.staysSharp) this.adaptRatio(performance.now() - startMs);
     if (!fits(canvas)) Object.assign(canvas, { width, height });
     copier.drawImage(gl.canvas, 0, 0);
@@ -94,12 +104,13 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
   return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(key));
 }
 
-async function untilDrawn(gl: WebGL2RenderingContext): Promise<void> {
+async function untilDrawn(gl: WebGL2RenderingContext, meanwhile: () => void): Promise<void> {
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (!fence) return;
   gl.flush();
   while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
     await new Promise(requestAnimationFrame);
+    meanwhile();
   }
   gl.deleteSync(fence);
 }

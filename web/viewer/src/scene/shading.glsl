@@ -1,4 +1,4 @@
-// What every shader shares: light, shade, haze, sea and the colours of the land.
+// What every shader shares: light, shade, haze and the sea.
 // Positions are in metres from the eye, and colours are linear until `display`.
 
 uniform vec3 sun; // Towards it.
@@ -6,6 +6,20 @@ uniform sampler2D noiseTile;
 uniform sampler2D landMap; // The normal's x and z, sunlight, and how far a place stands out.
 uniform vec2 landMapAtEye;
 uniform vec2 landMapPerM;
+#ifdef ENDLESS
+uniform sampler2D blendMap; // It lies where landMap does. All are baked by land/endless/maps.ts.
+uniform sampler2D farMap;
+uniform sampler2D farBlendMap;
+uniform vec2 farMapAtEye;
+uniform vec2 farMapPerM;
+uniform float reachM; // Where the fog is whole.
+#endif
+uniform highp sampler2DShadow closeShadows; // These are drawn by shadows.ts.
+uniform highp sampler2DShadow wideShadows;
+uniform mat4 toCloseShadows;
+uniform mat4 toWideShadows;
+uniform vec4 shadowTexels; // Of each map in metres, zero if it is unused; then as shares of it.
+uniform float figureShadowsM; // Beyond this an entity has only a blob.
 uniform highp sampler2DShadow sceneryHeights; // These two are baked by scenery/shadows.ts.
 uniform sampler2D sceneryContacts;
 uniform vec3 sceneryMapAtEyeM; // From the map's middle.
@@ -26,13 +40,8 @@ const vec3 BOUNCED_LIGHT = vec3(0.26, 0.27, 0.18);
 const vec3 ZENITH = vec3(0.07, 0.25, 0.72);
 const vec3 HORIZON = vec3(0.62, 0.77, 0.92);
 const vec3 DEEP_WATER = vec3(0.008, 0.15, 0.3);
-const vec3 SAND = vec3(0.55, 0.46, 0.28);
-const vec3 LUSH_GRASS = vec3(0.045, 0.15, 0.04);
-const vec3 GRASS = vec3(0.15, 0.28, 0.045);
-const vec3 DRY_GRASS = vec3(0.33, 0.34, 0.08);
-const vec3 DARK_ROCK = vec3(0.1, 0.1, 0.105);
-const vec3 PALE_ROCK = vec3(0.24, 0.21, 0.17);
-const vec3 SNOW = vec3(0.6, 0.65, 0.72);
+const vec3 MURK = vec3(0.05, 0.2, 0.26); // Seen from under the sea.
+const float MURK_M = 14.0;
 
 #ifdef VERTEX
 vec4 toClip(vec3 at) {
@@ -80,10 +89,66 @@ float pastScenery(vec3 at, vec3 normal) {
   return mix(lit / 4.0, 1.0, smoothstep(0.45, 0.5, max(offMiddle.x, offMiddle.y)));
 }
 
-// The share of the sun that hills and scenery leave.
+float pastCasters(highp sampler2DShadow map, vec3 spot, float texel) {
+  vec3 blur = vec3(0.7, 0.3, 0.0) * texel, across = vec3(-blur.y, blur.x, 0.0);
+  float lit = textureLod(map, spot + blur, 0.0) + textureLod(map, spot - blur, 0.0);
+  return (lit + textureLod(map, spot + across, 0.0) + textureLod(map, spot - across, 0.0)) / 4.0;
+}
+
+float shareWithin(vec3 spot) {
+  vec3 offMiddle = abs(spot - 0.5);
+  return fade(0.4, 0.5, max(offMiddle.x, max(offMiddle.y, offMiddle.z)));
+}
+
+// The share of the sun that trees, models and entities leave to a point.
+float pastThings(vec3 at, vec3 normal) {
+#ifdef CASTING
+  return 1.0;
+#else
+  if (shadowTexels.x == 0.0) return 1.0;
+  vec3 clear = normal * 1.5 + sun;
+  vec3 spot = (toCloseShadows * vec4(at + clear * shadowTexels.x, 1.0)).xyz;
+  float closeness = shareWithin(spot), lit = 1.0;
+  if (closeness < 1.0 && shadowTexels.y > 0.0) {
+    vec3 wide = (toWideShadows * vec4(at + clear * shadowTexels.y, 1.0)).xyz;
+    float share = shareWithin(wide);
+    if (share > 0.0) lit = mix(1.0, pastCasters(wideShadows, wide, shadowTexels.w), share);
+  }
+  if (closeness > 0.0) lit = mix(lit, pastCasters(closeShadows, spot, shadowTexels.z), closeness);
+  return lit;
+#endif
+}
+
+#ifdef ENDLESS
+// The near map gives way to the far one beside a missing tile, and before its own edge can show.
+float nearMapShare(vec3 at, vec4 blend) {
+  vec2 offMiddle = abs(landMapAtEye + at.xz * landMapPerM - 0.5);
+  float share = fade(0.28, 0.39, length(at.xz * landMapPerM));
+  share *= fade(0.46, 0.5, max(offMiddle.x, offMiddle.y));
+  return share * min(dot(blend, vec4(1.02)), 1.0);
+}
+#endif
+
+float pastHills(vec3 at) {
+  vec2 spot = landMapAtEye + at.xz * landMapPerM;
+  float lit = textureLod(landMap, spot, 0.0).z;
+#ifdef ENDLESS
+  float nearness = nearMapShare(at, textureLod(blendMap, spot, 0.0));
+  if (nearness == 1.0) return lit;
+  lit = mix(textureLod(farMap, farMapAtEye + at.xz * farMapPerM, 0.0).z, lit, nearness);
+#endif
+  return lit;
+}
+
+// The share of the sun that everything leaves.
 float sunlitAt(vec3 at, vec3 normal) {
   if (dot(normal, sun) <= 0.0) return 0.0;
-  return textureLod(landMap, landMapAtEye + at.xz * landMapPerM, 0.0).z * pastScenery(at, normal);
+  float lit = pastHills(at) * pastScenery(at, normal);
+#ifdef VERTEX
+  // What is lit as a whole asks from its middle, and must not find its own shadow there.
+  at += sun * 1.2;
+#endif
+  return lit * pastThings(at, normal);
 }
 
 // The share of the light that reaches the ground, which is less at the foot of a wall.
@@ -102,9 +167,15 @@ vec3 skyColour(vec3 ray) {
   return mix(ZENITH, hazeColour(ray), exp(-4.5 * max(ray.y, 0.0)));
 }
 
-vec3 throughHaze(vec3 colour, vec3 at) {
+vec3 throughAir(vec3 colour, vec3 at) {
   float distanceM = length(at);
-  return mix(hazeColour(at / distanceM), colour, exp(-distanceM / hazeM));
+  vec3 ray = at / distanceM;
+  colour = mix(hazeColour(ray), colour, exp(-distanceM / hazeM));
+#ifdef ENDLESS
+  float fog = smoothstep(0.6, 1.0, length(at.xz) / reachM);
+  if (fog > 0.0) colour = mix(colour, skyColour(ray), fog);
+#endif
+  return colour;
 }
 
 // About zero, within about ±0.5. `sizeM` must divide 4096.
@@ -127,37 +198,16 @@ vec3 seaColour(vec3 ray, vec3 water) {
   return mix(water, skyColour(mirrored), 0.03 + 0.4 * grazing) + SUNLIGHT * glint * 0.7;
 }
 
-struct Land {
-  vec3 normal;
-  float sunlit;
-  vec3 colour;
-  float grassiness;
-  vec4 grain;
-};
-
-Land landAt(vec3 at) {
-  vec4 map = texture(landMap, landMapAtEye + at.xz * landMapPerM);
-  vec2 tilt = (map.xy * 255.0 - 128.0) / 127.0;
-  vec3 normal = vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
-  float exposure = map.w - 0.5;
-  vec4 broad = pattern(at.xz, 512.0);
-  vec4 close = pattern(at.xz, 64.0);
-  vec4 grain = pattern(at.xz, 8.0);
-  float heightM = at.y - seaLevelM;
-  float ragged = broad.y * 0.6 + close.y * 0.5 + grain.w * 0.4;
-
-  // Only a real mountain has a tree line and snow: the top of a knoll stays green.
-  float altitude = heightM / max(summitM, 1.0);
-  float alpine = (altitude + ragged * 0.16 - exposure * 0.2) * smoothstep(35.0, 95.0, summitM);
-  float dryness = 0.22 + broad.x * 0.9 + close.x * 0.6 + exposure * 0.7 + altitude * 0.25;
-  vec3 colour = mix(LUSH_GRASS, GRASS, smoothstep(-0.2, 0.45, dryness));
-  colour = mix(colour, DRY_GRASS, smoothstep(0.35, 0.95, dryness));
-
-  float steepness = 1.0 - normal.y + ragged * 0.14;
-  float rock = max(smoothstep(0.225, 0.245, steepness), smoothstep(0.49, 0.53, alpine));
-  float snow = smoothstep(0.69, 0.71, alpine) * fade(0.4, 0.55, steepness);
-  float sand = fade(0.3, 0.42, heightM / seaDepthM + ragged * 0.25);
-  vec3 stone = mix(DARK_ROCK, PALE_ROCK, 0.5 + close.z * normal.y + exposure);
-  colour = mix(mix(mix(colour, SAND, sand), stone, rock), SNOW, snow);
-  return Land(normal, map.z, colour, (1.0 - rock) * (1.0 - sand), grain);
+// Puts the sea, and then the air, between a point and the eye.
+vec3 throughHaze(vec3 colour, vec3 at) {
+  float distanceM = length(at), depth = (seaLevelM - at.y) / seaDepthM;
+  if (seaLevelM > 0.0) {
+    float wetM = distanceM * min(seaLevelM / max(at.y, 1e-5), 1.0);
+    return mix(MURK, colour, exp(-wetM / MURK_M));
+  }
+  if (depth <= 0.0) return throughAir(colour, at);
+  vec3 ray = at / distanceM;
+  vec3 shallows = mix(colour, vec3(0.04, 0.42, 0.45), smoothstep(-0.15, 0.35, depth));
+  vec3 sea = seaColour(ray, mix(shallows, DEEP_WATER, smoothstep(0.15, 0.95, depth)));
+  return throughAir(mix(colour, sea, smoothstep(0.0, 0.01, depth)), onSea(ray));
 }

@@ -1,9 +1,11 @@
 // Makes materials that share one sun, one haze and one map of the land.
 import {
   DataTexture,
+  DoubleSide,
   LinearFilter,
   LinearMipmapLinearFilter,
   MathUtils,
+  Matrix4,
   RepeatWrapping,
   ShaderMaterial,
   type ShaderMaterialParameters,
@@ -13,15 +15,19 @@ import {
   Vector4,
   type WebGLRenderTarget,
 } from "three";
-import { bakeLandMap, SUN } from "./land/map.js";
-import type { Relief } from "./land/relief.js";
+import { SUN } from "./land/map.js";
 import { makeNoiseTile, NOISE_SIDE } from "./noise.js";
-import prelude from "./shading.glsl?raw";
+import shared from "./shading.glsl?raw";
+import lamps from "./zones/lamps.glsl?raw";
+import { lampUniforms } from "./zones/lamps.js";
+
+const prelude = `${shared}\n${lamps}`;
 
 /** Every pattern's size divides this, so the eye's position can be wrapped before it is an f32. */
 const PATTERN_PERIOD_M = 4096;
 /** Every drift in the shaders is back where it began after this long. */
 const CLOCK_PERIOD_S = 4096;
+const DEPTH_ONLY = "void main() { gl_FragColor = vec4(0.0); }";
 
 /** Shadows go on the floor before figures stand on it, and the sky fills only what is left. */
 export const DRAW_ORDER = {
@@ -37,48 +43,43 @@ export const DRAW_ORDER = {
 };
 
 export class Shading {
+  /** Described in shading.glsl and land/paint.glsl. */
+  readonly uniforms = sharedUniforms();
   private readonly materials: ShaderMaterial[] = [];
-  private readonly mapCornerM: readonly [number, number];
+  private readonly twins = new Map<ShaderMaterial, ShaderMaterial>();
   private readonly sceneryMiddleM = new Vector3();
-  /** Described in shading.glsl. */
-  private readonly uniforms;
 
-  constructor(private readonly relief: Relief) {
-    const map = bakeLandMap(relief);
-    this.mapCornerM = map.cornerM;
-    const noise = smoothTexture(makeNoiseTile(), NOISE_SIDE, NOISE_SIDE);
-    noise.wrapS = noise.wrapT = RepeatWrapping;
-    this.uniforms = {
-      sun: { value: SUN },
-      noiseTile: { value: noise },
-      landMap: { value: smoothTexture(map.texels, map.columns, map.rows) },
-      landMapAtEye: { value: new Vector2() },
-      landMapPerM: { value: new Vector2(1 / map.columns, 1 / map.rows).divideScalar(map.texelM) },
-      sceneryHeights: { value: null as Texture | null },
-      sceneryContacts: { value: null as Texture | null },
-      sceneryMapAtEyeM: { value: new Vector3() },
-      sceneryMapPerM: { value: 0 },
-      sceneryTexelM: { value: 0 },
-      patternAtEyeM: { value: new Vector3() },
-      edgesM: { value: new Vector4() },
-      seaLevelM: { value: 0 },
-      seaDepthM: { value: relief.seaDepthM },
-      summitM: { value: relief.highestM - relief.seaLevelM },
-      hazeM: { value: MathUtils.clamp(relief.sideM * 2.5, 900, 60_000) },
-      clockS: { value: 0 },
-    };
-  }
+  constructor(private readonly isEndless: boolean) {}
 
   /** `source` holds both stages, told apart by `VERTEX`. */
   material(source: string, parameters: ShaderMaterialParameters = {}): ShaderMaterial {
     const material = new ShaderMaterial({
       ...parameters,
+      defines: { ...parameters.defines, ENDLESS: this.isEndless },
       uniforms: { ...this.uniforms, ...parameters.uniforms },
       vertexShader: `#define VERTEX\n${prelude}\n${source}`,
       fragmentShader: `${prelude}\n${source}`,
     });
     this.materials.push(material);
     return material;
+  }
+
+  /** Draws the same shapes into a map of shadows. A source that cuts holes must heed `CASTING`. */
+  twinOf(material: ShaderMaterial): ShaderMaterial {
+    let twin = this.twins.get(material);
+    if (twin) return twin;
+    const { uniforms, vertexShader, fragmentShader } = material;
+    twin = new ShaderMaterial({
+      uniforms,
+      vertexShader,
+      fragmentShader: fragmentShader.includes("discard;") ? fragmentShader : DEPTH_ONLY,
+      defines: { ...material.defines, CASTING: true },
+      colorWrite: false,
+      side: DoubleSide,
+    });
+    this.twins.set(material, twin);
+    this.materials.push(twin);
+    return twin;
   }
 
   /** An endless `sideM` says that there is no scenery. */
@@ -93,26 +94,68 @@ export class Shading {
 
   update(eyeM: Vector3, elapsedS: number): void {
     const { uniforms } = this;
-    const { minM, maxM, seaLevelM } = this.relief;
-    const { x, y, z } = eyeM;
     const wrap = (metres: number) => MathUtils.euclideanModulo(metres, PATTERN_PERIOD_M);
-    uniforms.landMapAtEye.value.set(x - this.mapCornerM[0], z - this.mapCornerM[1]);
-    uniforms.landMapAtEye.value.multiply(uniforms.landMapPerM.value);
     uniforms.sceneryMapAtEyeM.value.subVectors(eyeM, this.sceneryMiddleM);
-    uniforms.patternAtEyeM.value.set(wrap(x), wrap(y), wrap(z));
-    uniforms.edgesM.value.set(minM[0] - x, minM[1] - z, maxM[0] - x, maxM[1] - z);
-    uniforms.seaLevelM.value = seaLevelM - y;
+    uniforms.patternAtEyeM.value.set(wrap(eyeM.x), wrap(eyeM.y), wrap(eyeM.z));
     uniforms.clockS.value = (uniforms.clockS.value + elapsedS) % CLOCK_PERIOD_S;
   }
 
   dispose(): void {
     for (const material of this.materials) material.dispose();
     this.uniforms.noiseTile.value.dispose();
-    this.uniforms.landMap.value.dispose();
   }
 }
 
-function smoothTexture(texels: Uint8ClampedArray, columns: number, rows: number): DataTexture {
+function sharedUniforms() {
+  const noise = smoothTexture(makeNoiseTile(), NOISE_SIDE, NOISE_SIDE);
+  noise.wrapS = noise.wrapT = RepeatWrapping;
+  const texture = () => ({ value: null as Texture | null });
+  const four = <T>(make: () => T) => ({ value: Array.from({ length: 4 }, make) });
+  return {
+    ...lampUniforms(),
+    sun: { value: SUN },
+    noiseTile: { value: noise },
+    landMap: texture(),
+    blendMap: texture(),
+    landMapAtEye: { value: new Vector2() },
+    landMapPerM: { value: new Vector2() },
+    farMap: texture(),
+    farBlendMap: texture(),
+    farMapAtEye: { value: new Vector2() },
+    farMapPerM: { value: new Vector2() },
+    layerColours: { value: new Matrix4() },
+    layerGrassiness: { value: new Vector4() },
+    layerRockiness: { value: new Vector4() },
+    layerPlainness: { value: new Vector4() },
+    layerPlacing: four(() => new Vector4()),
+    layerImages: four((): Texture | null => null),
+    closeShadows: texture(),
+    wideShadows: texture(),
+    toCloseShadows: { value: new Matrix4() },
+    toWideShadows: { value: new Matrix4() },
+    shadowTexels: { value: new Vector4() },
+    figureShadowsM: { value: 0 },
+    sceneryHeights: texture(),
+    sceneryContacts: texture(),
+    sceneryMapAtEyeM: { value: new Vector3() },
+    sceneryMapPerM: { value: 0 },
+    sceneryTexelM: { value: 0 },
+    patternAtEyeM: { value: new Vector3() },
+    edgesM: { value: new Vector4() },
+    seaLevelM: { value: 0 },
+    seaDepthM: { value: 1 },
+    summitM: { value: 0 },
+    hazeM: { value: 1 },
+    reachM: { value: 1 },
+    clockS: { value: 0 },
+  };
+}
+
+export function smoothTexture(
+  texels: Uint8ClampedArray,
+  columns: number,
+  rows: number,
+): DataTexture {
   const texture = new DataTexture(new Uint8Array(texels.buffer), columns, rows);
   texture.magFilter = LinearFilter;
   texture.minFilter = LinearMipmapLinearFilter;

@@ -1,9 +1,10 @@
-// Everything that is built for one terrain, and the order in which a frame brings it up to date.
-import type { Client, EntityId, Terrain, Vec3, World } from "@throng/client";
+// Everything that is built for one world's land, and the order in which a frame brings it up to date.
+import type { Client, EntityId, LandInfo, Terrain, Vec3 } from "@throng/client";
 import { Scene, type Vector3 } from "three";
 import type { Gaze } from "../controls/gaze.js";
 import { pivotOf } from "../controls/viewpoint.js";
 import type { Cue } from "../effects/cues.js";
+import type { Quality } from "../quality.js";
 import { clearM } from "../world/entities.js";
 import { Budget } from "./budget.js";
 import { Camera } from "./camera.js";
@@ -12,13 +13,17 @@ import { Crowd } from "./crowd/crowd.js";
 import { Hands } from "./crowd/hands.js";
 import { findMuzzle } from "./crowd/parts.js";
 import { Effects } from "./effects/effects.js";
+import { EndlessLand } from "./land/endless/endless.js";
 import { Grass } from "./land/grass.js";
-import { Ground } from "./land/ground.js";
-import { Relief } from "./land/relief.js";
+import { Island } from "./land/island.js";
+import type { Landscape } from "./land/landscape.js";
+import { Objects } from "./land/objects/objects.js";
+import { Models } from "./models/models.js";
 import { Scenery } from "./scenery/scenery.js";
 import { SceneryShadows } from "./scenery/shadows.js";
 import type { Screen } from "./screen.js";
 import { Shading } from "./shading.js";
+import { Shadows } from "./shadows.js";
 import { Solids } from "./shapes/solids.js";
 import { Sky } from "./sky/sky.js";
 
@@ -30,38 +35,47 @@ const SIGHTS_MAGNIFY = 0.4;
 
 export class Stage {
   readonly scene = new Scene();
-  readonly terrain: Terrain;
   readonly camera: Camera;
   readonly hands = new Hands();
-  private readonly budget = new Budget();
+  readonly budget = new Budget();
+  readonly landscape: Landscape;
   private readonly shading: Shading;
-  private readonly ground: Ground;
+  private readonly models: Models;
   private readonly grass: Grass;
-  private readonly shadows: SceneryShadows;
+  private readonly objects: Objects;
+  private readonly scenery: Scenery;
+  private readonly sceneryShadows: SceneryShadows;
+  private readonly shadows: Shadows;
   private readonly solids: Solids;
   private readonly crowd: Crowd;
   private readonly effects: Effects;
   private readonly sky: Sky;
-  private scenery: Scenery;
   /** The player's own actor, while the camera looks out of its eyes. */
   private inhabited: Actor | undefined;
 
   constructor(
-    private world: World,
+    private readonly ground: Terrain | LandInfo,
     private readonly screen: Screen,
   ) {
-    const relief = new Relief((this.terrain = world.terrain));
-    const shading = (this.shading = new Shading(relief));
-    this.camera = new Camera(relief);
-    this.ground = new Ground(relief, shading);
-    this.grass = new Grass(world.terrain, shading);
-    this.scenery = new Scenery(world);
-    this.shadows = new SceneryShadows(world.terrain, shading);
+    const { budget } = this;
+    const shading = (this.shading = new Shading(isEndless(ground)));
+    const models = (this.models = new Models(shading, screen, budget));
+    const landscape = (this.landscape = isEndless(ground)
+      ? new EndlessLand(ground, shading, budget, screen, models)
+      : new Island(ground, shading));
+    this.camera = new Camera(landscape);
+    this.grass = new Grass(landscape, shading, budget);
+    this.objects = new Objects(shading, models, budget);
+    this.scenery = new Scenery(landscape, shading, models, budget);
+    this.sceneryShadows = new SceneryShadows(landscape, shading, budget, screen);
+    this.shadows = new Shadows(shading, screen);
     this.solids = new Solids(shading, this.camera.eyeM);
-    this.crowd = new Crowd(shading);
+    this.crowd = new Crowd(shading, models, budget);
     this.effects = new Effects(shading, this.camera, (id, out) => this.findMuzzle(id, out));
     this.sky = new Sky(shading);
-    this.scene.add(this.ground.group, this.grass.mesh, this.solids.group, this.crowd.group);
+    const { grass, objects, scenery, solids, crowd } = this;
+    for (const part of [landscape, grass, objects, scenery, solids, crowd])
+      this.scene.add(part.group);
     this.scene.add(this.effects.mesh, this.sky.mesh);
   }
 
@@ -70,38 +84,53 @@ export class Stage {
   }
 
   get isSubmerged(): boolean {
-    return this.scenery.plan.isUnderWater(this.camera.eyeM);
+    const { eyeM } = this.camera;
+    return eyeM.y < this.landscape.waterM || this.scenery.plan.isUnderWater(eyeM);
   }
 
-  update(client: Client, gaze: Gaze, cues: readonly Cue[], elapsedS: number): void {
-    if (client.world && client.world !== this.world) {
-      this.world = client.world;
-      this.scenery = new Scenery(client.world);
-    }
+  get isShown(): boolean {
+    return this.landscape.isShownAt(this.camera.focusM);
+  }
+
+  /** One stage serves all endless land, whatever a reload makes of it. */
+  isFor(ground: Terrain | LandInfo): boolean {
+    return ground === this.ground || (isEndless(ground) && isEndless(this.ground));
+  }
+
+  update(client: Client, gaze: Gaze, cues: readonly Cue[], quality: Quality, elapsedS: number) {
+    const { camera, crowd, solids, scenery, objects } = this;
+    const { eyeM } = camera;
     this.budget.spend();
-    const { camera, crowd, solids, scenery } = this;
+    this.models.update(client.assets, elapsedS);
     crowd.track(client, scenery.plan, elapsedS);
     const own = client.avatar === undefined ? undefined : crowd.actors.get(client.avatar);
     this.moveCamera(client, own, gaze, elapsedS);
-    const isInside = camera.eyeM.distanceTo(camera.focusM) < INSIDE_AVATAR_M;
+    const isInside = eyeM.distanceTo(camera.focusM) < INSIDE_AVATAR_M;
     this.inhabited = gaze.viewpoint === "eyes" ? own : undefined;
     if (own) own.posture.pitch = gaze.viewpoint === "shoulder" ? gaze.pitch : 0;
 
-    this.shadows.update(scenery.solids, camera.eyeM, this.screen);
-    this.shading.update(camera.eyeM, elapsedS);
-    this.ground.update(camera.eyeM);
-    this.grass.update(camera, scenery.plan);
+    scenery.update(client, eyeM);
+    objects.update(client, eyeM);
+    this.sceneryShadows.update(scenery.solids, eyeM, quality.stillShadowTexels);
+    this.shading.update(eyeM, elapsedS);
+    this.landscape.update(client, camera, quality, elapsedS);
+    this.grass.update(camera, scenery.plan, quality.grassRadiusM);
+
+    objects.draw(camera, quality);
     solids.clear(camera.radiansPerPx * (this.screen.staysSharp ? 1 : SOFTWARE_COARSENESS));
     scenery.draw(camera, solids);
     crowd.draw(camera, scenery.plan, solids, isInside ? own : undefined);
     if (this.inhabited) this.hands.draw(this.inhabited, gaze, camera, solids, elapsedS);
     solids.upload();
     this.effects.draw(client, cues, crowd.actors.values(), elapsedS);
+    this.shadows.draw(this.scene, [crowd.group, solids.group], camera, quality);
   }
 
   dispose(): void {
-    const { ground, grass, shadows, solids, crowd, effects, sky, shading } = this;
-    for (const part of [ground, grass, shadows, solids, crowd, effects, sky, shading])
+    const { landscape, grass, objects, scenery, solids, crowd, effects, sky } = this;
+    for (const part of [landscape, grass, objects, scenery, solids, crowd, effects, sky])
+      part.dispose();
+    for (const part of [this.sceneryShadows, this.shadows, this.models, this.shading])
       part.dispose();
   }
 
@@ -121,4 +150,8 @@ export class Stage {
     const inHand = actor === this.inhabited ? this.hands.grip : undefined;
     return actor !== undefined && findMuzzle(actor, out, inHand);
   }
+}
+
+function isEndless(ground: Terrain | LandInfo): ground is LandInfo {
+  return "tileM" in ground;
 }

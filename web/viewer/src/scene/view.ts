@@ -3,8 +3,11 @@
 import type { Client } from "@throng/client";
 import type { Gaze } from "../controls/gaze.js";
 import type { Cue, Cues } from "../effects/cues.js";
+import type { Quality } from "../quality.js";
+import type { Budget } from "./budget.js";
 import type { Camera } from "./camera.js";
 import type { Actor } from "./crowd/actor.js";
+import type { Landscape } from "./land/landscape.js";
 import type { Screen } from "./screen.js";
 import { Stage } from "./stage.js";
 
@@ -16,6 +19,10 @@ export interface Sight {
   readonly camera: Camera;
   readonly actors: readonly Actor[];
   readonly isSubmerged: boolean;
+  /** Whether the ground under the avatar is drawn. */
+  readonly isShown: boolean;
+  readonly landscape: Landscape;
+  readonly budget: Budget;
 }
 
 export class View {
@@ -25,6 +32,7 @@ export class View {
   constructor(
     private readonly screen: Screen,
     cues: Cues,
+    public quality: Quality,
   ) {
     cues.onShot = () => this.stage?.hands.kick();
     cues.onCue.push((cue) => {
@@ -35,25 +43,27 @@ export class View {
 
   /** Resolves when the frame is on the screen, or with nothing while there is no world. */
   async draw(client: Client, gaze: Gaze, elapsedS: number): Promise<Sight | undefined> {
-    const { world } = client;
-    if (world && world.terrain !== this.stage?.terrain) {
+    const ground = client.world?.terrain ?? client.land.info;
+    if (ground && !this.stage?.isFor(ground)) {
       this.stage?.dispose();
-      this.stage = new Stage(world, this.screen);
+      this.stage = new Stage(ground, this.screen);
     }
-    const { stage, screen } = this;
+    const { stage, screen, quality } = this;
     const { clientWidth, clientHeight } = screen.canvas;
     if (!stage || clientWidth === 0 || clientHeight === 0) return undefined;
     const fresh = this.waiting
       .splice(0)
       .filter(({ atMs }) => performance.now() - atMs < WAITING.staleMs);
+    screen.maxRatio = quality.maxPixelRatio;
     stage.camera.resize(clientWidth, clientHeight, screen.ratio);
     stage.update(
       client,
       gaze,
       fresh.map(({ cue }) => cue),
+      quality,
       elapsedS,
     );
-    await screen.show(stage.scene, stage.camera.lens);
+    await screen.show(stage.scene, stage.camera.lens, () => stage.budget.spend());
     return stage;
   }
 }

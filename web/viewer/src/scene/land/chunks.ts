@@ -1,114 +1,161 @@
-// Divides the relief into a tree of chunks, and chooses the ones that look right from a place.
+// Divides a sheet into a tree of chunks, and chooses the ones that look right from a place.
 import { MathUtils, type Vector3 } from "three";
-import type { Relief } from "./relief.js";
+import type { Quality } from "../../quality.js";
+import { inSquareM, sampleM, type Sheet } from "./sheet.js";
 
 export const CHUNK_SQUARES = 16;
-/** A height may be wrong by this share of its distance, which is about two pixels. */
-const TOLERANCE = 0.0025;
-/** On rough ground the tolerance gives way to this limit, all round the camera. */
-const MAX_CHUNKS = 180;
 /** Even level ground is split near the eye, where huge triangles would lose precision. */
 const ERROR_PER_SQUARE = 0.005;
+/** A chunk of this stride is built in one step, with all that is below it. */
+const STEP_STRIDE = 4;
 
 export interface Chunk {
+  readonly sheet: Sheet;
   readonly column: number;
   readonly row: number;
-  /** Heights of the relief from one vertex to the next; at 1 the chunk is exact. */
+  /** Heights of the sheet from one vertex to the next; at 1 the chunk is exact. */
   readonly stride: number;
-  /** Above the sea's floor. */
+  /** Above the sheet's base. */
   readonly lowM: number;
   readonly highM: number;
-  /** No height of the relief is further than this from the chunk's triangles. */
+  /** No height of the sheet is further than this from the chunk's triangles. */
   readonly errorM: number;
   readonly children: readonly Chunk[];
 }
 
-export function buildChunks(relief: Relief): Chunk {
-  const squares = MathUtils.ceilPowerOfTwo(Math.max(relief.columns, relief.rows) - 1);
-  return buildChunk(relief, 0, 0, squares / CHUNK_SQUARES);
+/** A chunk with a skirt, which hangs from its edges far enough to meet any neighbour. */
+export interface Chosen {
+  readonly chunk: Chunk;
+  readonly skirtM: number;
+  readonly distanceM: number;
+}
+
+/** Ground that covers each place at most once. */
+export interface Cover {
+  readonly roots: readonly Chunk[];
+  /** If this chunk may border another sheet, which may be of any height: the least of those. */
+  seamFloorM(chunk: Chunk): number | undefined;
+}
+
+export function buildChunks(sheet: Sheet): Generator<void, Chunk> {
+  const squares = MathUtils.ceilPowerOfTwo(Math.max(sheet.columns, sheet.rows) - 1);
+  return buildChunk(sheet, 0, 0, Math.max(squares / CHUNK_SQUARES, 1));
 }
 
 /** Splits the worst chunk until none looks wrong, and says what share of error is left. */
 export function chooseChunks(
-  relief: Relief,
-  root: Chunk,
+  cover: Cover,
   eyeM: Vector3,
-): { chunks: Chunk[]; tolerance: number } {
-  const chunks = [root];
-  const errors = [apparentError(relief, root, eyeM)];
-  for (;;) {
-    const worst = Math.max(...errors);
-    if (worst <= TOLERANCE || chunks.length >= MAX_CHUNKS) {
-      return { chunks, tolerance: Math.max(worst, TOLERANCE) };
-    }
+  { groundTolerance, maxChunkSplits }: Quality,
+  reachM = Infinity,
+): { chosen: Chosen[]; tolerance: number } {
+  const chunks = cover.roots.filter((root) => distanceToM(root, eyeM) < reachM);
+  const errors = chunks.map((chunk) => apparentError(chunk, eyeM));
+  let worst = Math.max(...errors);
+  for (let splits = 0; worst > groundTolerance && splits < maxChunkSplits; splits++) {
     const at = errors.indexOf(worst);
     const { children } = chunks[at];
     chunks.splice(at, 1, ...children);
-    errors.splice(at, 1, ...children.map((child) => apparentError(relief, child, eyeM)));
+    errors.splice(at, 1, ...children.map((child) => apparentError(child, eyeM)));
+    worst = Math.max(...errors);
   }
+  const tolerance = Math.max(worst, groundTolerance);
+  const chosen = chunks.map((chunk) => {
+    const distanceM = distanceToM(chunk, eyeM);
+    const farthestM = distanceM + 2 * sideOfM(chunk) + chunk.highM - chunk.lowM;
+    const toFloorM = chunk.sheet.baseM + chunk.highM - (cover.seamFloorM(chunk) ?? Infinity);
+    // A neighbour of the same sheet is wrong by at most `tolerance` of its distance.
+    const skirtM = Math.max(chunk.errorM, toFloorM) + tolerance * farthestM;
+    return { chunk, skirtM, distanceM };
+  });
+  return { chosen: chosen.sort((a, b) => a.distanceM - b.distanceM), tolerance };
 }
 
-function apparentError(relief: Relief, chunk: Chunk, eyeM: Vector3): number {
+/** One at the greatest edge of its sheet may be cut short of this. */
+export function sideOfM({ stride, sheet }: Chunk): number {
+  return CHUNK_SQUARES * stride * sheet.spacingM;
+}
+
+function distanceToM(chunk: Chunk, eyeM: Vector3): number {
+  const { cornerM, spacingM, baseM } = chunk.sheet;
+  const x = gapM(eyeM.x, cornerM[0] + chunk.column * spacingM, sideOfM(chunk));
+  const y = gapM(eyeM.y, baseM + chunk.lowM, chunk.highM - chunk.lowM);
+  const z = gapM(eyeM.z, cornerM[1] + chunk.row * spacingM, sideOfM(chunk));
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
+/** From a point on a line to a stretch of it. */
+export function gapM(atM: number, fromM: number, lengthM: number): number {
+  return Math.max(fromM - atM, atM - fromM - lengthM, 0);
+}
+
+function apparentError(chunk: Chunk, eyeM: Vector3): number {
   if (chunk.stride === 1) return 0;
-  const { cornerM, spacingM, seaFloorM } = relief;
-  const squareM = chunk.stride * spacingM;
-  const gap = (at: number, from: number, length: number) =>
-    Math.max(from - at, at - from - length, 0);
-  const distanceM = Math.hypot(
-    gap(eyeM.x, cornerM[0] + chunk.column * spacingM, CHUNK_SQUARES * squareM),
-    gap(eyeM.y, seaFloorM + chunk.lowM, chunk.highM - chunk.lowM),
-    gap(eyeM.z, cornerM[1] + chunk.row * spacingM, CHUNK_SQUARES * squareM),
-  );
-  return Math.max(chunk.errorM, squareM * ERROR_PER_SQUARE) / Math.max(distanceM, 1e-3);
+  const errorM = Math.max(chunk.errorM, chunk.stride * chunk.sheet.spacingM * ERROR_PER_SQUARE);
+  return errorM / Math.max(distanceToM(chunk, eyeM), 1e-3);
 }
 
-function buildChunk(relief: Relief, column: number, row: number, stride: number): Chunk {
-  if (column >= relief.columns || row >= relief.rows) {
-    return { column, row, stride, lowM: 0, highM: 0, errorM: 0, children: [] };
-  }
-  if (stride === 1) return buildLeaf(relief, column, row);
+function* buildChunk(
+  sheet: Sheet,
+  column: number,
+  row: number,
+  stride: number,
+): Generator<void, Chunk> {
+  if (stride === 1) return buildLeaf(sheet, column, row);
   const half = (stride * CHUNK_SQUARES) / 2;
-  const quarters = [0, 1, 2, 3].map((at) =>
-    buildChunk(relief, column + (at % 2) * half, row + (at >> 1) * half, stride / 2),
-  );
+  const quarters: Chunk[] = [];
+  for (let at = 0; at < 4; at++) {
+    const [x, z] = [column + (at % 2) * half, row + (at >> 1) * half];
+    const isInside = x < sheet.columns - 1 && z < sheet.rows - 1;
+    if (isInside) quarters.push(yield* buildChunk(sheet, x, z, stride / 2));
+  }
+  if (stride === STEP_STRIDE) yield;
   const childErrorM = Math.max(...quarters.map((child) => child.errorM));
   return {
+    sheet,
     column,
     row,
     stride,
     lowM: Math.min(...quarters.map((child) => child.lowM)),
     highM: Math.max(...quarters.map((child) => child.highM)),
-    errorM: childErrorM + gapToChildrenM(relief, column, row, stride),
-    // Bare sea floor cannot be seen through the water.
-    children: quarters.filter((child) => child.highM > 0),
+    errorM: childErrorM + gapToChildrenM(sheet, column, row, stride),
+    children: quarters.filter((child) => child.highM > sheet.unseenM),
   };
 }
 
-function buildLeaf(relief: Relief, column: number, row: number): Chunk {
-  let [lowM, highM] = [Infinity, 0];
+function buildLeaf(sheet: Sheet, column: number, row: number): Chunk {
+  let [lowM, highM] = [Infinity, -Infinity];
   for (let down = 0; down <= CHUNK_SQUARES; down++) {
     for (let across = 0; across <= CHUNK_SQUARES; across++) {
-      const heightM = relief.at(column + across, row + down);
+      const heightM = sampleM(sheet, column + across, row + down);
       lowM = Math.min(lowM, heightM);
       highM = Math.max(highM, heightM);
     }
   }
-  return { column, row, stride: 1, lowM, highM, errorM: 0, children: [] };
+  return { sheet, column, row, stride: 1, lowM, highM, errorM: 0, children: [] };
 }
 
-/** Each vertex that the children add lies halfway along a side or a diagonal of this chunk. */
-function gapToChildrenM(relief: Relief, column: number, row: number, stride: number): number {
+/** How far the vertices that the children add are from this chunk's triangles. */
+function gapToChildrenM(sheet: Sheet, column: number, row: number, stride: number): number {
   const step = stride / 2;
-  let gapM = 0;
-  for (let down = 0; down <= 2 * CHUNK_SQUARES; down++) {
-    for (let across = 0; across <= 2 * CHUNK_SQUARES; across++) {
-      const x = column + across * step;
-      const z = row + down * step;
-      const dx = (across % 2) * step;
-      const dz = (down % 2) * step;
-      const drawnM = (relief.at(x - dx, z - dz) + relief.at(x + dx, z + dz)) / 2;
-      gapM = Math.max(gapM, Math.abs(relief.at(x, z) - drawnM));
+  const [lastColumn, lastRow] = [sheet.columns - 1, sheet.rows - 1];
+  const endColumn = Math.min(column + stride * CHUNK_SQUARES, lastColumn + step - 1);
+  const endRow = Math.min(row + stride * CHUNK_SQUARES, lastRow + step - 1);
+  let worstM = 0;
+  for (let z = row; z <= endRow; z += step) {
+    const top = z - (z % stride);
+    const v = shareOfSquare(z, top, stride, lastRow);
+    for (let x = column; x <= endColumn; x += step) {
+      const left = x - (x % stride);
+      const u = shareOfSquare(x, left, stride, lastColumn);
+      const drawnM = inSquareM(sheet, left, top, stride, u, v);
+      worstM = Math.max(worstM, Math.abs(sampleM(sheet, x, z) - drawnM));
     }
   }
-  return gapM;
+  return worstM;
+}
+
+/** The square at a sheet's greatest edge is cut short there. */
+function shareOfSquare(at: number, from: number, side: number, last: number): number {
+  return at === from ? 0 : (Math.min(at, last) - from) / (Math.min(from + side, last) - from);
 }

@@ -18,7 +18,7 @@ void main() {
   vec4 patches = pattern(root.xz, 32.0);
   float nearness = fade(radiusM * 0.55, radiusM, distance(root, focusM));
   float heightM = (0.16 + 0.16 * traits.x) * (1.0 + patches.x * 1.6);
-  heightM *= nearness * smoothstep(0.5, 0.9, land.grassiness);
+  heightM *= nearness * smoothstep(0.5, 0.9, land.grassiness) * smoothstep(0.1, 0.5, root.y - seaLevelM);
 
   float turn = placement.w * TAU;
   vec3 shape = position;
@@ -31,7 +31,8 @@ void main() {
     colour = PETALS[int(traits.w * 2.5)];
   }
   vec3 at = root + shape * heightM;
-  colour *= light(land.normal, land.sunlit * pastScenery(root, land.normal)) * openness(root);
+  float sunlit = land.sunlit * pastScenery(root, land.normal) * pastThings(root, land.normal);
+  colour *= (light(land.normal, sunlit) + lamplight(root, land.normal)) * openness(root);
   shown = display(throughHaze(colour, at));
   gl_Position = toClip(at);
 }

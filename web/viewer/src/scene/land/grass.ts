@@ -1,75 +1,97 @@
 // Tufts and flowers about the avatar, by which the eye feels speed even on level ground.
-import type { Terrain } from "@throng/client";
-import { BufferGeometry, DoubleSide, Float32BufferAttribute, type Mesh, Vector3 } from "three";
+import { BufferGeometry, DoubleSide, Float32BufferAttribute, Group, Vector3 } from "three";
+import { type Budget, URGENCY } from "../budget.js";
 import type { Camera } from "../camera.js";
 import { Instances } from "../instances.js";
 import { hash } from "../noise.js";
 import type { Plan } from "../scenery/plan.js";
 import { DRAW_ORDER, type Shading } from "../shading.js";
 import source from "./grass.glsl?raw";
+import type { Landscape } from "./landscape.js";
+import paint from "./paint.glsl?raw";
 
-const RADIUS_M = 20;
 /** One tuft grows in each square of this size, always in the same spot. */
 const PLOT_M = 0.7;
 const REPLANT_AFTER_M = 2;
 const BLADES = 5;
 
+interface Planting {
+  readonly centreM: Vector3;
+  readonly radiusM: number;
+  readonly plan: Plan;
+  readonly landVersion: number;
+}
+
 export class Grass {
-  private readonly tufts: Instances;
-  private readonly plantedAtM = new Vector3(Infinity, 0, 0);
-  private plan: Plan | undefined;
-  private readonly focusM = new Vector3();
+  readonly group = new Group();
+  /** The first is shown while the second is planted. */
+  private readonly beds: Instances[];
+  private readonly shownAtM = new Vector3();
+  private readonly uniforms = { focusM: { value: new Vector3() }, radiusM: { value: 0 } };
+  private planted: Planting | undefined;
+  private isPlanting = false;
 
   constructor(
-    private readonly terrain: Terrain,
+    private readonly landscape: Landscape,
     shading: Shading,
+    private readonly budget: Budget,
   ) {
-    const uniforms = { focusM: { value: this.focusM }, radiusM: { value: RADIUS_M } };
-    const material = shading.material(source, { uniforms, side: DoubleSide });
-    this.tufts = new Instances(tuftGeometry(), material, DRAW_ORDER.grass);
+    const { uniforms } = this;
+    const material = shading.material(`${paint}\n${source}`, { uniforms, side: DoubleSide });
+    this.beds = [0, 1].map(() => new Instances(tuftGeometry(), material, DRAW_ORDER.grass));
   }
 
-  get mesh(): Mesh {
-    return this.tufts.mesh;
-  }
-
-  update({ focusM, eyeM }: Camera, plan: Plan): void {
-    const hasMoved = focusM.distanceTo(this.plantedAtM) > REPLANT_AFTER_M;
-    if (hasMoved || plan !== this.plan) this.plant(focusM, plan);
-    this.mesh.position.subVectors(this.plantedAtM, eyeM);
-    this.focusM.subVectors(focusM, eyeM);
+  update({ focusM, eyeM }: Camera, plan: Plan, radiusM: number): void {
+    const { planted } = this;
+    const landVersion = this.landscape.version;
+    this.group.position.subVectors(this.shownAtM, eyeM);
+    this.uniforms.focusM.value.subVectors(focusM, eyeM);
+    this.uniforms.radiusM.value = radiusM;
+    const isSame =
+      planted?.plan === plan && planted.radiusM === radiusM && planted.landVersion === landVersion;
+    if (this.isPlanting || (isSame && focusM.distanceTo(planted.centreM) < REPLANT_AFTER_M)) return;
+    this.planted = { centreM: focusM.clone(), radiusM, plan, landVersion };
+    this.isPlanting = true;
+    this.budget.add(URGENCY.objects, this.plant(this.planted));
   }
 
   dispose(): void {
-    this.tufts.dispose();
+    for (const bed of this.beds) bed.dispose();
   }
 
-  private plant(centreM: Vector3, plan: Plan): void {
-    const { terrain, tufts } = this;
-    const [cornerX, cornerZ] = terrain.cornerM;
-    const reachM = RADIUS_M + REPLANT_AFTER_M;
-    const plots = (offsetM: number, samples: number) => [
-      Math.max(Math.floor((offsetM - reachM) / PLOT_M), 0),
-      Math.floor(Math.min(offsetM + reachM, (samples - 1) * terrain.spacingM) / PLOT_M),
-    ];
-    const [firstColumn, endColumn] = plots(centreM.x - cornerX, terrain.columns);
-    const [firstRow, endRow] = plots(centreM.z - cornerZ, terrain.rows);
-    tufts.clear();
-    for (let row = firstRow; row < endRow; row++) {
-      for (let column = firstColumn; column < endColumn; column++) {
-        const x = cornerX + (column + hash(column, row, 0)) * PLOT_M;
-        const z = cornerZ + (row + hash(column, row, 1)) * PLOT_M;
-        if (Math.hypot(x - centreM.x, z - centreM.z) > reachM) continue;
-        const traits = [3, 4, 5, 6].map((salt) => hash(column, row, salt));
-        const y = terrain.heightM(x, z);
-        if (plan.isPaved(x, y, z)) continue;
-        tufts.add(x - centreM.x, y - centreM.y, z - centreM.z, hash(column, row, 2), traits);
+  private *plant(planting: Planting) {
+    const { centreM, radiusM } = planting;
+    const [, bed] = this.beds;
+    const reachM = radiusM + REPLANT_AFTER_M;
+    bed.clear();
+    for (let row = plotOf(centreM.z - reachM); row <= plotOf(centreM.z + reachM); row++) {
+      const halfM = Math.sqrt(Math.max(reachM ** 2 - (row * PLOT_M - centreM.z) ** 2, 0));
+      const last = plotOf(centreM.x + halfM);
+      for (let column = plotOf(centreM.x - halfM); column <= last; column++) {
+        this.sow(bed, planting, column, row);
       }
+      yield;
     }
-    tufts.upload();
-    this.plantedAtM.copy(centreM);
-    this.plan = plan;
+    bed.upload();
+    this.beds.reverse();
+    this.group.clear().add(bed.mesh);
+    this.shownAtM.copy(centreM);
+    this.isPlanting = false;
   }
+
+  private sow(bed: Instances, { centreM, plan }: Planting, column: number, row: number): void {
+    const x = (column + hash(column, row, 0)) * PLOT_M;
+    const z = (row + hash(column, row, 1)) * PLOT_M;
+    if (!this.landscape.hasGround(x, z)) return;
+    const y = this.landscape.heightM(x, z);
+    if (plan.isPaved(x, y, z)) return;
+    const traits = [3, 4, 5, 6].map((salt) => hash(column, row, salt));
+    bed.add(x - centreM.x, y - centreM.y, z - centreM.z, hash(column, row, 2), traits);
+  }
+}
+
+function plotOf(atM: number): number {
+  return Math.floor(atM / PLOT_M);
 }
 
 /** Blades one unit tall that lean outwards, and a bloom that most tufts fold away. */

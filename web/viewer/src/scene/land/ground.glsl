@@ -1,16 +1,19 @@
-// The land, the shallows about it, and a line along the edge of the world.
+// The land, the water over it, and a line along the edge of a bounded world.
 
 varying vec3 at;
 
 #ifdef VERTEX
 
-uniform float tolerance;
-attribute float skirt;
+uniform highp sampler2D heights;
+attribute vec4 placement; // The chunk's least corner on its sheet's base, and its skirt's depth.
+attribute vec4 traits; // Its column, row and stride, and the sheet's spacing.
 
 void main() {
-  at = (modelMatrix * vec4(position, 1.0)).xyz;
-  // Each of two neighbours is wrong by at most `tolerance` of its distance.
-  gl_Position = toClip(at - vec3(0.0, skirt * 2.0 * tolerance * length(at), 0.0));
+  vec2 spot = min(traits.xy + position.xz * traits.z, vec2(textureSize(heights, 0) - 1));
+  vec2 offsetM = (spot - traits.xy) * traits.w;
+  at = placement.xyz + vec3(offsetM.x, texelFetch(heights, ivec2(spot), 0).x, offsetM.y);
+  // A skirt is painted as the edge that it hangs from.
+  gl_Position = toClip(at - vec3(0.0, position.y * placement.w, 0.0));
 }
 
 #else
@@ -26,6 +29,14 @@ vec4 grainOn(vec3 normal, vec4 grain) {
   return grain;
 }
 
+// Beds and cracks, which show on a mountain's side long after the grain has blurred.
+float weathering(vec3 normal, vec4 grain) {
+  vec3 place = (at + patternAtEyeM) / vec3(256.0, 64.0, 256.0);
+  vec4 beds = texture(noiseTile, vec2(place.x + place.z, place.y + place.x - place.z)) - 0.5;
+  float crack = fade(0.0, 0.025, abs(grain.w + beds.y * 0.5)) * smoothstep(-0.1, 0.15, grain.z);
+  return beds.x * mix(1.3, 0.5, normal.y * normal.y) + grain.x * 0.5 - crack * 0.25;
+}
+
 vec3 withEdgeLine(vec3 colour, float distanceM) {
   vec2 outside = max(edgesM.xy - at.xz, at.xz - edgesM.zw);
   float offM = abs(max(outside.x, outside.y));
@@ -33,34 +44,32 @@ vec3 withEdgeLine(vec3 colour, float distanceM) {
   return mix(colour, vec3(1.2, 1.05, 0.6), line * fade(15.0, 70.0, distanceM));
 }
 
-vec3 underWater(vec3 bed, vec3 ray, float depth) {
-  vec3 shallows = mix(bed, vec3(0.04, 0.42, 0.45), smoothstep(-0.15, 0.35, depth));
-  vec3 colour = seaColour(ray, mix(shallows, DEEP_WATER, smoothstep(0.15, 0.95, depth)));
-  float surf = 0.05 + 0.025 * sin(clockS * TAU / 4.0);
-  colour = mix(colour, vec3(0.95), 0.7 * fade(surf * 0.3, surf, depth));
-  return mix(bed, colour, smoothstep(0.0, 0.01, depth));
+// Wet ground above the water's edge, and lines of foam that run in below it.
+vec3 withShore(vec3 colour, float depth, vec4 grain) {
+  float swell = sin(clockS * TAU / 4.0 + depth * 90.0 + grain.y * 7.0);
+  float foam = fade(0.004, 0.016 + 0.008 * swell + grain.x * 0.03, depth);
+  foam += 0.5 * smoothstep(0.75, 1.0, swell + grain.z) * fade(0.02, 0.09, depth);
+  colour *= 1.0 - 0.3 * smoothstep(-0.035, -0.015, depth + grain.w * 0.02);
+  return mix(colour, vec3(0.95), 0.65 * min(foam, 1.0) * smoothstep(0.0, 0.003, depth));
 }
 
 void main() {
-  float distanceM = length(at);
   Land land = landAt(at);
   vec4 grain = grainOn(land.normal, land.grain);
   vec4 grit = pattern(at.xz, 1.0) * land.normal.y;
-  vec3 bumps = vec3(grain.y, 0.0, grain.z) * mix(0.8, 0.25, land.grassiness);
-  vec3 colour = land.colour * (1.0 + grain.x * 0.25 + grit.x * 0.4);
-  float sunlit = land.sunlit * pastScenery(at, land.normal);
-  colour *= light(normalize(land.normal + bumps), sunlit) * openness(at);
-  colour = withEdgeLine(colour, distanceM);
+  vec3 bumps = vec3(grain.y, 0.0, grain.z) * (0.25 + 0.55 * land.rockiness) * land.plainness;
+  float detail = grain.x * 0.25 + grit.x * 0.4;
+  if (land.rockiness > 0.0) detail += weathering(land.normal, grain) * land.rockiness;
+  vec3 colour = land.colour * (1.0 + detail * land.plainness);
+  float sunlit = land.sunlit * pastScenery(at, land.normal) * pastThings(at, land.normal);
+  colour *= (light(normalize(land.normal + bumps), sunlit) + lamplight(at, land.normal)) * openness(at);
+#ifndef ENDLESS
+  colour = withEdgeLine(colour, length(at));
+#endif
 
   float depth = (seaLevelM - at.y) / seaDepthM;
-  // Ripples need their neighbours' pixels to choose a mipmap, so the branch opens above the water.
-  if (depth > -0.3) {
-    vec3 ray = at / distanceM;
-    colour = underWater(colour, ray, depth);
-    gl_FragColor = display(throughHaze(colour, depth > 0.0 ? onSea(ray) : at));
-  } else {
-    gl_FragColor = display(throughHaze(colour, at));
-  }
+  if (depth > -0.05) colour = withShore(colour, depth, grain);
+  gl_FragColor = display(throughHaze(colour, at));
 }
 
 #endif

@@ -1,13 +1,15 @@
 // The heights that are drawn: the world's terrain, and beyond its edge a coast down to a sea.
-import type { Terrain } from "@throng/client";
+import type { Terrain, Vec3 } from "@throng/client";
 import { MathUtils } from "three";
+import type { Grounds } from "../camera.js";
 import { gradientNoise } from "../noise.js";
+import { heightOnM, type Sheet } from "./sheet.js";
 
 /** A coarser terrain is subdivided, which changes no height and leaves room to shape a coast. */
 const MIN_SQUARES = 192;
 const COAST_SHARE_OF_SIDE = 0.2;
 
-export class Relief {
+export class Relief implements Sheet, Grounds {
   readonly columns: number;
   readonly rows: number;
   readonly spacingM: number;
@@ -20,9 +22,12 @@ export class Relief {
   readonly highestM: number;
   readonly seaLevelM: number;
   readonly seaDepthM: number;
-  readonly seaFloorM: number;
-  /** Above the sea's floor, so that they are small enough for f32. */
-  private readonly heightsM: Float32Array;
+  /** The sea's floor. Heights are from it, so that they are small enough for f32. */
+  readonly baseM: number;
+  readonly heightsM: Float32Array;
+  readonly unseenM = 0;
+  readonly middleM: Vec3;
+  readonly farM: number;
 
   constructor(terrain: Terrain) {
     const squares = Math.max(terrain.columns, terrain.rows) - 1;
@@ -44,26 +49,16 @@ export class Relief {
     this.highestM = highestM;
     this.seaDepthM = MathUtils.clamp(this.sideM * 0.015, 1, 12);
     this.seaLevelM = lowestM - this.seaDepthM;
-    this.seaFloorM = this.seaLevelM - this.seaDepthM;
+    this.baseM = this.seaLevelM - this.seaDepthM;
     this.heightsM = this.shape(terrain, margin);
-  }
-
-  /** The height above the sea's floor, which goes on for ever outside the grid. */
-  at(column: number, row: number): number {
-    const inside = column >= 0 && row >= 0 && column < this.columns && row < this.rows;
-    return inside ? this.heightsM[row * this.columns + column] : 0;
+    const [middleX, middleZ] = [(x + this.maxM[0]) / 2, (z + this.maxM[1]) / 2];
+    this.middleM = { x: middleX, y: this.surfaceM(middleX, middleZ), z: middleZ };
+    this.farM = this.sideM * 3 + 2_000;
   }
 
   /** The height of the land or the sea, whichever is on top. */
   surfaceM(x: number, z: number): number {
-    const across = (x - this.cornerM[0]) / this.spacingM;
-    const down = (z - this.cornerM[1]) / this.spacingM;
-    const [column, row] = [Math.floor(across), Math.floor(down)];
-    const [u, v] = [across - column, down - row];
-    const [first, last] = [this.at(column, row), this.at(column + 1, row + 1)];
-    const middle = u >= v ? this.at(column + 1, row) : this.at(column, row + 1);
-    const heightM = first + (middle - first) * Math.max(u, v) + (last - middle) * Math.min(u, v);
-    return Math.max(this.seaFloorM + heightM, this.seaLevelM);
+    return Math.max(heightOnM(this, x, z), this.seaLevelM);
   }
 
   private shape(terrain: Terrain, margin: number): Float32Array {
@@ -81,7 +76,7 @@ export class Relief {
           cornerM[0] + column * spacingM,
           cornerM[1] + row * spacingM,
         );
-        heightsM[row * columns + column] = (heightM - this.seaFloorM) * share;
+        heightsM[row * columns + column] = (heightM - this.baseM) * share;
       }
     }
     return heightsM;

@@ -27,8 +27,10 @@ vec3 heavens(vec3 ray) {
 
 void main() {
   vec3 ray = normalize(towards);
-  if (ray.y < 0.0) {
-    gl_FragColor = display(throughHaze(seaColour(ray, DEEP_WATER), onSea(ray)));
+  if (seaLevelM > 0.0) {
+    gl_FragColor = display(throughHaze(heavens(ray), ray * 1e4));
+  } else if (ray.y < 0.0) {
+    gl_FragColor = display(throughAir(seaColour(ray, DEEP_WATER), onSea(ray)));
   } else {
     gl_FragColor = display(heavens(ray));
   }

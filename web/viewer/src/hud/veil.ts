@@ -1,0 +1,9 @@
+// Covers the view while the player waits for the ground.
+import type { Client } from "@throng/client";
+import type { Sight } from "../scene/view.js";
+import { find } from "./page.js";
+
+export function showVeil({ status, land }: Client, sight: Sight | undefined): void {
+  const isWaiting = status.state === "playing" && (!land.isReady || sight?.isShown === false);
+  find("veil", HTMLElement).classList.toggle("drawn", isWaiting);
+}
