@@ -196,16 +196,34 @@ test.each([
   expect([fetched().length, wallAtM()]).toEqual([fetches, 3]);
 });
 
-test("2,000 entities that come and go at once are told of in order, a little in each frame", async () => {
+/** Returns a function that takes some time, during which no timer runs. */
+function slowClock(): (ms: number) => void {
   let workMs = 0;
   const nowMs = performance.now.bind(performance);
   vi.spyOn(performance, "now").mockImplementation(() => nowMs() + workMs);
+  return (ms) => (workMs += ms);
+}
+
+test("packets behind a crowd wait for a later frame, but never for long", async () => {
+  const work = slowClock();
+  client.on("enter", () => work(0.1));
+  for (let packet = 0; packet < 16; packet++) {
+    const ids = Array.from({ length: 50 }, (_, index) => 1 + 50 * packet + index);
+    server.peer.sendCrowd("enter", ids);
+  }
+  expect(client.entities.size).toBe(51);
+  await pass(150);
+  expect(client.entities.size).toBe(801);
+});
+
+test("2,000 entities that come and go at once are told of in order, a little in each frame", async () => {
+  const work = slowClock();
   const told: string[] = [];
   const framesMs = new Map<number, number>();
   for (const event of ["enter", "exit"] as const) {
     client.on(event, ({ id }) => {
       told.push(`${event} ${id}`);
-      workMs += 0.02;
+      work(0.02);
       const frame = Math.floor(performance.now() / 16);
       framesMs.set(frame, (framesMs.get(frame) ?? 0) + 0.02);
     });

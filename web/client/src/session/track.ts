@@ -43,14 +43,14 @@ export class Track {
     tick: number,
     motion: Motion,
   ) {
-    this.keys = Array.from({ length: KEPT }, () => new Key().set(tick, motion));
+    this.keys = new Array<Key>(KEPT).fill(new Key().set(tick, motion));
   }
 
   push(drawnTick: number, tick: number, motion: Motion): void {
     const { keys } = this;
     const isLate = drawnTick > tick - BLEND_TICKS + 0.1;
     if (isLate) this.path(drawnTick, before);
-    const oldest = keys[KEPT - 1];
+    const oldest = keys[KEPT - 1] === keys[KEPT - 2] ? new Key() : keys[KEPT - 1];
     for (let at = KEPT - 1; at > 0; at--) keys[at] = keys[at - 1];
     keys[0] = oldest.set(tick, motion);
     if (isLate) this.fade.absorb(drawnTick, before, this.path(drawnTick, after));

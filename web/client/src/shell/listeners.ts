@@ -6,6 +6,10 @@ export type Listener = (...values: never[]) => void;
 /** These come in thousands, and a game builds or disposes of something for each. */
 const HEAVY = new Set(["enter", "exit", "tile", "dropTile", "zone", "dropZone"]);
 
+export function isHeavy(event: SessionEvent): boolean {
+  return HEAVY.has(event[0]);
+}
+
 export class Listeners {
   private subscriptions: { kind: string; listener: Listener; isLive: boolean }[] = [];
 

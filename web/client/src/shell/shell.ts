@@ -15,19 +15,23 @@ import { Downloads } from "./downloads.js";
 import { Gateways } from "./gateways.js";
 import { assetsOf, landOf } from "./land.js";
 import type { Link } from "./link.js";
-import { type Listener, Listeners } from "./listeners.js";
+import { isHeavy, type Listener, Listeners } from "./listeners.js";
 import { Pace } from "./pace.js";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 /** So few are never spread over frames, which would hold up the events behind them. */
 const FEW_EVENTS = 16;
+/** What arrives behind a crowd of entities waits at most this long for a frame with time for it. */
+const LONGEST_HOLD_S = 0.15;
 
 interface Connection {
   readonly link: Link;
   readonly incoming: DelayLine;
   readonly outgoing: DelayLine;
   hasEnded: boolean;
+  /** The last thing that it brought made more than a few entities come or go. */
+  isCrowded: boolean;
   /** When to give up, unless something is heard first. */
   giveUpAt: number;
 }
@@ -220,7 +224,14 @@ export class Shell implements api.Client {
   #open({ link, terrain }: Dialled): void {
     this.#gateways.noteReached();
     const [incoming, outgoing] = [new DelayLine(), new DelayLine()];
-    const connection = { link, incoming, outgoing, hasEnded: false, giveUpAt: Infinity };
+    const connection = {
+      link,
+      incoming,
+      outgoing,
+      hasEnded: false,
+      isCrowded: false,
+      giveUpAt: Infinity,
+    };
     this.#connection = connection;
     this.#session.open(nowS(), terrain);
     link.listen({
@@ -265,16 +276,27 @@ export class Shell implements api.Client {
     const waitMs = pace.stop(isBehind);
     this.#isCatchingUp = false;
     clearTimeout(this.#sliceTimer);
-    if (isBehind) this.#sliceTimer = setTimeout(() => this.#catchUp(), waitMs);
+    if (isBehind) this.#sliceTimer = setTimeout(() => this.#update(), waitMs);
     if (!session.isClosed) return;
     this.#downloads.close();
     streaming.library.close();
   }
 
-  #receive({ incoming, hasEnded }: Connection, now: number): void {
-    // A server's last words are not held back past the end of their connection.
-    const until = hasEnded ? Infinity : now;
-    for (let parcel; (parcel = incoming.pop(until));) this.#session.handle(now, parcel);
+  #receive(connection: Connection, now: number): void {
+    const { incoming, hasEnded } = connection;
+    const [session, pace] = [this.#session, this.#pace];
+    pace.start();
+    for (;;) {
+      const arrivedAt = Math.min(incoming.nextDue, now);
+      const holdS = connection.isCrowded && !pace.hasTime ? LONGEST_HOLD_S : 0;
+      // A server's last words are not held back past the end of their connection.
+      const parcel = incoming.pop(hasEnded ? Infinity : now - holdS);
+      if (!parcel) break;
+      const before = session.events.length;
+      session.handle(arrivedAt, parcel);
+      connection.isCrowded = session.events.slice(before).filter(isHeavy).length > FEW_EVENTS;
+    }
+    pace.stop(pace.isBehind);
     if (this.status.state === "playing") this.#retryMs = FIRST_RETRY_MS;
   }
 

@@ -57,7 +57,7 @@ export class Scene {
     if (old) {
       this.byEntity.delete(entity);
       this.nearby.remove(old);
-      this.blocking.remove(old);
+      if (old.substance === "solid") this.blocking.remove(old);
     }
     if (solid) {
       this.byEntity.set(entity, solid);
@@ -158,8 +158,8 @@ class Listing {
 
   remove(solid: Solid): void {
     for (const square of squaresIn(solid.bounds(this.marginM))) {
-      const rest = this.bySquare.get(square)?.filter((other) => other !== solid);
-      if (rest?.length) this.bySquare.set(square, rest);
+      const list = this.bySquare.get(square);
+      if (list && list.length > 1) list.splice(list.indexOf(solid), 1);
       else this.bySquare.delete(square);
     }
   }

@@ -6,7 +6,7 @@ import { roomAt } from "../../src/space/motor/room.js";
 import { Solid } from "../../src/space/solid.js";
 import { CROUCH, holds, type Input } from "../../src/wire/input.js";
 import { readWorld } from "../../src/wire/world.js";
-import { changeStatic, expectEqual, inputFrom, sceneFrom, toPatterns, vectors } from "./read.js";
+import { changeStatic, expectEqual, inputFrom, sceneFrom, stepJson, vectors } from "./read.js";
 
 test("the motors take the same steps, through everything that a motor can meet", () => {
   const met: Record<string, number> = {};
@@ -18,9 +18,7 @@ test("the motors take the same steps, through everything that a motor can meet",
       for (const [numbers, ...expected] of steps) {
         const [before, input] = [body, inputFrom(numbers)];
         body = motor.step(before, input);
-        const { x, y, z, vx, vy, vz, yaw, grounded, support, crouched } = body;
-        const rest = [yaw, grounded, support, crouched, body.dashWaitTicks, body.heading];
-        expectEqual([toPatterns(x, y, z, vx, vy, vz), rest], expected, `run ${index}`);
+        expectEqual(stepJson(body), expected, `run ${index}`);
         for (const [name, happened] of Object.entries(happenings(motor, before, input, body))) {
           met[name] = (met[name] ?? 0) + Number(happened);
         }

@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { expect, inject } from "vitest";
 import type { Fields, Pose, Value, Vec3 } from "../../src/api.js";
+import type { Body } from "../../src/space/body.js";
+import type { Contact } from "../../src/space/ray.js";
 import { Scene } from "../../src/space/scene.js";
 import { Solid } from "../../src/space/solid.js";
 import { Heightfield } from "../../src/space/terrain.js";
@@ -18,7 +20,7 @@ export function expectEqual(actual: unknown, expected: unknown, place: string): 
   if (!isDeepStrictEqual(actual, expected)) expect(actual, place).toEqual(expected);
 }
 
-export function fromHex(hex: string): Uint8Array {
+export function fromHex(hex: string): Uint8Array<ArrayBuffer> {
   return new Uint8Array(Buffer.from(hex, "hex"));
 }
 
@@ -47,6 +49,16 @@ export function vectorText(vector: Vec3 | undefined): string | null {
 
 export function poseText(pose: Pose | undefined): string | null {
   return pose ? toPatterns(pose.x, pose.y, pose.z, pose.yaw) : null;
+}
+
+export function contactJson(contact: Contact | undefined): unknown {
+  return contact ? [toPatterns(contact.distanceM), contact.entity?.toString() ?? null] : null;
+}
+
+export function stepJson(body: Body): unknown {
+  const { x, y, z, vx, vy, vz, yaw, grounded, support, crouched, dashWaitTicks, heading } = body;
+  const rest = [yaw, grounded, support, crouched, dashWaitTicks, heading];
+  return [toPatterns(x, y, z, vx, vy, vz), rest];
 }
 
 export function terrainFrom(vector: { terrain: string; hash?: string }): Heightfield {

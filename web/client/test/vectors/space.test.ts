@@ -1,6 +1,6 @@
 // Holds the geometry to the server's, to the bit.
 import { expect, test } from "vitest";
-import { type Contact, rayBetween } from "../../src/space/ray.js";
+import { rayBetween } from "../../src/space/ray.js";
 import { newPose, Reckoner } from "../../src/space/reckoning.js";
 import { Solid } from "../../src/space/solid.js";
 import { cosine, direction, sine, yawFromRadians, yawToRadians } from "../../src/space/yaw.js";
@@ -8,6 +8,7 @@ import { readPiece } from "../../src/wire/look.js";
 import { Motion } from "../../src/wire/motion.js";
 import {
   changeStatic,
+  contactJson,
   fromPatterns,
   MOTION_KEYS,
   poseText,
@@ -75,7 +76,3 @@ test("motions are extrapolated to the same poses", () => {
     }
   }
 });
-
-function contactJson(contact: Contact | undefined): unknown {
-  return contact ? [toPatterns(contact.distanceM), contact.entity?.toString() ?? null] : null;
-}
