@@ -29,6 +29,7 @@ const SPIN_PER_S = 2.4;
 const BOB = { heightM: 0.12, perS: 2.6 };
 const CHEST_M = 1.1;
 const LYING_ABOVE_M = 0.16;
+const UPRIGHT_BELOW = 0.001;
 const MAX_VEHICLE_TILT = 0.6;
 
 const [euler, rotation, offset] = [new Euler(), new Quaternion(), new Vector3()];
@@ -170,10 +171,11 @@ export class Actor {
       const { model } = outfit;
       if (model?.rig) this.playClip(model, this.takePace(easing, elapsedS), elapsedS);
       const topples = animation === "fallen" && !model?.repertoire.of("fallen");
-      posture.advance(topples ? "fallen" : "standing", false, easing, elapsedS);
+      if (topples || posture.weights.fallen > UPRIGHT_BELOW)
+        posture.advance(topples ? "fallen" : "standing", false, easing, elapsedS);
     }
     const { fallen } = posture.weights;
-    if (fallen > 0.001) {
+    if (fallen > UPRIGHT_BELOW) {
       const middleM = outfit.heightM / 2;
       const { x, z } = outfit.footprintM;
       // A beast falls on its side.

@@ -69,17 +69,20 @@ export class Crowd {
   /** Moves every actor to where its entity is now. */
   track(client: Client, plan: Plan, elapsedS: number): void {
     const { actors } = this;
-    for (const id of actors.keys()) {
-      if (!client.entities.has(id)) actors.delete(id);
-    }
     const vehicles: Actor[] = [];
-    let admitted = 0;
+    let [admitted, staying] = [0, 0];
     for (const entity of client.entities.values()) {
       let actor = actors.get(entity.id);
       if (!actor && admitted >= ADMITTED_AT_ONCE && entity.id !== client.avatar) continue;
-      admitted += Number(!actor && client.pose(entity.id, this.pose) !== undefined);
-      actor = this.follow(client, entity, actor, plan, elapsedS);
+      const isNew = actor === undefined;
+      actor = this.follow(client, entity, actor, plan, elapsedS) ?? actor;
+      if (actor) staying += 1;
+      if (actor && isNew) admitted += 1;
       if (actor?.outfit.prefab.body === "vehicle") vehicles.push(actor);
+    }
+    // An actor owns nothing on the GPU, so it is forgotten for less than it costs to follow.
+    for (const id of staying < actors.size ? actors.keys() : []) {
+      if (!client.entities.has(id)) actors.delete(id);
     }
     if (admitted >= ADMITTED_AT_ONCE && !this.isAdmitting) {
       this.isAdmitting = true;

@@ -49,7 +49,7 @@ vec3 lit(vec3 colour) {
   vec3 normal = isBumpy ? bumped(face) : face;
   float sunlit = sunlitAt(at, face);
   // A little light from the eye keeps a model's colour when the sun is behind it.
-  float fill = 0.06 + 0.16 * max(-dot(normal, ray), 0.0);
+  float fill = 0.1 + 0.22 * max(-dot(normal, ray), 0.0);
   float gloss = (1.0 - roughness) * (1.0 - roughness);
   float glint = gloss * pow(max(dot(reflect(ray, normal), sun), 0.0), 4.0 + 80.0 * gloss);
   vec3 falling = light(normal, sunlit) * 0.8 + fill + lamplight(at, normal);
