@@ -18,13 +18,14 @@ uniform highp sampler2DShadow closeShadows; // These are drawn by shadows.ts.
 uniform highp sampler2DShadow wideShadows;
 uniform mat4 toCloseShadows;
 uniform mat4 toWideShadows;
-uniform vec4 shadowTexels; // Of each map in metres, zero if it is unused; then as shares of it.
+uniform vec4 shadowTexels; // Of each map in metres, or zero with no casters; then as shares of it.
 uniform float figureShadowsM; // Beyond this an entity has only a blob.
 uniform highp sampler2DShadow sceneryHeights; // These two are baked by scenery/shadows.ts.
 uniform sampler2D sceneryContacts;
 uniform vec3 sceneryMapAtEyeM; // From the map's middle.
 uniform float sceneryMapPerM; // Zero without scenery.
 uniform float sceneryTexelM;
+uniform vec3 focusAtM; // What the camera follows.
 uniform vec3 patternAtEyeM;
 uniform vec4 edgesM; // The world's least x and z, then its greatest.
 uniform float seaLevelM;
@@ -102,18 +103,18 @@ float shareWithin(vec3 spot) {
 
 // The share of the sun that trees, models and entities leave to a point.
 float pastThings(vec3 at, vec3 normal) {
-#ifdef CASTING
+#if defined(CASTING) || SHADOW_MAPS == 0
   return 1.0;
 #else
   if (shadowTexels.x == 0.0) return 1.0;
   vec3 clear = normal * 1.5 + sun;
   vec3 spot = (toCloseShadows * vec4(at + clear * shadowTexels.x, 1.0)).xyz;
   float closeness = shareWithin(spot), lit = 1.0;
-  if (closeness < 1.0 && shadowTexels.y > 0.0) {
-    vec3 wide = (toWideShadows * vec4(at + clear * shadowTexels.y, 1.0)).xyz;
-    float share = shareWithin(wide);
-    if (share > 0.0) lit = mix(1.0, pastCasters(wideShadows, wide, shadowTexels.w), share);
-  }
+#if SHADOW_MAPS > 1
+  vec3 wide = (toWideShadows * vec4(at + clear * shadowTexels.y, 1.0)).xyz;
+  float share = closeness < 1.0 ? shareWithin(wide) : 0.0;
+  if (share > 0.0) lit = mix(1.0, pastCasters(wideShadows, wide, shadowTexels.w), share);
+#endif
   if (closeness > 0.0) lit = mix(lit, pastCasters(closeShadows, spot, shadowTexels.z), closeness);
   return lit;
 #endif
@@ -199,15 +200,40 @@ vec3 seaColour(vec3 ray, vec3 water) {
 }
 
 // Puts the sea, and then the air, between a point and the eye.
-vec3 throughHaze(vec3 colour, vec3 at) {
+vec3 throughSea(vec3 colour, vec3 at) {
   float distanceM = length(at), depth = (seaLevelM - at.y) / seaDepthM;
+#ifdef ENDLESS
   if (seaLevelM > 0.0) {
     float wetM = distanceM * min(seaLevelM / max(at.y, 1e-5), 1.0);
     return mix(MURK, colour, exp(-wetM / MURK_M));
   }
-  if (depth <= 0.0) return throughAir(colour, at);
-  vec3 ray = at / distanceM;
-  vec3 shallows = mix(colour, vec3(0.04, 0.42, 0.45), smoothstep(-0.15, 0.35, depth));
-  vec3 sea = seaColour(ray, mix(shallows, DEEP_WATER, smoothstep(0.15, 0.95, depth)));
-  return throughAir(mix(colour, sea, smoothstep(0.0, 0.01, depth)), onSea(ray));
+#endif
+  // Ripples need their neighbours' pixels to choose a mipmap, so the branch opens above the water.
+  if (depth > -0.1) {
+    vec3 ray = at / distanceM;
+    vec3 shallows = mix(colour, vec3(0.04, 0.42, 0.45), smoothstep(-0.15, 0.35, depth));
+    vec3 sea = seaColour(ray, mix(shallows, DEEP_WATER, smoothstep(0.15, 0.95, depth)));
+    colour = mix(colour, sea, smoothstep(0.0, 0.01, depth));
+    if (depth > 0.0) at = onSea(ray);
+  }
+  return throughAir(colour, at);
 }
+
+// In a bounded world only the coast is ever under the sea.
+vec3 throughHaze(vec3 colour, vec3 at) {
+#ifdef ENDLESS
+  return throughSea(colour, at);
+#else
+  return throughAir(colour, at);
+#endif
+}
+
+#ifndef VERTEX
+// Whether a pixel of an object is left out, so that the avatar shows through what stands before it.
+bool hidesAvatar(vec3 at) {
+  float boomM = length(focusAtM), alongM = dot(at, focusAtM) / max(boomM, 1e-3);
+  float asideM = length(at - focusAtM * alongM / max(boomM, 1e-3)) * boomM / max(alongM, 1e-3);
+  float clearness = fade(1.4, 2.6, asideM) * fade(-1.6, -0.8, alongM - boomM) * step(1.0, boomM);
+  return clearness > fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
+}
+#endif

@@ -2,10 +2,13 @@
 import {
   DataTexture,
   DoubleSide,
+  Group,
   LinearFilter,
   LinearMipmapLinearFilter,
   MathUtils,
   Matrix4,
+  Mesh,
+  PlaneGeometry,
   RepeatWrapping,
   ShaderMaterial,
   type ShaderMaterialParameters,
@@ -15,6 +18,7 @@ import {
   Vector4,
   type WebGLRenderTarget,
 } from "three";
+import type { Camera } from "./camera.js";
 import { SUN } from "./land/map.js";
 import { makeNoiseTile, NOISE_SIDE } from "./noise.js";
 import shared from "./shading.glsl?raw";
@@ -45,22 +49,35 @@ export const DRAW_ORDER = {
 export class Shading {
   /** Described in shading.glsl and land/paint.glsl. */
   readonly uniforms = sharedUniforms();
+  /** Shapes of no size, for a frame that is to compile what it would not yet draw. */
+  readonly primers = new Group();
+  private readonly speck = new PlaneGeometry(0, 0);
   private readonly materials: ShaderMaterial[] = [];
   private readonly twins = new Map<ShaderMaterial, ShaderMaterial>();
   private readonly sceneryMiddleM = new Vector3();
+  private shadowMaps = 0;
 
-  constructor(private readonly isEndless: boolean) {}
+  constructor(readonly isEndless: boolean) {}
 
   /** `source` holds both stages, told apart by `VERTEX`. */
   material(source: string, parameters: ShaderMaterialParameters = {}): ShaderMaterial {
     const material = new ShaderMaterial({
       ...parameters,
-      defines: { ...parameters.defines, ENDLESS: this.isEndless },
+      defines: { ...parameters.defines, ENDLESS: this.isEndless, SHADOW_MAPS: this.shadowMaps },
       uniforms: { ...this.uniforms, ...parameters.uniforms },
       vertexShader: `#define VERTEX\n${prelude}\n${source}`,
       fragmentShader: `${prelude}\n${source}`,
     });
     this.materials.push(material);
+    return material;
+  }
+
+  /** For a material that may first be needed in mid-game, when compiling it would be a hitch. */
+  prime(material: ShaderMaterial): ShaderMaterial {
+    const mesh = new Mesh(this.speck, material);
+    mesh.frustumCulled = false;
+    mesh.castShadow = !material.transparent;
+    this.primers.add(mesh);
     return material;
   }
 
@@ -82,6 +99,17 @@ export class Shading {
     return twin;
   }
 
+  /** Call it in every frame. A change compiles all anew, as software pays for branches it skips. */
+  useShadowMaps(count: number): void {
+    this.primers.visible = this.isEndless && count !== this.shadowMaps;
+    if (count === this.shadowMaps) return;
+    this.shadowMaps = count;
+    for (const material of this.materials) {
+      material.defines.SHADOW_MAPS = count;
+      material.needsUpdate = true;
+    }
+  }
+
   /** An endless `sideM` says that there is no scenery. */
   useSceneryMap(map: WebGLRenderTarget, middleM: Vector3, sideM: number): void {
     const { uniforms } = this;
@@ -92,10 +120,11 @@ export class Shading {
     uniforms.sceneryTexelM.value = sideM === Infinity ? 0 : sideM / map.width;
   }
 
-  update(eyeM: Vector3, elapsedS: number): void {
+  update({ eyeM, focusM }: Camera, elapsedS: number): void {
     const { uniforms } = this;
     const wrap = (metres: number) => MathUtils.euclideanModulo(metres, PATTERN_PERIOD_M);
     uniforms.sceneryMapAtEyeM.value.subVectors(eyeM, this.sceneryMiddleM);
+    uniforms.focusAtM.value.subVectors(focusM, eyeM);
     uniforms.patternAtEyeM.value.set(wrap(eyeM.x), wrap(eyeM.y), wrap(eyeM.z));
     uniforms.clockS.value = (uniforms.clockS.value + elapsedS) % CLOCK_PERIOD_S;
   }
@@ -103,6 +132,7 @@ export class Shading {
   dispose(): void {
     for (const material of this.materials) material.dispose();
     this.uniforms.noiseTile.value.dispose();
+    this.speck.dispose();
   }
 }
 
@@ -140,6 +170,7 @@ function sharedUniforms() {
     sceneryMapAtEyeM: { value: new Vector3() },
     sceneryMapPerM: { value: 0 },
     sceneryTexelM: { value: 0 },
+    focusAtM: { value: new Vector3() },
     patternAtEyeM: { value: new Vector3() },
     edgesM: { value: new Vector4() },
     seaLevelM: { value: 0 },

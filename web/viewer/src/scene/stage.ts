@@ -76,7 +76,7 @@ export class Stage {
     const { grass, objects, scenery, solids, crowd } = this;
     for (const part of [landscape, grass, objects, scenery, solids, crowd])
       this.scene.add(part.group);
-    this.scene.add(this.effects.mesh, this.sky.mesh);
+    this.scene.add(this.effects.mesh, this.sky.mesh, shading.primers);
   }
 
   get actors(): readonly Actor[] {
@@ -100,6 +100,8 @@ export class Stage {
   update(client: Client, gaze: Gaze, cues: readonly Cue[], quality: Quality, elapsedS: number) {
     const { camera, crowd, solids, scenery, objects } = this;
     const { eyeM } = camera;
+    const hasModels = this.shading.isEndless || client.assets.listed.size > 0;
+    this.shading.useShadowMaps(hasModels || quality.entitiesCastShadows ? quality.shadows.length : 0);
     this.budget.spend();
     this.models.update(client.assets, elapsedS);
     crowd.track(client, scenery.plan, elapsedS);
@@ -112,7 +114,7 @@ export class Stage {
     scenery.update(client, eyeM);
     objects.update(client, eyeM);
     this.sceneryShadows.update(scenery.solids, eyeM, quality.stillShadowTexels);
-    this.shading.update(eyeM, elapsedS);
+    this.shading.update(camera, elapsedS);
     this.landscape.update(client, camera, quality, elapsedS);
     this.grass.update(camera, scenery.plan, quality.grassRadiusM);
 

@@ -4,7 +4,6 @@ varying vec4 shown;
 
 #ifdef VERTEX
 
-uniform vec3 focusM;
 uniform float radiusM;
 attribute vec2 bloomCorner; // Zero on a blade.
 attribute vec4 placement; // The root, and a share of a turn.
@@ -16,7 +15,7 @@ void main() {
   vec3 root = (modelMatrix * vec4(placement.xyz, 1.0)).xyz;
   Land land = landAt(root);
   vec4 patches = pattern(root.xz, 32.0);
-  float nearness = fade(radiusM * 0.55, radiusM, distance(root, focusM));
+  float nearness = fade(radiusM * 0.55, radiusM, distance(root, focusAtM));
   float heightM = (0.16 + 0.16 * traits.x) * (1.0 + patches.x * 1.6);
   heightM *= nearness * smoothstep(0.5, 0.9, land.grassiness) * smoothstep(0.1, 0.5, root.y - seaLevelM);
 

@@ -27,7 +27,7 @@ export class Grass {
   /** The first is shown while the second is planted. */
   private readonly beds: Instances[];
   private readonly shownAtM = new Vector3();
-  private readonly uniforms = { focusM: { value: new Vector3() }, radiusM: { value: 0 } };
+  private readonly uniforms = { radiusM: { value: 0 } };
   private planted: Planting | undefined;
   private isPlanting = false;
 
@@ -45,7 +45,6 @@ export class Grass {
     const { planted } = this;
     const landVersion = this.landscape.version;
     this.group.position.subVectors(this.shownAtM, eyeM);
-    this.uniforms.focusM.value.subVectors(focusM, eyeM);
     this.uniforms.radiusM.value = radiusM;
     const isSame =
       planted?.plan === plan && planted.radiusM === radiusM && planted.landVersion === landVersion;

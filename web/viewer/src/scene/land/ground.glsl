@@ -69,7 +69,7 @@ void main() {
 
   float depth = (seaLevelM - at.y) / seaDepthM;
   if (depth > -0.05) colour = withShore(colour, depth, grain);
-  gl_FragColor = display(throughHaze(colour, at));
+  gl_FragColor = display(throughSea(colour, at));
 }
 
 #endif

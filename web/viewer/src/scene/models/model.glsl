@@ -15,6 +15,7 @@ varying vec3 at;
 varying vec3 facing;
 varying vec2 spot;
 varying vec4 painted;
+flat varying float yields; // 1 for a tree or a rock, whose tint is negative.
 
 #ifdef VERTEX
 
@@ -29,6 +30,7 @@ void main() {
   spot = uv;
   vec3 tint = vec3((ivec3(motion.w) >> ivec3(16, 8, 0)) & 255) / 255.0;
   painted = paint * vec4(standIn * pow(tint, vec3(2.2)), 1.0);
+  yields = step(motion.w, -0.5);
   gl_Position = toClip(at);
 }
 
@@ -61,6 +63,7 @@ void main() {
 #ifndef CASTING
   if (isLit) colour.rgb = lit(colour.rgb) + glow * texture(glowMap, spot).rgb;
   colour.rgb = display(throughHaze(colour.rgb, at)).rgb;
+  if (yields > 0.0 && hidesAvatar(at)) discard;
 #endif
   if (colour.a < cutoff) discard;
   gl_FragColor = vec4(colour.rgb, isBlended ? colour.a : 1.0);

@@ -19,7 +19,7 @@ import type { Screen } from "../screen.js";
 import { shadowTarget } from "../shadows.js";
 import type { Shading } from "../shading.js";
 import placing from "../shapes/placing.glsl?raw";
-import { type Solid, SURFACE } from "../shapes/solid.js";
+import { Solid, SURFACE } from "../shapes/solid.js";
 import { Layer } from "../shapes/solids.js";
 import casting from "./casting.glsl?raw";
 import contact from "./contact.glsl?raw";
@@ -69,6 +69,10 @@ export class SceneryShadows {
     const square = new PlaneGeometry(2, 2);
     this.contacts = new Instances(square, darken, 0, ["turn", "traits"]);
     this.scene.add(this.casters.group, this.contacts.mesh);
+    // In an endless world scenery comes in mid-game, so the first, empty map compiles the shaders.
+    if (shading.isEndless) this.add(Object.assign(new Solid(), { surface: SURFACE.plain }), new Vector3());
+    this.casters.upload();
+    this.contacts.upload();
   }
 
   update(solids: readonly Solid[], eyeM: Vector3, maxTexels: number): void {

@@ -78,6 +78,7 @@ export class Solids {
     const opaque = shading.material(source);
     const translucent = shading.material(source, { transparent: true, depthWrite: false });
     const inHand = shading.material(source, { defines: { IN_HAND: "" }, transparent: true });
+    for (const material of [opaque, translucent]) shading.prime(material);
     this.layers = {
       scenery: new Layer(opaque, DRAW_ORDER.scenery),
       parts: new Layer(opaque, DRAW_ORDER.figures),

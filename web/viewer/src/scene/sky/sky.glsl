@@ -27,13 +27,11 @@ vec3 heavens(vec3 ray) {
 
 void main() {
   vec3 ray = normalize(towards);
+  vec3 colour = ray.y < 0.0 ? throughAir(seaColour(ray, DEEP_WATER), onSea(ray)) : heavens(ray);
   if (seaLevelM > 0.0) {
-    gl_FragColor = display(throughHaze(heavens(ray), ray * 1e4));
-  } else if (ray.y < 0.0) {
-    gl_FragColor = display(throughAir(seaColour(ray, DEEP_WATER), onSea(ray)));
-  } else {
-    gl_FragColor = display(heavens(ray));
+    colour = ray.y > 0.0 ? mix(MURK, colour, exp(-seaLevelM / ray.y / MURK_M)) : MURK;
   }
+  gl_FragColor = display(colour);
 }
 
 #endif

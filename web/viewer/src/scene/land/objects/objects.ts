@@ -48,7 +48,7 @@ export class Objects {
     private readonly models: Models,
     private readonly budget: Budget,
   ) {
-    this.material = shading.material(source);
+    this.material = shading.prime(shading.material(source));
   }
 
   update({ land, world }: Client, eyeM: Vector3): void {

@@ -22,6 +22,9 @@ import { colourFrom } from "../../shapes/solid.js";
 /** A look that spans more pixels than this has its fine shapes. */
 const FINE_PX = 90;
 
+/** model.glsl takes this tint as none, and lets the avatar show through what has it. */
+const YIELDING = -1;
+
 /** In each frame it is begun, added to and uploaded. */
 export interface Stand {
   readonly group: Object3D;
@@ -76,7 +79,7 @@ class ModelStand implements Stand {
   }
 
   add(at: Vector3, turn: Quaternion, share: number, _sizePx: number, casts: boolean): void {
-    this.batches[Number(casts)].add(at.x, at.y, at.z, this.scale * share, turn);
+    this.batches[Number(casts)].add(at.x, at.y, at.z, this.scale * share, turn, undefined, YIELDING);
   }
 
   upload(nearestM: number): void {
