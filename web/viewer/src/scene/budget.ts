@@ -1,7 +1,7 @@
 // Spreads the building and disposing of things over frames, so that no frame is late for it.
 
-/** No step is begun after this, which leaves the last one a millisecond of the frame's three. */
-const LAST_START_MS = 2;
+/** No step is begun after this, which leaves the rest of 3 ms to the last one and to the SDK. */
+const LAST_START_MS = 1.5;
 
 /** Lower goes first. */
 export const URGENCY = {

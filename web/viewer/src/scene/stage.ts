@@ -101,7 +101,9 @@ export class Stage {
     const { camera, crowd, solids, scenery, objects } = this;
     const { eyeM } = camera;
     const hasModels = this.shading.isEndless || client.assets.listed.size > 0;
-    this.shading.useShadowMaps(hasModels || quality.entitiesCastShadows ? quality.shadows.length : 0);
+    this.shading.useShadowMaps(
+      hasModels || quality.entitiesCastShadows ? quality.shadows.length : 0,
+    );
     this.budget.spend();
     this.models.update(client.assets, elapsedS);
     crowd.track(client, scenery.plan, elapsedS);

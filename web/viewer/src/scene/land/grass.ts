@@ -51,7 +51,7 @@ export class Grass {
     if (this.isPlanting || (isSame && focusM.distanceTo(planted.centreM) < REPLANT_AFTER_M)) return;
     this.planted = { centreM: focusM.clone(), radiusM, plan, landVersion };
     this.isPlanting = true;
-    this.budget.add(URGENCY.objects, this.plant(this.planted));
+    this.budget.add(URGENCY.textures, this.plant(this.planted));
   }
 
   dispose(): void {

@@ -70,7 +70,8 @@ export class SceneryShadows {
     this.contacts = new Instances(square, darken, 0, ["turn", "traits"]);
     this.scene.add(this.casters.group, this.contacts.mesh);
     // In an endless world scenery comes in mid-game, so the first, empty map compiles the shaders.
-    if (shading.isEndless) this.add(Object.assign(new Solid(), { surface: SURFACE.plain }), new Vector3());
+    if (shading.isEndless)
+      this.add(Object.assign(new Solid(), { surface: SURFACE.plain }), new Vector3());
     this.casters.upload();
     this.contacts.upload();
   }

@@ -2,15 +2,23 @@
 import type { Form, Triple } from "@throng/client";
 import {
   BoxGeometry,
-  type BufferGeometry,
+  BufferGeometry,
   CylinderGeometry,
   Float32BufferAttribute,
   IcosahedronGeometry,
 } from "three";
 import { mergeGeometries, mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
+const FORMS: readonly Form[] = ["box", "ramp", "cylinder", "cone", "ball", "ring"];
+/** Made as the page opens, since the round ones would take too long for a frame. */
+const SHAPES = [false, true].map((isFine) => FORMS.map((form) => makeShape(form, isFine)));
+
 /** Round forms have a coarse model too, for when they are small on the screen. */
 export function formGeometry(form: Form, isFine: boolean): BufferGeometry {
+  return new BufferGeometry().copy(SHAPES[Number(isFine)][FORMS.indexOf(form)]);
+}
+
+function makeShape(form: Form, isFine: boolean): BufferGeometry {
   const sides = isFine ? 20 : 8;
   switch (form) {
     case "box":

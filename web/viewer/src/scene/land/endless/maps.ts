@@ -31,7 +31,12 @@ export class FollowingMap {
     private readonly uniforms: MapUniforms,
     private readonly budget: Budget,
     private readonly screen: Screen,
-  ) {}
+  ) {
+    // Until the first is baked, all land is level, sunlit and of the first texture.
+    const plain = [Uint8ClampedArray.of(128, 128, 255, 128), Uint8ClampedArray.of(255, 0, 0, 0)];
+    for (const texel of plain) this.textures.add(smoothTexture(texel, 1, 1));
+    [uniforms.light.value, uniforms.blend.value] = this.textures;
+  }
 
   /** Whether it shows this tile, and has a place well within it. */
   shows(key: string, placeM: Vector3): boolean {

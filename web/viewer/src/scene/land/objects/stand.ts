@@ -79,7 +79,15 @@ class ModelStand implements Stand {
   }
 
   add(at: Vector3, turn: Quaternion, share: number, _sizePx: number, casts: boolean): void {
-    this.batches[Number(casts)].add(at.x, at.y, at.z, this.scale * share, turn, undefined, YIELDING);
+    this.batches[Number(casts)].add(
+      at.x,
+      at.y,
+      at.z,
+      this.scale * share,
+      turn,
+      undefined,
+      YIELDING,
+    );
   }
 
   upload(nearestM: number): void {
