@@ -40,13 +40,17 @@ export class Maps {
     const isUnwanted = !land.info && world?.viewer.module !== undefined;
     if (this.button.hidden !== isUnwanted) this.button.hidden = isUnwanted;
     if (!isUnwanted) {
-      this.small.draw(sight, Math.min(SMALL.spanM, sideM * 2), yaw, (pen, middleM, pixelM) =>
-        drawPlayers(pen, client, middleM, pixelM),
+      this.small.draw(
+        client,
+        sight,
+        Math.min(SMALL.spanM, sideM * 2),
+        yaw,
+        (pen, middleM, pixelM) => drawPlayers(pen, client, middleM, pixelM),
       );
     }
     if (this.panel.hidden) return;
     const spanM = land.info ? land.info.tileM * LARGE.spanTiles : sideM * 2;
-    this.large.draw(sight, spanM, yaw, (pen, middleM, pixelM) =>
+    this.large.draw(client, sight, spanM, yaw, (pen, middleM, pixelM) =>
       drawStreaming(pen, land, middleM, pixelM),
     );
   }
@@ -70,7 +74,7 @@ class Face {
     this.everyMs = everyMs;
   }
 
-  draw(sight: Sight, spanM: number, yaw: number, marks: Marks): void {
+  draw(client: Client, sight: Sight, spanM: number, yaw: number, marks: Marks): void {
     const { canvas, chart, sidePx } = this;
     const { focusM } = sight.camera;
     const pen = canvas.getContext("2d");
@@ -78,7 +82,7 @@ class Face {
     this.drawnAtMs = performance.now();
     const { width } = canvas;
     const pixelM = spanM / sidePx;
-    chart.update(sight, focusM, spanM);
+    chart.update(client, sight, spanM);
     pen.resetTransform();
     pen.clearRect(0, 0, width, width);
     pen.setTransform(width / spanM, 0, 0, width / spanM, width / 2, width / 2);

@@ -12,7 +12,7 @@ import paint from "./paint.glsl?raw";
 
 /** One tuft grows in each square of this size, always in the same spot. */
 const PLOT_M = 0.7;
-const REPLANT_AFTER_M = 2;
+const REPLANT_AFTER_M = 3;
 const BLADES = 5;
 
 interface Planting {
@@ -28,6 +28,7 @@ export class Grass {
   private readonly beds: Instances[];
   private readonly shownAtM = new Vector3();
   private readonly uniforms = { radiusM: { value: 0 } };
+  private readonly traits = new Float32Array(4);
   private planted: Planting | undefined;
   private isPlanting = false;
 
@@ -84,7 +85,8 @@ export class Grass {
     if (!this.landscape.hasGround(x, z)) return;
     const y = this.landscape.heightM(x, z);
     if (plan.isPaved(x, y, z)) return;
-    const traits = [3, 4, 5, 6].map((salt) => hash(column, row, salt));
+    const { traits } = this;
+    for (let trait = 0; trait < 4; trait++) traits[trait] = hash(column, row, 3 + trait);
     bed.add(x - centreM.x, y - centreM.y, z - centreM.z, hash(column, row, 2), traits);
   }
 }
