@@ -92,7 +92,7 @@ function list({ tiles, zones, regions, stats }: Land, pending: readonly Pending[
 
 function some(names: readonly string[]): string {
   const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
-  return (names.slice(0, MAX_LISTED).join(", ") || "none") + more;
+  return (names.slice(0, MAX_LISTED).join(" · ") || "none") + more;
 }
 
 function megabytes(bytes: number): string {

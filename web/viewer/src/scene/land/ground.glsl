@@ -49,6 +49,8 @@ vec3 withShore(vec3 colour, float depth, vec4 grain) {
   float swell = sin(clockS * TAU / 4.0 + depth * 90.0 + grain.y * 7.0);
   float foam = fade(0.004, max(0.016 + 0.008 * swell + grain.x * 0.03, 0.005), depth);
   foam += 0.5 * smoothstep(0.75, 1.0, swell + grain.z) * fade(0.02, 0.09, depth);
+  // Far off it is thinner than a pixel, and would be a dashed line.
+  foam *= fade(40.0, 220.0, length(at));
   colour *= 1.0 - 0.3 * smoothstep(-0.035, -0.015, depth + grain.w * 0.02);
   return mix(colour, vec3(0.95), 0.65 * min(foam, 1.0) * smoothstep(0.0, 0.003, depth));
 }
