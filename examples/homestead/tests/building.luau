@@ -49,11 +49,9 @@ test.case(
 		stage:spawn("Flax", camp.spot(stage, 5, 2))
 		assert(not camp.try(stage, ada, "Build", { item = "campfire" }).ok)
 
-		-- Inside the nearest cottage, facing its side wall.
-		local yaw = math.atan2(-16, 27)
-		local inside = test.vec(128 - 16, 0, 128 + 27) + test.vec(-1.5, 0, 0):turned(yaw)
-		stage:move(ada.avatar, stage:ground(inside.x, inside.z))
-		ada:steer({ yaw = yaw - math.pi / 2 })
+		-- Inside zones/ruins/croft.toml, facing its side wall.
+		stage:move(ada.avatar, stage:ground(128 + 1.5, 48))
+		ada:steer({ yaw = math.pi / 2 })
 		stage:advance(0.6)
 		assert(not camp.try(stage, ada, "Build", { item = "campfire" }).ok)
 		test.equal(stage:count(ada.avatar, "campfire"), 1)

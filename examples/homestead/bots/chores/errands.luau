@@ -92,6 +92,16 @@ local function pursue(bot: api.Player, errand: Errand, held: bag.Bag): boolean
 	return false
 end
 
+--- Outside the village nothing is an entity until it is touched, so it makes for an object.
+local function heading(bot: api.Player): number
+	for _, object in bot:objects(2 * SEARCH_M) do
+		if object.kind ~= "bush" then
+			return (object.at - bot.position):yaw()
+		end
+	end
+	return math.random() * 2 * math.pi
+end
+
 function errands.step(bot: api.Player, memory: Memory, held: bag.Bag)
 	if not bot:see(bot.avatar) or memory.errand and pursue(bot, memory.errand, held) then
 		return
@@ -100,7 +110,7 @@ function errands.step(bot: api.Player, memory: Memory, held: bag.Bag)
 	if bot.time >= memory.think_at then
 		memory.errand, memory.think_at = choose(bot, held), bot.time + 0.5
 		if not memory.errand then
-			bot:steer({ forward = 1, right = 0, yaw = math.random() * 2 * math.pi, sprint = false })
+			bot:steer({ forward = 1, right = 0, yaw = heading(bot), sprint = false })
 		end
 	end
 end

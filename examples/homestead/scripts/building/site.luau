@@ -19,9 +19,13 @@ function site.problem(
 	yaw: number
 ): string?
 	local half = footprint.size:level() / 2
-	-- Low plants have no collider, so `overlapping` misses them.
+	-- `overlapping` misses low plants, which have no collider, and what is still an object.
 	local plant = world.nearest(at, half:length(), { prefab = sources.Source })
-	if plant or #world.overlapping(footprint, at, yaw) > 0 then
+	if
+		plant
+		or #world.objects(at, half:length()) > 0
+		or #world.overlapping(footprint, at, yaw) > 0
+	then
 		return "Something is in the way"
 	end
 
@@ -29,10 +33,11 @@ function site.problem(
 	for index, offset in corners do
 		local corner = at + offset:turned(yaw)
 		local next_corner = at + corners[index % #corners + 1]:turned(yaw)
-		if math.min(corner.x, corner.z) < 0 or math.max(corner.x, corner.z) > world.side_m then
-			return "That is beyond the land's end"
-		elseif math.abs(world.ground(corner.x, corner.z).y - at.y) > MAX_RISE_M then
-			return "The ground is too steep"
+		local ground_m = world.ground(corner.x, corner.z).y
+		if world.water_m and ground_m < world.water_m then
+			return "The ground is too wet"
+		elseif math.abs(ground_m - at.y) > MAX_RISE_M then
+			return "The ground is too steep. Level it with a spade"
 		elseif world.ray(from, corner + KNEE) or world.ray(corner + KNEE, next_corner + KNEE) then
 			return "Something is in the way"
 		end

@@ -13,7 +13,7 @@ local Gathered = world.event("Gathered", { source = field.entity() }, {
 	range_m = 20,
 	effects = {
 		{ kind = "burst", at = "source", colour = "#e3c28c", size_m = 0.6 },
-		{ kind = "sound", at = "source", sound = "thud" },
+		{ kind = "sound", at = "source", sound = "sounds/knock.wav" },
 	},
 })
 local Gather = world.action("Gather", { source = field.entity() }, {

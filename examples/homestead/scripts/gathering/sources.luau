@@ -1,12 +1,18 @@
 --!strict
 -- A source gives until it is spent, and grows back by a timer that runs while the server is off.
+-- One that is whole and alone turns back into an object of the land, which costs nothing.
 
 local world = require("@throng")
+local green = require("../village/green")
 local kinds = require("./kinds")
+local survivor = require("../survivor/state")
 
 local field = world.field
 
-local SMALL_RANGE_M = 50
+local SMALL_RANGE_M = 70
+-- Well beyond the 4 m at which an object is touched, or it would turn to and fro.
+local ALONE_M = 12
+local REWILD_S = 5
 
 -- Apart from Stock so that clients hear only of the change that they can see.
 local Taken = world.component(
@@ -15,11 +21,16 @@ local Taken = world.component(
 	{ saved = true, visible = "nobody" }
 )
 local Stock = world.component("Stock", { spent = field.bool() }, { saved = true })
-local Source = world.prefab("Source", { saved = true, components = { Stock, Taken } })
+local Growth = world.component(
+	"Growth",
+	{ clip = field.enum({ "whole", "spent" }) },
+	{ saved = true }
+)
+local Source = world.prefab("Source", { saved = true, components = { Stock, Taken, Growth } })
 
 local Harvest = world.message("Harvest", { by = field.entity() })
 local Yield = world.message("Yield", { kind = field.text(24) })
-local Regrow = world.timer("Regrow")
+local Regrow, Rewild = world.timer("Regrow"), world.timer("Rewild")
 
 -- Of two who reach for the last of it on one tick, the second message finds it spent.
 Source:on(Harvest, function(self, harvest: { by: world.Entity? })
@@ -29,18 +40,39 @@ Source:on(Harvest, function(self, harvest: { by: world.Entity? })
 	end
 	taken.times += 1
 	harvest.by:send(Yield, { kind = self.prefab.name })
+	self:stop(Rewild)
+	self:start(Regrow, kind.regrow_s)
 	if taken.times >= kind.stock then
 		stock.spent = true
+		self:get(Growth).clip = "spent"
 		-- Otherwise players would be prompted to gather bare grass.
 		self.visible = if kind.vanishes then "nobody" else "everyone"
-		self:start(Regrow, kind.regrow_s)
 	end
 end)
+
+local function await_solitude(self: world.Entity)
+	if not kinds[self.prefab.name].is_relic and not green.is_in_village(self.position) then
+		self:start(Rewild, REWILD_S)
+	end
+end
+
+Source:on(world.Spawned, await_solitude)
 
 Source:on(Regrow, function(self)
 	self:add(Stock)
 	self:add(Taken)
+	self:add(Growth)
 	self.visible = "everyone"
+	await_solitude(self)
+end)
+
+Source:on(Rewild, function(self)
+	if world.nearest(self.position, ALONE_M, { prefab = survivor.Survivor }) then
+		self:start(Rewild, REWILD_S)
+		return
+	end
+	world.add_object(self.prefab.name:lower(), self.position, self.yaw)
+	self:despawn()
 end)
 
 local prefabs: { [string]: world.Prefab } = {}
@@ -50,7 +82,7 @@ for name, kind in kinds do
 		body = if kind.collider then "static" else "kinematic",
 		collider = kind.collider,
 		range_m = if kind.collider then nil else SMALL_RANGE_M,
-		look = kind.look,
+		look = { model = `models/{name:lower()}.glb`, animation = "Growth.clip" },
 	})
 end
 

@@ -2,7 +2,7 @@
 -- A newcomer starts facing the beacon, with a little to eat and to work with.
 
 local world = require("@throng")
-local plan = require("../land/plan")
+local green = require("../village/green")
 local survivor = require("./state")
 
 local FROM_BEACON_M = 10
@@ -12,7 +12,7 @@ local Welcome = world.message("Welcome", {})
 -- One who has been here before is then put back where it left.
 world.on_join(function(player)
 	local yaw = 2 * world.random() - 1
-	local at = plan.ground({ at = plan.GREEN.at, yaw = yaw }, 0, -FROM_BEACON_M)
+	local at = green.ground(yaw, -FROM_BEACON_M)
 	local avatar = survivor.Survivor:spawn({ at = at, yaw = yaw })
 	if player.first then
 		avatar:send(Welcome)

@@ -28,13 +28,21 @@ local Renown = world.component(
 	{ saved = true, visible = "owner" }
 )
 
+local Deeds = world.component("Deeds", { mill = field.bool() }, { saved = true, visible = "owner" })
+
 local Survivor = world.prefab("Survivor", {
 	body = "avatar",
 	saved = true,
 	bumps = false,
-	components = { Vigour, Renown },
+	components = { Vigour, Renown, Deeds },
 	inventory = { slots = 24, bulk = 120 },
 	look = { model = "figure", label = "Name.text" },
 })
 
-return { Survivor = Survivor, Vigour = Vigour, Renown = Renown, MAX_VIGOUR = MAX_VIGOUR }
+return {
+	Survivor = Survivor,
+	Vigour = Vigour,
+	Renown = Renown,
+	Deeds = Deeds,
+	MAX_VIGOUR = MAX_VIGOUR,
+}

@@ -8,7 +8,7 @@ type Stage = test.Stage
 
 local camp = {}
 
---- A spot in the land's corner, where nothing grows.
+--- A spot in the clearing of zones/village/ground.toml, where nothing grows.
 function camp.spot(stage: Stage, x: number, z: number): test.Vec
 	return stage:ground(20 + x, 20 + z)
 end

@@ -7,7 +7,7 @@ local palette = require("../palette")
 
 local Restock = world.timer("Restock", { every_s = 1800 })
 
-local function chest(name: string, loot: string, wood: string): world.Prefab
+local function chest(name: string, loot: string, wood: string)
 	local Chest = world.prefab(name, {
 		collider = { shape = "box", size = world.vec(1.1, 0.8, 0.7) },
 		inventory = { slots = 8, loot = loot },
@@ -20,10 +20,7 @@ local function chest(name: string, loot: string, wood: string): world.Prefab
 			self:despawn()
 		end
 	end)
-	return Chest
 end
 
-return {
-	Cottage = chest("CottageChest", "cottage", palette.BARK),
-	Hall = chest("HallChest", "hall", palette.DARK_LEAF),
-}
+chest("CottageChest", "cottage", palette.BARK)
+chest("HallChest", "hall", palette.DARK_LEAF)

@@ -1,0 +1,37 @@
+--!strict
+-- A spade levels the ground in front of a survivor to the height of its feet, for everyone.
+
+local world = require("@throng")
+local green = require("../village/green")
+local sources = require("../gathering/sources")
+local survivor = require("../survivor/state")
+
+local AHEAD_M, RADIUS_M, FALLOFF_M = 3, 4, 2
+-- A tile's samples are 2 m apart, so the ground moves a little beyond the falloff.
+local DISTURBED_M = RADIUS_M + FALLOFF_M + 2
+
+local dig = {}
+
+--- Digs, or changes nothing and says why not.
+function dig.attempt(self: world.Entity): string?
+	local feet = world.ground(self.position.x, self.position.z)
+	local at = feet + world.vec(0, 0, AHEAD_M):turned(self.yaw)
+	if self:count("digger") == 0 then
+		return "You need a sound spade"
+	elseif green.is_in_village(at) then
+		return "Dig outside the village"
+	end
+	for _, other in world.nearby(at, DISTURBED_M) do
+		if not (other:is(sources.Source) or other:is(survivor.Survivor)) then
+			return "That would undermine something"
+		end
+	end
+
+	self:transact({ wear = { digger = 1 } })
+	world.reshape(at, { radius_m = RADIUS_M, falloff_m = FALLOFF_M, level_m = feet.y })
+	world.paint(at, { radius_m = RADIUS_M, texture = "dirt" })
+	world.remove_objects(at, RADIUS_M, "bush")
+	return nil
+end
+
+return dig

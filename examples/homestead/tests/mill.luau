@@ -1,0 +1,59 @@
+--!strict
+-- The mission, whose zones are there for one party alone.
+
+local test = require("@throng/test")
+local camp = require("./support/camp")
+
+local function talk(stage: test.Stage, player: test.Player)
+	stage:move(player.avatar, stage:ground(128, 118))
+	camp.act(stage, player, "Talk", { keeper = camp.visit(stage, player, "Keeper") })
+end
+
+local function go_to_mill(stage: test.Stage, player: test.Player)
+	stage:move(player.avatar, stage:ground(259, 30))
+	stage:advance(1)
+end
+
+local function seen(player: test.Player, prefab: string): test.Id?
+	local found = player:nearby(20, { prefab = prefab })[1]
+	return found and found.id
+end
+
+local function mend(stage: test.Stage, player: test.Player)
+	go_to_mill(stage, player)
+	camp.give(stage, player, { stick = 6, cord = 2 })
+	camp.act(stage, player, "Mend", { miller = seen(player, "Miller") })
+	stage:advance(1)
+end
+
+test.case("a party mends the mill for its members, and for nobody else", function(stage)
+	local ada, ben, cy = stage:join("Ada"), stage:join("Ben"), stage:join("Cy")
+	camp.act(stage, ada, "party.invite", { player = "Ben" })
+	camp.act(stage, ben, "party.accept", { player = "Ada" })
+	talk(stage, ada)
+	for _, player in { ada, ben, cy } do
+		go_to_mill(stage, player)
+	end
+	assert(seen(ada, "Miller") and not seen(ada, "Mill") and not seen(cy, "Miller"))
+	local refusal = camp.try(stage, ada, "Mend", { miller = seen(ada, "Miller") })
+	test.equal(refusal.detail, "New sails take 6 sticks and 2 cords")
+
+	mend(stage, ben)
+	assert(seen(ada, "Mill") and not seen(ada, "Miller") and not seen(cy, "Mill"))
+	test.equal(stage:count(ben.avatar, "stick"), 0)
+	talk(stage, ada)
+	test.equal(stage:count(ada.avatar, "spade"), 1)
+end)
+
+test.case("a mended mill outlasts a restart, and the keeper pays once", function(stage)
+	local ada = stage:join("Ada")
+	talk(stage, ada)
+	mend(stage, ada)
+	stage:restart()
+	stage:advance(1)
+	assert(seen(ada, "Mill"))
+
+	talk(stage, ada)
+	talk(stage, ada)
+	test.equal({ stage:count(ada.avatar, "spade"), camp.points(stage, ada, "Renown") }, { 1, 50 })
+end)
