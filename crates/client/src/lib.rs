@@ -44,6 +44,6 @@ pub use throng_wire::{
 pub mod internal {
     pub use crate::{
         native::fetch,
-        session::{Picture, Session},
+        session::{Loaded, Need, Picture, Session},
     };
 }

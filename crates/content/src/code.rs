@@ -1,20 +1,25 @@
-//! Reads the part of a world folder that can change while it runs: scripts, items, bots and the client module.
+//! Reads the part of a world folder that can change while it runs: scripts, items, bots, the client
+//! module and content.
 
 use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use throng_script::Sources;
 
-use crate::{Items, Problem, file};
+use crate::{Content, Items, Pipeline, Problem, file};
 
 const MAX_SCRIPT_MIB: u64 = 1;
 const MAX_CLIENT_FILE_MIB: u64 = 16;
 /// For each folder.
 const MAX_FOLDER_MIB: u64 = 64;
 const MAX_FILES: usize = 2000;
+/// For each folder of content.
+const MAX_CONTENT_MIB: u64 = 16_384;
+const MAX_CONTENT_FILES: usize = 50_000;
 const MAX_DEPTH: usize = 12;
 const LUAU: [&str; 2] = ["luau", "lua"];
 
@@ -25,12 +30,14 @@ pub struct Code {
     pub bots: Sources,
     /// By their paths within the `client` folder.
     pub client: BTreeMap<String, Vec<u8>>,
+    pub content: Arc<Content>,
 }
 
 impl Code {
     pub const FOLDERS: [&str; 4] = ["scripts", "bots", "client", "items"];
 
-    pub fn read(folder: &Path) -> Result<Code, Problem> {
+    pub fn read(pipeline: &Pipeline) -> Result<Code, Problem> {
+        let folder = &*pipeline.folder;
         let mut client = BTreeMap::new();
         for (name, path) in list(folder, "client")? {
             client.insert(name["client/".len()..].into(), file::read(&path, MAX_CLIENT_FILE_MIB)?);
@@ -40,6 +47,7 @@ impl Code {
             items: Items::read(folder).map_err(|mut problems| problems.swap_remove(0))?,
             bots: read_luau(folder, "bots")?,
             client,
+            content: pipeline.build()?.into(),
         })
     }
 
@@ -47,13 +55,15 @@ impl Code {
     pub fn to_text(&self) -> String {
         let client: BTreeMap<_, _> =
             self.client.iter().map(|(name, it)| (name, hex::encode(it))).collect();
-        serde_json::json!([self.scripts, self.items.files, self.bots, client]).to_string()
+        serde_json::json!([self.scripts, self.items.files, self.bots, client, self.content])
+            .to_string()
     }
 
     pub fn from_text(text: &str) -> Result<Code, Problem> {
-        type Parts = (Sources, Vec<(PathBuf, String)>, Sources, BTreeMap<String, String>);
+        type Parts =
+            (Sources, Vec<(PathBuf, String)>, Sources, BTreeMap<String, String>, Arc<Content>);
         let unreadable = |cause: String| Problem::new(Path::new("the cluster's scripts"), cause);
-        let (scripts, items, bots, client): Parts =
+        let (scripts, items, bots, client, content): Parts =
             serde_json::from_str(text).map_err(|it| unreadable(it.to_string()))?;
         let items = Items::parse(items.iter().map(|(path, text)| (path.as_path(), text.as_str())));
         let client =
@@ -64,6 +74,7 @@ impl Code {
             items: items.map_err(|mut problems| problems.swap_remove(0))?,
             bots,
             client,
+            content,
         })
     }
 
@@ -121,8 +132,12 @@ fn is_scratch(path: &Path) -> bool {
 
 pub(crate) fn list(folder: &Path, within: &str) -> Result<Vec<(String, PathBuf)>, Problem> {
     let Some(root) = subfolder(folder, within) else { return Ok(Vec::new()) };
-    // Anyone can fetch these two folders, and a link could lead to any file on the machine.
-    let refuse_link = |path: &Path| match ["bots", "client"].contains(&within) && path.is_symlink()
+    let is_content = Content::FOLDERS.contains(&within);
+    let (max_files, max_mib) =
+        if is_content { (MAX_CONTENT_FILES, MAX_CONTENT_MIB) } else { (MAX_FILES, MAX_FOLDER_MIB) };
+    // Anyone can fetch these folders, and a link could lead to any file on the machine.
+    let refuse_link = |path: &Path| match (is_content || ["bots", "client"].contains(&within))
+        && path.is_symlink()
     {
         true => Err(Problem::new(
             path,
@@ -158,9 +173,9 @@ pub(crate) fn list(folder: &Path, within: &str) -> Result<Vec<(String, PathBuf)>
                 // It went while the folder was being read, or is no file.
                 _ => {}
             }
-            if found.len() + waiting.len() > MAX_FILES || bytes > MAX_FOLDER_MIB << 20 {
+            if found.len() + waiting.len() > max_files || bytes > max_mib << 20 {
                 let cause =
-                    format!("the folder holds more than {MAX_FILES} files or {MAX_FOLDER_MIB} MiB");
+                    format!("the folder holds more than {max_files} files or {max_mib} MiB");
                 return Err(Problem::new(&root, cause));
             }
         }

@@ -4,6 +4,8 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::Path,
+    sync::atomic::{AtomicU64, Ordering},
+    time::SystemTime,
 };
 
 use crate::{Problem, kind};
@@ -41,6 +43,24 @@ pub fn read_text(path: &Path, max_mib: u64) -> Result<String, Problem> {
     let text = text.trim_start_matches('\u{feff}');
     // Python's csv module on Windows ends lines with two returns.
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Others may be reading the path, or writing the same bytes to it.
+pub(crate) fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+    let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let partial = path.with_file_name(format!(
+        ".{}-{since}-{}.part",
+        std::process::id(),
+        WRITES.fetch_add(1, Ordering::Relaxed)
+    ));
+    let outcome = File::create(&partial)
+        .and_then(|mut file| write(&mut file))
+        .and_then(|()| fs::rename(&partial, path));
+    outcome.inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 pub(crate) fn open(path: &Path) -> Result<File, Problem> {

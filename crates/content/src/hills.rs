@@ -27,9 +27,9 @@ pub fn hills(
     let count = (((side_m / SPACING_M).ceil() + 1.0).min(MAX_SAMPLES) as u32).max(2);
     let spacing_m = side_m / f64::from(count - 1);
     let step = (spacing_m / WAVELENGTH_M).min(1.0 / MIN_WAVELENGTH_SAMPLES) as f32;
-    let noise = noise(seed);
+    let noise = noise(seed, 4, 0.36);
     // Every octave is zero at the origin, whatever the seed.
-    let along = |index: u32| 0.37 + index as f32 * step;
+    let along = |index: u32| f64::from(0.37 + index as f32 * step);
     let value = |index| noise.get_noise_2d(along(index % count), along(index / count));
     let values = (0..count * count).map(|index| f64::from(value(index))).collect();
     let relief = Relief { columns: count, rows: count, values };
@@ -38,14 +38,14 @@ pub fn hills(
     relief.into_terrain(corner_m, side_m, [0.0, height_m])
 }
 
-fn noise(seed: u64) -> FastNoiseLite {
+pub(crate) fn noise(seed: u64, octaves: u8, gain: f64) -> FastNoiseLite {
     // Octaves use consecutive seeds, so neighbouring seeds must be spread apart.
     let mixed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 34;
     let mut noise = FastNoiseLite::with_seed(mixed as i32);
     noise.set_noise_type(Some(NoiseType::OpenSimplex2S));
     noise.set_frequency(Some(1.0));
     noise.set_fractal_type(Some(FractalType::FBm));
-    noise.set_fractal_octaves(Some(4));
-    noise.set_fractal_gain(Some(0.36));
+    noise.set_fractal_octaves(Some(octaves.into()));
+    noise.set_fractal_gain(Some(gain as f32));
     noise
 }

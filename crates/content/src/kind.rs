@@ -13,6 +13,10 @@ const TRACE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
 pub enum FileKind {
     Heightmap,
     Trace,
+    Model,
+    Map,
+    Image,
+    Sound,
 }
 
 impl FileKind {
@@ -21,6 +25,9 @@ impl FileKind {
         if start.starts_with(PNG_SIGNATURE) || file::has_extension(path, RAW_EXTENSIONS) {
             return Ok(FileKind::Heightmap);
         }
+        if let Some(kind) = FileKind::named(path) {
+            return Ok(kind);
+        }
         let cause = match binary_format(&start) {
             Some(format) => format!("this is {format}, which Throng does not read"),
             None if file::has_extension(path, &["png"]) => return Ok(FileKind::Heightmap),
@@ -28,9 +35,23 @@ impl FileKind {
             None => "this is not a kind of file that Throng reads".into(),
         };
         Err(Problem::new(path, cause).with_help(
-            "Throng reads heightmaps (PNG, or raw 16-bit named .r16 or .raw) \
-             and traces (CSV named .csv, .tsv or .txt)",
+            "Throng reads heightmaps (PNG, or raw 16-bit named .r16 or .raw), traces (CSV named .csv, .tsv or .txt), \
+             models (.gltf, .glb), Tiled maps (.tmx, .tmj), images (.png, .jpg) and sounds (.wav, .ogg, .mp3)",
         ))
+    }
+
+    /// The kind of asset that a file's name says that it is, but for a PNG.
+    pub(crate) fn named(path: &Path) -> Option<FileKind> {
+        let kinds: [(_, &[_]); 4] = [
+            (FileKind::Model, &["gltf", "glb"]),
+            (FileKind::Map, &["tmx", "tmj"]),
+            (FileKind::Image, &["jpg", "jpeg"]),
+            (FileKind::Sound, &["wav", "ogg", "opus", "mp3"]),
+        ];
+        kinds
+            .into_iter()
+            .find(|(_, extensions)| file::has_extension(path, extensions))
+            .map(|(kind, _)| kind)
     }
 }
 

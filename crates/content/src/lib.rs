@@ -1,25 +1,35 @@
-//! Reads what people make: world folders, heightmaps and movement traces.
+//! Reads what people make: world folders, with their land, zones and assets, and heightmaps and movement traces.
 //!
 //! Internal to Throng: nothing here is stable API. Whatever is wrong with a file comes back as a
 //! [`Problem`] that says what, where and what to do next.
 
+pub mod budget;
 mod code;
+mod content;
+mod entry;
 mod file;
 mod heightmap;
 mod hills;
 mod items;
 mod kind;
+mod land;
+pub mod pack;
+mod pipeline;
 mod problem;
 mod settings;
 mod trace;
 mod world;
+mod zones;
 
 pub use code::{Code, read_luau, subfolder};
+pub use content::Content;
 pub use file::read_text;
 pub use heightmap::{ByteOrder, Encoding, Heightmap, HeightmapOptions};
 pub use hills::hills;
 pub use items::Items;
 pub use kind::FileKind;
+pub use land::{Land, Neighbours, Shape, write_tile};
+pub use pipeline::{Pipeline, Shelf, read_beside};
 pub use problem::{Printable, Problem};
 pub use settings::{
     AccountSettings, BotSettings, NetworkSettings, PlayerSettings, ReplicationSettings, Settings,
@@ -27,3 +37,4 @@ pub use settings::{
 };
 pub use trace::{Trace, Track};
 pub use world::World;
+pub use zones::Draft;

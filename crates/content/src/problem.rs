@@ -92,6 +92,14 @@ impl Problem {
         self
     }
 
+    /// What an importer found in a file of the world in `folder`.
+    pub fn of_import(error: throng_formats::Error, folder: &Path) -> Problem {
+        let mut problem = Problem::new(&folder.join(error.file), error.cause);
+        problem.0.place = error.line.map(|line| Place { line, column: 0, excerpt: String::new() });
+        problem.0.help = error.help;
+        problem
+    }
+
     /// The same place, with another cause.
     pub(crate) fn because(&self, cause: String) -> Problem {
         Problem(Box::new(Details { cause, ..(*self.0).clone() }))
@@ -100,6 +108,10 @@ impl Problem {
     pub fn with_help(mut self, help: impl Into<String>) -> Problem {
         self.0.help = Some(help.into());
         self
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
     }
 
     /// The line and the column, each from 1.

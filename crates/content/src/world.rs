@@ -8,8 +8,8 @@ use std::{
 use throng_space::{Terrain, TerrainError};
 
 use crate::{
-    Code, Heightmap, HeightmapOptions, Items, Problem, Settings, code, file, heightmap::Relief,
-    hills, problem::Printable, settings,
+    Code, Heightmap, HeightmapOptions, Items, Pipeline, Problem, Settings, Shelf, TerrainSettings,
+    code, file, heightmap::Relief, hills, pack, problem::Printable, settings,
 };
 
 const FILE_NAME: &str = "world.toml";
@@ -21,6 +21,12 @@ pub struct World {
     pub settings: Settings,
     pub terrain: Arc<Terrain>,
     pub code: Arc<Code>,
+    /// What builds its content again, and has the bytes of that.
+    pub pipeline: Arc<Pipeline>,
+    /// It was read from a pack, in `folder`, and does not change.
+    pub is_packed: bool,
+    /// As they were written: its `world.toml`, and each `--set`.
+    pub written: (String, Vec<String>),
     /// Things worth a line in the log.
     pub notes: Vec<String>,
 }
@@ -28,17 +34,44 @@ pub struct World {
 impl World {
     /// One with no folder, no code and the default settings.
     pub fn on(terrain: Terrain) -> World {
-        let (folder, settings, code, notes) = Default::default();
-        World { folder, settings, terrain: terrain.into(), code, notes }
+        let (folder, settings, code, pipeline, is_packed, written, notes) = Default::default();
+        World {
+            folder,
+            settings,
+            terrain: terrain.into(),
+            code,
+            pipeline,
+            is_packed,
+            written,
+            notes,
+        }
     }
 
     /// Each override is the `KEY=VALUE` of a `--set`.
     pub fn load(folder: &Path, overrides: &[String]) -> Result<World, Problem> {
-        World::load_all(folder, overrides).map_err(|mut problems| problems.swap_remove(0))
+        World::load_all(folder, overrides, None).map_err(|mut problems| problems.swap_remove(0))
+    }
+
+    /// Whether its terrain is the same as another server's.
+    pub fn terrain_name(&self) -> String {
+        let TerrainSettings { endless, tile_m, tile_samples, .. } = self.settings.terrain;
+        if endless {
+            format!("tiles of {tile_m} m and {tile_samples} samples")
+        } else {
+            self.terrain.hash().into()
+        }
     }
 
     /// As [`World::load`], but it fails with all the problems that it can find, which is one or more.
-    pub fn load_all(folder: &Path, overrides: &[String]) -> Result<World, Vec<Problem>> {
+    /// What is built is kept in `cache`, unless the settings name another folder, or else in memory.
+    pub fn load_all(
+        folder: &Path,
+        overrides: &[String],
+        cache: Option<PathBuf>,
+    ) -> Result<World, Vec<Problem>> {
+        if pack::is_pack(folder) {
+            return pack::open(folder, overrides).map_err(|problem| vec![problem]);
+        }
         let folder = find_folder(folder).map_err(|problem| vec![problem])?;
         let path = folder.join(FILE_NAME);
         let text = file::read_text(&path, MAX_FILE_MIB).map_err(|problem| vec![problem])?;
@@ -52,21 +85,35 @@ impl World {
             Some(heightmap) => heightmap_terrain(&folder.join(heightmap), &settings, &mut notes),
             None => {
                 let world = &settings.world;
-                hills(world.seed, world.corner_m, world.side_m, settings.terrain.height_m)
-                    .map_err(|error| out_of_bounds(&path, &error))
+                hills(
+                    world.seed,
+                    world.corner_m,
+                    world.side_m,
+                    if settings.terrain.endless { Some(0.0) } else { settings.terrain.height_m },
+                )
+                .map_err(|error| out_of_bounds(&path, &error))
             }
         };
         problems.extend(code::stray_script(folder).map(|stray| {
             Problem::new(&stray, "nothing loads a script that lies beside world.toml")
                 .with_help("move it into a folder called `scripts`")
         }));
-        match (terrain, Code::read(folder)) {
+        let cache = settings.content.cache.as_ref().map(|cache| folder.join(cache)).or(cache);
+        let home = terrain
+            .as_ref()
+            .ok()
+            .filter(|_| settings.terrain.endless && settings.terrain.heightmap.is_some());
+        let pipeline = Arc::new(Pipeline::new(folder, &settings, home, Shelf::new(cache)));
+        match (terrain, Code::read(&pipeline)) {
             (Ok(terrain), Ok(code)) if problems.is_empty() => Ok(World {
                 folder: folder.into(),
                 settings,
-                terrain: terrain.into(),
+                terrain: code.content.over(terrain).into(),
+                notes: [notes, code.content.notes.clone()].concat(),
                 code: code.into(),
-                notes,
+                pipeline,
+                is_packed: false,
+                written: (text, overrides.into()),
             }),
             (terrain, code) => {
                 let items = Items::read(folder).err().into_iter().flatten().skip(1);
@@ -112,7 +159,18 @@ fn heightmap_terrain(
         byte_order: terrain.byte_order,
         width: terrain.width,
     };
-    let map = Heightmap::read(path, &options)?;
+    fit_heightmap(path, &options, (world.corner_m, world.side_m), (terrain.height_m, 0.0), notes)
+}
+
+/// Lays a heightmap over a square, with full white at some height over `base_m`.
+pub(crate) fn fit_heightmap(
+    path: &Path,
+    options: &HeightmapOptions,
+    (corner_m, side_m): ([f64; 2], f64),
+    (height_m, base_m): (Option<f64>, f64),
+    notes: &mut Vec<String>,
+) -> Result<Terrain, Problem> {
+    let map = Heightmap::read(path, options)?;
     let relief = Relief::of(&map);
     if relief.columns < map.width() || relief.rows < map.height() {
         let (width, height, Relief { columns, rows, .. }) = (map.width(), map.height(), &relief);
@@ -121,13 +179,13 @@ fn heightmap_terrain(
         ));
     }
     let (min, max) = relief.range();
-    let heights_m = match (map.in_metres(), terrain.height_m) {
+    let heights_m = match (map.in_metres(), height_m) {
         (true, None) => [min, max],
         (true, Some(height_m)) => [0.0, height_m],
-        (false, height_m) => [min, max].map(|part| part * height_m.unwrap_or(world.side_m / 5.0)),
+        (false, height_m) => [min, max].map(|part| part * height_m.unwrap_or(side_m / 5.0)),
     };
     relief
-        .into_terrain(world.corner_m, world.side_m, heights_m)
+        .into_terrain(corner_m, side_m, heights_m.map(|it| it + base_m))
         .map_err(|error| out_of_bounds(path, &error))
 }
 

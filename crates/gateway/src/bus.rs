@@ -168,6 +168,10 @@ impl Gateway {
                     }
                     continue;
                 }
+                ToGateway::Cover(bytes) => {
+                    self.mirror.covers.take_in(from, packed::unpack(bytes)?, &self.mirror.scene);
+                    continue;
+                }
                 ToGateway::Close(id, control) => match ServerControl::decode(control)? {
                     Some(ServerControl::Closed(closed)) => {
                         self.close_with(id, closed.reason, control.to_vec());
@@ -243,6 +247,7 @@ impl Gateway {
         self.lingering.extend(fallen.map(|berth| (berth.id, now + LINGERING)));
         self.sources.retain(|sim| !chart.has_fallen(sim.number));
         self.mirror.atlas.adopt(now, chart.clone());
+        self.mirror.covers.forget(|sim| chart.has_fallen(sim.number), &self.mirror.scene);
         self.has_new_chart = true;
         let is_adrift = |connection: &Connection| {
             let is_loose = connection.tether.as_ref().is_some_and(|tether| tether.is_loose);

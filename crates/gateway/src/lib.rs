@@ -8,6 +8,7 @@ mod announcements;
 mod bus;
 mod cache;
 mod connection;
+mod covers;
 mod mirror;
 mod sources;
 mod steering;

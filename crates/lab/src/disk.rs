@@ -2,16 +2,22 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
+    sync::Arc,
     time::Duration,
 };
 
 use fastrand::Rng;
-use throng_server::Host;
+use throng_content::Content;
+use throng_server::{Host, Surveyor};
+use throng_sim::game::Item;
 use throng_store::{Address, Store};
 use throng_wire::{
     chart::SimId,
+    content::Hash,
     saved::{Failure, Opening, Reply, Request},
 };
+
+use crate::bench::usage::cpu_time;
 
 const SOUND: &str = "a store in memory works";
 
@@ -28,6 +34,12 @@ pub struct Ailment {
 
 pub struct Disk {
     pub store: Box<dyn Store>,
+    /// Every node shares it.
+    pub surveyor: Surveyor,
+    /// How long it takes over each tile or zone.
+    pub survey_time: Duration,
+    /// The processor's time that it has used, which a server spends on another thread than its ticks.
+    pub surveyed_for: Duration,
     pub ailment: Ailment,
     /// How many requests have been reported as failed.
     pub failures: u64,
@@ -44,13 +56,25 @@ struct Line {
     waiting: VecDeque<Request>,
     /// When it began on the first of those.
     since: Duration,
+    /// What is being surveyed, with when that will be done.
+    survey: Option<(Duration, Item, Arc<Content>)>,
 }
 
 impl Disk {
-    pub(crate) fn new() -> Disk {
+    pub(crate) fn new(surveyor: Surveyor) -> Disk {
         let (ailment, failures, repeats_commits, ignores_epochs, lines) = Default::default();
         let store = Address::Memory.open().expect(SOUND);
-        Disk { store, ailment, failures, repeats_commits, ignores_epochs, lines }
+        Disk {
+            store,
+            surveyor,
+            survey_time: Duration::ZERO,
+            surveyed_for: Duration::ZERO,
+            ailment,
+            failures,
+            repeats_commits,
+            ignores_epochs,
+            lines,
+        }
     }
 
     /// For a server that has the store to itself.
@@ -96,7 +120,34 @@ impl Disk {
                 reply.unwrap_or_else(|| Err(Failure::Unavailable("the store is away".into()))),
             );
         }
+        self.survey(now, host);
         has_answered
+    }
+
+    fn survey(&mut self, now: Duration, host: &mut Host) {
+        let survey = &mut self.lines.entry(host.id()).or_default().survey;
+        loop {
+            if survey.is_none() {
+                *survey = host
+                    .game
+                    .poll_survey()
+                    .map(|item| (now + self.survey_time, item, host.assembly.code.content.clone()));
+            }
+            let Some((_, item, content)) =
+                survey.take_if(|(until, ..)| now >= *until && self.ailment.failure < 1.0)
+            else {
+                return;
+            };
+            let began = cpu_time();
+            let surveyed = self.surveyor.survey(&mut *self.store, &content, &item).expect(SOUND);
+            self.surveyed_for += cpu_time() - began;
+            host.game.handle_survey(item, surveyed);
+        }
+    }
+
+    /// As a client gets it over HTTP.
+    pub fn blob(&mut self, hash: Hash) -> Option<Vec<u8>> {
+        Some(self.surveyor.blob(&mut *self.store, hash).expect(SOUND)?.to_vec())
     }
 
     fn serve(&mut self, request: &Request) -> Reply {

@@ -131,7 +131,7 @@ impl Lab {
             declared.set(Some(Props::declare(rules, &log)?));
             more.as_ref().map_or(Ok(()), |more| more(rules))
         });
-        let mut disk = Disk::new();
+        let mut disk = Disk::new(assembly.surveyor());
         let host = Host::start(assembly.clone(), &disk.claim(), Some(epilogue.clone()))?;
         let gateways = 0..deployment.nodes * deployment.gateways;
         let mut lab = Lab {
@@ -238,6 +238,7 @@ impl Lab {
         self.now
     }
 
+    /// As it is planned: endless land has no tiles and no edits here.
     pub fn terrain(&self) -> &Arc<Terrain> {
         &self.assembly.sim.terrain
     }
@@ -449,6 +450,7 @@ impl Lab {
             self.by_connection.extend(player.line.as_ref().map(|line| ((gateway, line.id), index)));
             player.session.open(player.clock(), self.assembly.sim.terrain.clone());
         }
+        player.download(self.now, &mut self.disk);
         if let Some(fault) = player.think().err() {
             player.brain = None;
             self.notices.push(Notice::Failed(fault));

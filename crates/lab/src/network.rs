@@ -15,6 +15,8 @@ pub struct Link {
     pub duplication: f64,
     /// The fraction of packets held back for up to half a second.
     pub straggling: f64,
+    /// What content comes at, unless it comes at once.
+    pub megabits_per_s: Option<f64>,
 }
 
 impl Link {

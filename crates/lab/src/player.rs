@@ -3,12 +3,16 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use throng_client::{Event, internal::Session};
+use throng_client::{
+    Event,
+    internal::{Loaded, Need, Session},
+};
 use throng_script::Brain;
 use throng_sim::game::Fault;
 use throng_wire::{ConnectionId, EntityId};
 
 use crate::{
+    Disk,
     bots::{Behaviour, Mind},
     network::{Cargo, Link, Pipe},
 };
@@ -41,6 +45,9 @@ pub struct Player {
     pub congested: bool,
     /// All that its session has reported.
     pub events: Vec<Event>,
+    /// How much content it has fetched, and what is on its way, with when that will have come.
+    pub content_bytes: u64,
+    download: Option<(Duration, Need, Option<Loaded>)>,
     pub(crate) mind: Option<Mind>,
     /// A behaviour in Luau.
     pub brain: Option<Brain>,
@@ -62,6 +69,8 @@ impl Player {
             frozen_until: Duration::ZERO,
             congested: false,
             events: Vec::new(),
+            content_bytes: 0,
+            download: None,
             mind: None,
             brain: None,
             line: None,
@@ -105,6 +114,34 @@ impl Player {
             self.next_frame = now + self.frame;
         }
         runs
+    }
+
+    /// It fetches one file at a time, and each takes a round trip, which is worse than any browser does.
+    pub(crate) fn download(&mut self, now: Duration, disk: &mut Disk) {
+        loop {
+            if let Some(need) = self.download.is_none().then(|| self.session.poll_need()).flatten()
+            {
+                let mut until = now;
+                let loaded = need.load(|blob| {
+                    let seconds = self
+                        .link
+                        .megabits_per_s
+                        .map_or(0.0, |rate| f64::from(blob.bytes) * 8e-6 / rate);
+                    until += self.link.round_trip + Duration::from_secs_f64(seconds);
+                    self.content_bytes += u64::from(blob.bytes);
+                    disk.blob(blob.hash)
+                });
+                self.download = Some((
+                    if loaded.is_ok() { until } else { now + RECONNECT_AFTER },
+                    need,
+                    loaded.ok(),
+                ));
+            }
+            let Some((_, need, loaded)) = self.download.take_if(|(until, ..)| now >= *until) else {
+                return;
+            };
+            self.session.handle_loaded(&need, loaded);
+        }
     }
 
     pub(crate) fn think(&mut self) -> Result<(), Fault> {

@@ -7,14 +7,18 @@ use throng_client::{
     ActError, Controls, Entity,
     internal::{Picture, Session},
 };
-use throng_sim::game::{Fault, Layout};
+use throng_sim::game::{Fault, LandObject, Layout};
 use throng_space::{Ray, Vec3};
 use throng_wire::{
     EntityId, Value,
     schema::{self, Schema},
 };
 
-use crate::{Converter, Options, entity_handle, json, options::Argument, raise};
+use crate::{
+    Converter, Options, entity_handle, json, options::Argument, raise, world::land::object_tables,
+};
+
+const MAX_OBJECTS_M: f64 = 256.0;
 
 type V = LuaValue;
 /// Lends the session, with the time by its clock.
@@ -239,6 +243,17 @@ impl UserData for Pilot {
         });
         methods.add_method("nearby", |lua, pilot, (radius_m, filter): (V, V)| {
             pilot.nearby(lua, &radius_m, &filter)
+        });
+        methods.add_method("objects", |lua, pilot, (radius_m, kind): (V, Option<String>)| {
+            let radius_m =
+                f64::read(&radius_m, "radius_m").map_err(raise)?.clamp(0.0, MAX_OBJECTS_M);
+            pilot.looking(|session, _, at| {
+                let tiles = session.terrain().and_then(|terrain| terrain.tiles());
+                let found = tiles
+                    .map(|tiles| LandObject::near(tiles, at, radius_m, kind.as_deref()))
+                    .transpose();
+                object_tables(lua, &pilot.convert, found.map_err(raise)?.unwrap_or_default())
+            })
         });
         methods.add_method("get", |lua, pilot, (entity, component): (V, String)| {
             let id = EntityId::read(&entity, "entity").map_err(raise)?;

@@ -60,6 +60,12 @@ export type Player = {
 	see: (self: Player, entity: Id) -> Seen?,
 	--- What is in view within a radius, nearest first.
 	nearby: (self: Player, radius_m: number, filter: Filter?) -> { Seen },
+	--- The land's objects within a radius, nearest first.
+	objects: (
+		self: Player,
+		radius_m: number,
+		kind: string?
+	) -> { { kind: string, at: Vec, yaw: number } },
 	--- A copy of a component, if it may see that.
 	get: (self: Player, entity: Id, component: string) -> { [string]: any }?,
 	--- A copy of one of the server's views for this player, such as `"bag"`.

@@ -387,8 +387,10 @@ export type Part = {
 
 --- How the viewer draws an entity. Fields are named as `"Component.field"`.
 export type Look = {
-	--- A person, who walks, crouches, swims, climbs and sits.
-	model: "figure"?,
+	--- The path of a glTF file, or `"figure"`: a person, who walks, crouches, swims, climbs and sits.
+	model: string?,
+	--- Of such a file.
+	scale: number?,
 	colour: Paint?,
 	--- With neither a model nor parts, the collider is drawn.
 	parts: { Part }?,
@@ -396,7 +398,7 @@ export type Look = {
 	label: string?,
 	--- The number field to show as a bar above it.
 	bar: string?,
-	--- `"spin"`, `"bob"`, `"aim"` or `"fallen"`, or a field that holds such a name.
+	--- `"spin"`, `"bob"`, `"aim"` or `"fallen"`, one of its model's clips, or a field that holds such a name.
 	animation: string?,
 	--- The colour of a trail behind it.
 	trail: string?,
@@ -409,7 +411,8 @@ export type Effect = {
 	at: string?,
 	--- The event's field that a text shows.
 	text: string?,
-	sound: ("shot" | "boom" | "chime" | "thud" | "whoosh")?,
+	--- `"shot"`, `"boom"`, `"chime"`, `"thud"` or `"whoosh"`, or the path of a sound file.
+	sound: string?,
 	colour: string?,
 	size_m: number?,
 	seconds: number?,
@@ -531,16 +534,33 @@ export type Scenery = {
 	surface: Surface?,
 }
 
+--- A tree, a rock or the like, which is part of a tile and no entity.
+export type Object = { kind: string, at: Vec, yaw: number }
+
+--- A round change to the ground's height. It has either `raise_m` or `level_m`.
+export type Reshaping = {
+	--- At most 64.
+	radius_m: number,
+	--- It fades out over this much of its radius: by default half.
+	falloff_m: number?,
+	--- Below zero, it digs.
+	raise_m: number?,
+	--- The height to bring the ground to.
+	level_m: number?,
+}
+
 --- The module itself. Declare things while loading; query and spawn in handlers.
 export type World = {
 	--- The kinds of field.
 	field: Fields,
 	--- Makes a vector.
 	vec: (x: number, y: number, z: number) -> Vec,
-	--- The middle of the terrain, on the ground.
+	--- The middle of the terrain, or on endless land of where players start, on the ground.
 	centre: Vec,
 	--- The terrain's length along x.
 	side_m: number,
+	--- The height of the sea, if the land has one.
+	water_m: number?,
 
 	--- Declares a component.
 	component: <T>(name: string, fields: T, options: ComponentOptions?) -> Component<T>,
@@ -588,7 +608,7 @@ export type World = {
 	from_json: (text: string) -> any,
 	--- As `math.random`, which is the same function: seeded by the world, so runs repeat.
 	random: (low: number?, high: number?) -> number,
-	--- The point on the terrain at this x and z.
+	--- The point on the terrain at this x and z. While scripts load, it has no edits.
 	ground: (x: number, z: number) -> Vec,
 	--- A random point on the terrain, within `spawn_radius_m` of the centre if that is set.
 	spawn_point: () -> Vec,
@@ -602,6 +622,25 @@ export type World = {
 	ray: (from: Vec, to: Vec, filter: Filter?, radius_m: number?) -> Hit?,
 	--- Many rays from one point: for each end, a hit or false.
 	rays: (from: Vec, ends: { Vec }, filter: Filter?) -> { Hit | false },
+
+	--- Raises, lowers or levels endless land. Like the next three, it is saved and reaches all who are near.
+	reshape: (at: Vec, reshaping: Reshaping) -> (),
+	--- Paints one of the land's textures.
+	paint: (at: Vec, brush: { radius_m: number, falloff_m: number?, texture: string }) -> (),
+	--- Puts an object in the pixel that a point is in, in the place of any that is there.
+	add_object: (kind: string, at: Vec, yaw: number?) -> (),
+	--- Takes away the objects within a radius of up to 64 m.
+	remove_objects: (at: Vec, radius_m: number, kind: string?) -> (),
+	--- The objects within a radius, nearest first.
+	objects: (at: Vec, radius_m: number, kind: string?) -> { Object },
+	--- Loads a zone or a folder of them for everyone, or for an avatar and its party. It is saved.
+	load_zone: (name: string, avatar: Entity?) -> (),
+	--- The opposite of `load_zone`.
+	unload_zone: (name: string, avatar: Entity?) -> (),
+	--- Unloads one and loads another. Players keep the one until they are told of the other.
+	swap_zones: (from: string, to: string, avatar: Entity?) -> (),
+	--- Whether it is loaded for everyone, or for an avatar.
+	is_zone_loaded: (name: string, avatar: Entity?) -> boolean,
 
 	--- An entity's first message.
 	Spawned: Message<{}>,

@@ -10,7 +10,7 @@ use std::{
 use ring::rand::{SecureRandom, SystemRandom};
 use serde_json::json;
 use throng_cluster::{Identity, Standing};
-use throng_content::{Code, Problem, World};
+use throng_content::{Code, Problem, Shelf, World};
 use throng_sim::{
     Admission, ErrorBound, Policy, Sim,
     game::{self, Fault, Game, Rules},
@@ -22,6 +22,8 @@ use throng_wire::{
     schema::Schema,
     world::{ViewerSettings, WorldInfo},
 };
+
+use crate::Surveyor;
 
 /// Where the calendar of a world in virtual time begins: the first moment of 2030.
 const VIRTUAL_NOW_MS: i64 = 1_893_456_000_000;
@@ -42,13 +44,15 @@ pub struct Assembly {
     pub native: Option<Native>,
     pub code: Arc<Code>,
     pub folder: PathBuf,
+    shelf: Arc<Shelf>,
+    terrain_name: String,
     pub sector_cells: i32,
     pub steers: bool,
 }
 
 impl Assembly {
     pub fn new(
-        World { settings, terrain, code, folder, .. }: &World,
+        given @ World { settings, terrain, code, folder, pipeline, .. }: &World,
         native: Option<Native>,
     ) -> Assembly {
         let world = Arc::new(WorldInfo {
@@ -62,6 +66,9 @@ impl Assembly {
             },
             schema: Schema::default(),
             catalogue: Default::default(),
+            land: code.content.geography.land.clone(),
+            assets: Default::default(),
+            content_url: settings.content.url.clone(),
         });
         let (replication, players) = (&settings.replication, &settings.players);
         let sim = throng_sim::Config {
@@ -114,6 +121,8 @@ impl Assembly {
             native,
             code,
             folder,
+            shelf: pipeline.shelf.clone(),
+            terrain_name: given.terrain_name(),
             sector_cells,
             steers: settings.cluster.steer,
         }
@@ -121,6 +130,7 @@ impl Assembly {
 
     /// The world's own rules: its Rust's, then its scripts'. With neither it gets the plain ones.
     pub fn declare(&self, code: &Code, rules: &mut Rules) -> Result<(), Fault> {
+        rules.set_geography(code.content.geography.clone(), code.content.relief());
         rules.set_catalogue(code.items.catalogue.clone());
         match (&self.native, code.scripts.is_empty()) {
             (None, true) => return game::plain::declare(rules),
@@ -132,6 +142,10 @@ impl Assembly {
         } else {
             throng_script::load_rules(&code.scripts, rules)
         }
+    }
+
+    pub fn surveyor(&self) -> Surveyor {
+        Surveyor::new(self.sim.terrain.clone(), self.shelf.clone())
     }
 
     pub fn start(&self, opening: &Opening) -> Result<(Sim, Game), Problem> {
@@ -193,7 +207,7 @@ impl Assembly {
     pub fn ground(&self) -> Vec<Vec<u64>> {
         let (terrain, side_m) = (&self.sim.terrain, f64::from(self.sector_cells * CellKey::SIDE_M));
         let [xs, zs] = [0, 1].map(|axis| {
-            let [first, last] = [terrain.min_m()[axis], terrain.max_m()[axis].next_down()]
+            let [first, last] = [terrain.home_m().0[axis], terrain.home_m().1[axis].next_down()]
                 .map(|m| (m / side_m).floor() as i32);
             (first..=last).step_by(((last - first + 1) as usize).div_ceil(GROUND_SAMPLES))
         });
@@ -210,7 +224,7 @@ impl Assembly {
             ("world.view_m", json!(sim.view_m)),
             ("world.reach_m", json!(sim.reach_m)),
             ("cluster.sector_cells", json!(self.sector_cells)),
-            ("the terrain's hash", json!(world.terrain)),
+            ("the terrain's hash", json!(self.terrain_name)),
             ("[motor]", json!(world.motor)),
         ];
         Identity {

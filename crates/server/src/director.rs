@@ -12,6 +12,7 @@ use throng_sim::game::Notice;
 
 use crate::{
     Keeper, Shared,
+    depot::Surveys,
     fetcher::Fetcher,
     host::{Change, Host, Refusal},
     office::locked,
@@ -30,6 +31,7 @@ pub struct Director {
     pub keeper: Keeper,
     shared: Arc<Shared>,
     fetcher: Fetcher,
+    surveys: Surveys,
     /// A save that did not load is what players are shown, until one does.
     is_stale: bool,
     /// Since the last summary.
@@ -53,6 +55,7 @@ impl Director {
             keeper,
             shared,
             fetcher,
+            surveys: Surveys::new(),
             is_stale,
             logged,
             busy,
@@ -88,7 +91,9 @@ impl Director {
         let (began, shared, host) = (Instant::now(), self.shared.clone(), &mut self.host);
         let (handlers_run, health) = (host.game.handlers_run, host.game.health());
         self.fetcher.exchange(&host.sim, &mut host.game);
+        self.surveys.exchange(&shared.depot, host);
         play(host);
+        self.surveys.exchange(&shared.depot, host);
         self.keeper.exchange(&mut host.game);
         self.fetcher.exchange(&host.sim, &mut host.game);
         shared.metrics.handlers.inc_by(host.game.handlers_run - handlers_run);

@@ -7,6 +7,7 @@ mod access;
 mod assembly;
 mod certificates;
 mod crew;
+mod depot;
 mod director;
 mod edge;
 mod fetcher;
@@ -20,6 +21,7 @@ mod nats;
 mod node;
 mod office;
 mod quota;
+mod surveyor;
 mod ticker;
 mod watcher;
 
@@ -41,8 +43,8 @@ use throng_content::{Code, Problem, World};
 use throng_wire::chart::NodeId;
 
 use self::{
-    access::Access, certificates::Certificates, crew::Crew, edge::Edge, metrics::Metrics,
-    nats::Bus, node::Node, office::Office, watcher::Saved,
+    access::Access, certificates::Certificates, crew::Crew, depot::Depot, edge::Edge,
+    metrics::Metrics, nats::Bus, node::Node, office::Office, watcher::Saved,
 };
 pub use self::{
     assembly::{Assembly, Native, entity_id_at, now_ms},
@@ -51,6 +53,7 @@ pub use self::{
     jwt::Jwt,
     keeper::{Keeper, SavingError},
     nats::{BusError, BusOptions, Servers},
+    surveyor::Surveyor,
 };
 
 const CERTIFICATE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -113,6 +116,7 @@ struct Shared {
     shows_faults: bool,
     office: Office,
     crew: Crew,
+    depot: Depot,
     hearing: Mutex<Hearing>,
     stopping: AtomicBool,
 }
@@ -164,6 +168,8 @@ impl Server {
             options.bus.is_none() && options.sims == 1 && world.settings.cluster.instances == 0;
         let lone =
             Standing { node: Some(NodeId::default()), lease: Duration::MAX, ..Standing::default() };
+        let mut assembly = Assembly::new(world, options.native.clone());
+        assembly.set_live()?;
         let shared = Arc::new(Shared {
             access: Access::new(
                 world.settings.network.clone(),
@@ -178,6 +184,11 @@ impl Server {
                 if is_lone { lone } else { Standing::default() },
             ),
             crew: Crew::default(),
+            depot: Depot::start(
+                assembly.surveyor(),
+                options.store.clone(),
+                options.bus.as_ref().map(|_| number_of(&assembly)),
+            )?,
             hearing: Mutex::default(),
             stopping: AtomicBool::new(false),
         });
@@ -190,9 +201,7 @@ impl Server {
         let mut server =
             Server { url, shared: shared.clone(), gateways: Vec::new(), lead: None, runtime: None };
 
-        let (mut assembly, (saves, saved)) =
-            (Assembly::new(world, options.native.clone()), mpsc::channel());
-        assembly.set_live()?;
+        let (saves, saved) = mpsc::channel();
         server.lead = Some(match is_lone {
             true => server.start_sim(assembly.clone(), options, saved)?,
             false => server.start_node(assembly.clone(), options, address, saved)?,
@@ -210,13 +219,14 @@ impl Server {
             }
             thread::sleep(Duration::from_millis(2));
         }
-        let (folder, code) = (world.folder.clone(), world.code.clone());
+        let (pipeline, code, is_clustered) =
+            (world.pipeline.clone(), world.code.clone(), options.bus.is_some());
         let watched = shared.clone();
         // It ends by itself if the folder cannot be watched, which is no reason to stop.
-        thread::Builder::new()
-            .name("watcher".into())
-            .spawn(move || watcher::run(&folder, code, &saves, &watched))?;
-
+        let watch = move || watcher::run(&pipeline, code, is_clustered, &saves, &watched);
+        (!world.is_packed)
+            .then(|| thread::Builder::new().name("watcher".into()).spawn(watch))
+            .transpose()?;
         runtime.spawn(http::serve(listener, site));
         runtime.spawn(keep_certificates_fresh(shared.certificates.clone()));
         server.runtime = Some(runtime);
@@ -230,7 +240,9 @@ impl Server {
         saves: mpsc::Receiver<Saved>,
     ) -> Result<Lead, StartError> {
         let (mut store, shared) = (options.store.open()?, self.shared.clone());
-        let store = (throng_store::claim(&mut *store)?, Keeper::start(store)?);
+        let opening = throng_store::claim(&mut *store)?;
+        check_tiles(&mut *store, &assembly)?;
+        let store = (opening, Keeper::start(store)?);
         Ok(ticker::spawn(move || ticker::run_alone(assembly, store, &saves, &shared))?)
     }
 
@@ -241,12 +253,7 @@ impl Server {
         address: SocketAddr,
         saves: mpsc::Receiver<Saved>,
     ) -> Result<Lead, StartError> {
-        let own = u64::from_le_bytes(
-            ring::digest::digest(&ring::digest::SHA256, &assembly.sim.secret)
-                .as_ref()
-                .as_chunks()
-                .0[0],
-        );
+        let own = number_of(&assembly);
         let mut identity = assembly.identity(own, name_of(address), options.sims.into());
         identity.is_alone = options.bus.is_none();
         let url = (!address.ip().is_unspecified()).then(|| self.url.clone());
@@ -258,10 +265,12 @@ impl Server {
                 let tried = assembly.clone();
                 join(ticker::spawn(move || Ok(tried.start(&Default::default()).map(drop)?))?)?;
                 store.share(own)?;
+                self.shared.depot.publish(&assembly.code.content);
                 Bus::connect(bus, &identity)?.start(self.shared.clone())?;
             }
             None => drop(throng_store::claim(&mut *store)?),
         }
+        check_tiles(&mut *store, &assembly)?;
         let keeper = |_| {
             let mut store = options.store.open()?;
             options.bus.as_ref().map_or(Ok(()), |_| store.share(own))?;
@@ -292,6 +301,7 @@ impl Server {
     /// False once the store is another's, or a thread has died, which is a bug.
     pub fn is_running(&self) -> bool {
         !self.gateways.iter().any(JoinHandle::is_finished)
+            && self.shared.depot.is_running()
             && self.lead.as_ref().is_some_and(|it| !it.is_finished())
     }
 
@@ -306,12 +316,40 @@ impl Server {
             // A thread that panicked has said so already.
             let _ = thread.join();
         }
-        self.lead.take().map_or(Ok(()), join)
+        let outcome = self.lead.take().map_or(Ok(()), join);
+        self.shared.depot.stop();
+        outcome
     }
 }
 
 fn join(lead: Lead) -> Result<(), StartError> {
     lead.join().unwrap_or_else(|_| Err(io::Error::other("a thread has panicked").into()))
+}
+
+/// Tells this process from every other that has been a node.
+fn number_of(assembly: &Assembly) -> u64 {
+    u64::from_le_bytes(
+        ring::digest::digest(&ring::digest::SHA256, &assembly.sim.secret).as_ref().as_chunks().0[0],
+    )
+}
+
+fn check_tiles(store: &mut dyn throng_store::Store, assembly: &Assembly) -> Result<(), StartError> {
+    let other = assembly
+        .code
+        .content
+        .land
+        .as_ref()
+        .map(|land| Surveyor::check_size(store, land))
+        .transpose()?
+        .flatten();
+    other.map_or(Ok(()), |(tile_m, samples)| {
+        let cause = format!(
+            "the land that is saved has `tile_m = {tile_m}` and `tile_samples = {samples}`"
+        );
+        let help =
+            "set those again, or delete all that land and its edits with `throng tile --forget`";
+        Err(Problem::new(&assembly.folder.join("world.toml"), cause).with_help(help).into())
+    })
 }
 
 /// What other nodes' logs call this one.

@@ -1,4 +1,4 @@
-//! Watches a world's folder, and reads its code again whenever that is saved.
+//! Watches a world's folder, and reads its code and content again whenever that is saved.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,7 +7,7 @@ use std::{
 };
 
 use notify::{EventKind, RecursiveMode, Watcher};
-use throng_content::{Code, Problem};
+use throng_content::{Code, Content, Pipeline, Printable, Problem};
 
 use crate::Shared;
 
@@ -18,7 +18,15 @@ const STOP_CHECK: Duration = Duration::from_millis(100);
 
 pub type Saved = Result<Arc<Code>, Problem>;
 
-pub fn run(folder: &Path, first: Arc<Code>, saves: &mpsc::Sender<Saved>, shared: &Shared) {
+/// On a cluster, what it reads goes to the store before any other node hears of it.
+pub fn run(
+    pipeline: &Pipeline,
+    first: Arc<Code>,
+    is_clustered: bool,
+    saves: &mpsc::Sender<Saved>,
+    shared: &Shared,
+) {
+    let folder = &*pipeline.folder;
     let (sender, events) = mpsc::channel();
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Reading a file is an event too, and this thread's own reading must not set it off.
@@ -37,8 +45,19 @@ pub fn run(folder: &Path, first: Arc<Code>, saves: &mpsc::Sender<Saved>, shared:
     loop {
         // A folder may be new or replaced, and a file may have been saved before the watch began.
         rewatch(&mut watcher, folder, &mut watched);
-        let saved = Code::read(folder).map(Arc::new);
+        let saved = Code::read(pipeline).map(Arc::new);
         if saved != last {
+            if let Ok(Code { content, .. }) = saved.as_deref() {
+                let is_new =
+                    |note: &&String| last.as_ref().is_ok_and(|it| !it.content.notes.contains(note));
+                content
+                    .notes
+                    .iter()
+                    .filter(is_new)
+                    .for_each(|note| tracing::info!("{}", Printable(note)));
+                content.rebuilt.iter().for_each(|file| tracing::info!("built {}", Printable(file)));
+                is_clustered.then(|| shared.depot.publish(content));
+            }
             last = saved;
             let _ = saves.send(last.clone());
         }
@@ -51,7 +70,11 @@ pub fn run(folder: &Path, first: Arc<Code>, saves: &mpsc::Sender<Saved>, shared:
 
 fn rewatch(watcher: &mut impl Watcher, folder: &Path, watched: &mut Vec<PathBuf>) {
     watched.drain(..).for_each(|old| drop(watcher.unwatch(&old)));
-    for path in Code::FOLDERS.iter().filter_map(|name| throng_content::subfolder(folder, name)) {
+    for path in Code::FOLDERS
+        .iter()
+        .chain(&Content::FOLDERS)
+        .filter_map(|name| throng_content::subfolder(folder, name))
+    {
         match watcher.watch(&path, RecursiveMode::Recursive) {
             Ok(()) => watched.push(path),
             Err(error) => tracing::warn!("{} will not reload when saved: {error}", path.display()),

@@ -25,6 +25,8 @@ const MOST_STEPS: i32 = 64;
 pub struct Driver {
     /// Where the player is connected, if anywhere.
     pub seat: Option<Seat>,
+    /// Some wall near it has yet to load, so it may only turn.
+    pub is_held: bool,
     /// In order of their ticks, all after `stepped_to`.
     inputs: VecDeque<(Tick, Input)>,
     stepped_to: Tick,
@@ -40,7 +42,16 @@ impl Driver {
     pub fn new(seat: Seat, stepped_to: Tick) -> Driver {
         let (inputs, last_input, path) = Default::default();
         let (seat, stepped_from) = (Some(seat), stepped_to);
-        Driver { seat, inputs, stepped_to, stepped_from, idle: true, last_input, path }
+        Driver {
+            seat,
+            is_held: false,
+            inputs,
+            stepped_to,
+            stepped_from,
+            idle: true,
+            last_input,
+            path,
+        }
     }
 
     /// Its buttons stay as they were until an input says otherwise, so that no release is missed.
@@ -104,7 +115,8 @@ impl Driver {
             (self.stepped_to, self.idle) = (next, input.is_none());
             let input =
                 input.unwrap_or(Input { pitch: self.last_input.pitch, ..body.idle_input() });
-            body = motor.step(&body, if self.idle { body.idle_input() } else { input });
+            let taken = if self.idle { body.idle_input() } else { input };
+            body = if self.is_held { Motor::hold(&body, taken) } else { motor.step(&body, taken) };
             if input.buttons != self.last_input.buttons {
                 on_buttons(self.last_input, input);
             }
@@ -121,7 +133,7 @@ impl Driver {
 impl Sim {
     pub(crate) fn drive_avatars(&mut self) {
         let patience_ticks = patience_ticks(self.config.world.tick_rate);
-        let (entities, motor) = (&mut self.entities, (&self.motor, self.publisher.has_aim));
+        let entities = &mut self.entities;
         for (mut driver, mut placed, mut awake, named, _) in
             entities.driven.iter_mut(&mut entities.ecs)
         {
@@ -133,7 +145,8 @@ impl Sim {
                     }
                 }
             };
-            let held = driver.last_input;
+            self.motor.scene.phase = named.0.phase;
+            let (held, motor) = (driver.last_input, (&self.motor, self.publisher.has_aim));
             let body = driver.drive((self.tick, patience_ticks), motor, placed.body, on_buttons);
             placed.move_to(body, &mut awake);
             // Handlers on other sims read what it holds and where it looks.
@@ -151,6 +164,7 @@ impl Sim {
                 instance: self.border.instance,
                 view_m: range.map_or(self.config.view_m, |range| range.0),
                 team: named.0.team,
+                phase: named.0.phase,
                 progress: Progress { lag_ticks, idle: driver.idle },
                 state: placed.body.to_state(),
             };

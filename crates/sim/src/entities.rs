@@ -4,7 +4,7 @@ use bevy_ecs::{component::Component, entity::Entity, query::QueryState, world::W
 use throng_space::{Body, MAX_DISTANCE_M, MAX_HEIGHT_M, Vec3};
 use throng_wire::{
     EntityId, Malformed, PrefabId, Value,
-    frame::Identity,
+    frame::{Identity, Phase, Visibility},
     motion::{POSITION_STEPS_PER_M, Path},
     schema::{BodyKind, Schema},
     shape::SchemaError,
@@ -249,7 +249,9 @@ impl Sim {
             self.border.graves.remove(&id);
         }
         let visibility = self.traits[prefab.index()].visibility;
-        let named = Named(Identity { id, prefab, owner, team: 0, visibility });
+        self.uses_sight |= visibility == Visibility::InSight;
+        let named =
+            Named(Identity { id, prefab, owner, team: 0, visibility, phase: Phase::default() });
         let placed = Placed { body, falls: false, entry: None };
         let parts = (named, placed, Awake::FULLY, Values::default(), Published::default());
         let entity = self.entities.ecs.spawn(parts).id();

@@ -128,6 +128,21 @@ impl Index {
         self.listed(0, block)
     }
 
+    /// The same, for a block that may have far more squares than there are entries.
+    pub fn entries_in(&self, block: Block) -> Box<dyn Iterator<Item = &Entry> + '_> {
+        let [across, down] =
+            [0, 1].map(|axis| block.first[axis].abs_diff(block.last[axis]) as usize + 1);
+        let meets = move |it: &&Entry| {
+            (0..2).all(|axis| {
+                it.block.first[axis] <= block.last[axis] && block.first[axis] <= it.block.last[axis]
+            })
+        };
+        match across * down > self.entries.len() {
+            true => Box::new(self.entries.iter().flatten().filter(meets)),
+            false => Box::new(self.within(block).map(|(_, entry)| entry)),
+        }
+    }
+
     /// The triggers and dynamic bodies near an entry.
     #[inline]
     pub fn sensitive_near(&self, entry: &Entry) -> impl Iterator<Item = (u32, &Entry)> {
@@ -206,6 +221,7 @@ impl Sim {
             let tilt = values.get(Schema::TILT).and_then(schema::tilt);
             let yaw = if tilt.is_some() { 0 } else { body.yaw };
             let solid = collider.map(|it| Solid::of_entity(identity.id, it, body.position, yaw));
+            let solid = solid.map(|solid| solid.in_phase(identity.phase.zone()));
             let extent_m = match (prefab.body, collider) {
                 (BodyKind::Dynamic, Some(it)) => [it.size.length() / 2.0 + DYNAMIC_MARGIN_M; 2],
                 (BodyKind::Avatar, _) => [self.motor.hull(&body).radius_m; 2],

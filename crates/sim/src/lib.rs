@@ -11,6 +11,7 @@ mod components;
 mod driver;
 mod entities;
 pub mod game;
+mod ground;
 mod id_map;
 mod index;
 mod outlets;
@@ -32,6 +33,7 @@ use throng_wire::{
     EntityId, InputId, Malformed, Tick,
     bus::{BatchReader, ToSim},
     chart::{Berth, Chart, GatewayId, Peer},
+    frame::Phase,
     look::Piece,
     packed,
     world::WorldInfo,
@@ -137,6 +139,10 @@ pub struct Sim {
     border: Border,
     spawn_points: SpawnPoints,
     events: VecDeque<Event>,
+    /// The zones that are loaded for everyone, in a world where a party can have others.
+    world_phase: Option<Phase>,
+    /// Something has been hidden behind cover, so gateways need the tiles and the zones.
+    uses_sight: bool,
 }
 
 impl Sim {
@@ -155,6 +161,8 @@ impl Sim {
             border: Border::new(&config),
             spawn_points: SpawnPoints::new(&config.terrain, config.spawn_radius_m),
             events: VecDeque::new(),
+            world_phase: None,
+            uses_sight: false,
             config,
         }
     }

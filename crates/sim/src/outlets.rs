@@ -72,6 +72,10 @@ impl Outlets {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (GatewayId, &Outlet)> {
+        self.by_gateway.iter().map(|(gateway, outlet)| (*gateway, outlet))
+    }
+
     pub fn has_announced(&self, topic: Topic) -> bool {
         self.announced[topic as usize].is_some()
     }

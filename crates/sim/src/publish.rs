@@ -109,7 +109,12 @@ impl Publisher {
         self.has_aim = actions().any(|action| action.aimed);
         self.paying = actions().filter_map(|action| Some(action.cost?.component)).collect();
         let plan = |(prefab, traits): (&schema::Prefab, &Traits)| Plan {
-            ladder: Ladder::new(*bound, prefab.error_scale.into(), terrain.steepest()),
+            // Land that has yet to load may be as steep as any.
+            ladder: Ladder::new(
+                *bound,
+                prefab.error_scale.into(),
+                terrain.tiles().map_or(terrain.steepest(), |_| f64::INFINITY),
+            ),
             is_global: traits.is_global,
             leaves_trail: self.has_aim
                 && (prefab.body == BodyKind::Avatar || prefab.obstacle().is_some()),

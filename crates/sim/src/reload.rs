@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use throng_space::{Motor, Scene};
+use throng_space::Motor;
 use throng_wire::{
     control::{CloseReason, Closed, ServerControl},
     frame::Visibility,
@@ -56,7 +56,7 @@ impl Sim {
         }
         self.publisher.declare(&self.config, &self.traits);
 
-        let mut scene = Scene::new(self.config.terrain.clone(), &self.scenery);
+        let mut scene = self.motor.scene.with_scenery(&self.scenery);
         for solid in self.motor.scene.solids() {
             solid.entity.inspect(|entity| scene.set(*entity, Some(*solid)));
         }

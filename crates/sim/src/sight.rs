@@ -54,6 +54,7 @@ impl Sim {
         let Some(mut named) = self.entities.ecs.get_mut::<Named>(entity) else { return };
         let before = named.0;
         change(&mut named.0);
+        self.uses_sight |= named.0.visibility == Visibility::InSight;
         if named.0 != before {
             self.announce_again(entity);
         }
@@ -97,7 +98,11 @@ impl Sim {
             };
             let relation =
                 identity.relation_to(avatar, self.entities.seen::<Named>(avatar)?.0.team);
-            Some(in_range && identity.is_visible(relation, in_sight))
+            Some(
+                in_range
+                    && self.phase_of(avatar).shows(identity.phase.zone())
+                    && identity.is_visible(relation, in_sight),
+            )
         };
         seen().unwrap_or(false)
     }

@@ -17,8 +17,8 @@ pub struct SpawnPoints {
 impl SpawnPoints {
     pub fn new(terrain: &Terrain, radius_m: Option<f64>) -> SpawnPoints {
         SpawnPoints {
-            min_m: terrain.min_m(),
-            max_m: terrain.max_m(),
+            min_m: terrain.home_m().0,
+            max_m: terrain.home_m().1,
             radius_m,
             at: [0.5; 2],
             yaw: 0,

@@ -4,21 +4,31 @@
 //! `floor`, in a fixed order, so that the TypeScript SDK gets the same bits.
 
 mod body;
+mod cover;
+mod layer;
+mod mesh;
 mod motor;
 mod reckoning;
 mod scene;
 mod solid;
 pub mod squares;
 mod terrain;
+pub mod tile;
+mod tiles;
 pub mod yaw;
 
 pub use body::Body;
+pub use cover::{Cover, CoverKey, CoverShape, Structure};
+pub use layer::Layer;
+pub use mesh::{Mesh, Placement};
 pub use motor::{Hull, Motor};
 pub use reckoning::{Pose, Reckoner};
 pub use scene::{Blinds, MAX_RADIUS_M, Scene};
 pub use solid::{Contact, Footprint, Ray, Solid};
 pub use terrain::{Grid, Terrain, TerrainError};
 pub use throng_wire::{MAX_DISTANCE_M, Vec3};
+pub use tile::Tile;
+pub use tiles::{Object, Relief, Tiles};
 
 /// No y lies farther from zero.
 pub const MAX_HEIGHT_M: f64 = 65_000.0;

@@ -45,6 +45,10 @@ impl Reckoner {
         &self.terrain
     }
 
+    pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
+        self.terrain = terrain;
+    }
+
     /// One coordinate of the straight line that a motion starts on.
     #[inline]
     pub fn along(&self, motion: &Motion, axis: usize, age_ticks: f64) -> f64 {

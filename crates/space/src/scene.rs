@@ -1,22 +1,25 @@
-//! The scene: all that stands still, which is the terrain, the scenery and static entities.
+//! The scene: all that stands still, which is the terrain and its objects, the scenery, zones and static entities.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use throng_wire::{
-    EntityId, Vec3,
+    CellKey, EntityId, Vec3, content,
+    frame::Phase,
     look::{Piece, Substance},
 };
 
 use crate::{
-    Contact, Ray, Solid, Terrain,
+    Contact, Layer, Placement, Ray, Solid, Terrain, Tiles,
     squares::{self, Block, Square},
 };
 
 /// The widest radius of a motor or of a swept ball.
 pub const MAX_RADIUS_M: f64 = 3.0;
 /// Also covers a motor's reach for a ladder.
-const NEAR_M: f64 = MAX_RADIUS_M + 0.5;
+pub(crate) const NEAR_M: f64 = MAX_RADIUS_M + 0.5;
+/// Nothing moves this near to a tile that is not loaded, from which an object could reach.
+const TILE_MARGIN_M: f64 = 8.0;
 const MAX_RAY_M: f64 = 4000.0;
 /// A ray is never moved on by less, so it can miss a ridge that is thinner.
 const SHORTEST_STRIDE_M: f64 = 0.5;
@@ -68,12 +71,29 @@ pub struct Scene {
     unused: Vec<u32>,
     by_entity: FxHashMap<EntityId, u32>,
     by_square: FxHashMap<Square, Listing>,
+    /// By cell, in the order of their names.
+    layers: FxHashMap<[i32; 2], Vec<Arc<Layer>>>,
+    /// The cells in which nothing moves, as not all of their walls are there yet.
+    pub awaited: FxHashSet<[i32; 2]>,
+    /// Whose world it is, where parties have zones of their own.
+    pub phase: Phase,
 }
 
 impl Scene {
     pub fn new(terrain: Arc<Terrain>, scenery: &[Piece]) -> Scene {
         let (solids, scenery_bounds, unused, by_entity, by_square) = Default::default();
-        let mut scene = Scene { terrain, solids, scenery_bounds, unused, by_entity, by_square };
+        let (layers, awaited, phase) = Default::default();
+        let mut scene = Scene {
+            terrain,
+            solids,
+            scenery_bounds,
+            unused,
+            by_entity,
+            by_square,
+            layers,
+            awaited,
+            phase,
+        };
         for piece in scenery.iter().filter(|piece| piece.kind != Substance::Decor) {
             let solid = Solid::of_piece(piece);
             let ([x, z], middle) = (solid.extent_m(), solid.middle());
@@ -90,11 +110,80 @@ impl Scene {
         &self.terrain
     }
 
-    #[inline]
-    pub fn is_bare(&self) -> bool {
-        self.by_square.is_empty()
+    /// The same with other scenery, and without its entities.
+    pub fn with_scenery(&self, scenery: &[Piece]) -> Scene {
+        let (layers, awaited) = (self.layers.clone(), self.awaited.clone());
+        Scene { layers, awaited, ..Scene::new(self.terrain.clone(), scenery) }
     }
 
+    /// Does nothing in a bounded world.
+    pub fn change_tiles(&mut self, change: impl FnOnce(&mut Tiles)) {
+        if let Some(mut tiles) = self.terrain.tiles().cloned() {
+            change(&mut tiles);
+            self.terrain = Arc::new(self.terrain.with_tiles(tiles));
+        }
+    }
+
+    pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
+        self.terrain = terrain;
+    }
+
+    pub fn add_layer(&mut self, layer: &Arc<Layer>) {
+        for cell in layer.cells.iter().copied() {
+            let layers = self.layers.entry(cell).or_default();
+            layers.insert(layers.partition_point(|it| it.name < layer.name), layer.clone());
+        }
+    }
+
+    pub fn remove_layer(&mut self, layer: &Arc<Layer>) {
+        for cell in layer.cells.iter().copied() {
+            let layers = self.layers.entry(cell).or_default();
+            layers.retain(|it| !Arc::ptr_eq(it, layer));
+            if layers.is_empty() {
+                self.layers.remove(&cell);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        self.by_square.is_empty() && !self.is_streamed()
+    }
+
+    /// Whether it has more than its scenery and entities, or is waiting for more.
+    #[inline]
+    pub fn is_streamed(&self) -> bool {
+        self.terrain.tiles().is_some() || !self.layers.is_empty() || !self.awaited.is_empty()
+    }
+
+    /// Whether all that something at a point could stand on or run into is there.
+    #[inline]
+    pub fn is_ready(&self, at: Vec3) -> bool {
+        self.terrain.covers(content::Bounds::around(at.x, at.z, TILE_MARGIN_M))
+            && (self.awaited.is_empty()
+                || !self.awaited.contains(&cell_of(squares::containing(at.x, at.z))))
+    }
+
+    /// The layers of every phase that may reach into some bounds, each once.
+    pub fn layers_near(&self, bounds: content::Bounds) -> Vec<&Layer> {
+        let cells = bounds.squares(CellKey::SIDE_M.into());
+        let mut found = Vec::<&Layer>::new();
+        for layer in cells.flat_map(|cell| self.layers.get(&cell)).flatten() {
+            found.extend(
+                (!found.iter().any(|known| std::ptr::eq(*known, &**layer))).then_some(&**layer),
+            );
+        }
+        found
+    }
+
+    /// The layers that have something in or near a cell.
+    #[inline]
+    fn layers_in(&self, cell: [i32; 2]) -> impl Iterator<Item = &Layer> {
+        let layers = self.layers.get(&cell).into_iter().flatten();
+        layers.map(|layer| &**layer).filter(|layer| self.phase.shows(layer.phase))
+    }
+
+    /// Those of its scenery and entities.
     pub fn solids(&self) -> impl Iterator<Item = &Solid> {
         let is_used = |(index, solid): &(u32, &Solid)| {
             solid.entity.is_none_or(|entity| self.by_entity.get(&entity) == Some(index))
@@ -142,17 +231,42 @@ impl Scene {
         index
     }
 
-    /// All that a motor at this point could touch, and some more.
+    /// Visits all that a motor at this point could touch, and some more: scenery, entities, zones
+    /// and objects, in that order.
+    #[inline(always)]
+    pub fn near(&self, x: f64, z: f64, mut visit: impl FnMut(&Solid)) {
+        let square = squares::containing(x, z);
+        let near = self.by_square.get(&square).map_or(&[][..], |listing| &listing.near);
+        let solids = near.iter().map(|index| &self.solids[*index as usize]);
+        solids.filter(|solid| self.phase.shows(solid.phase)).for_each(&mut visit);
+        if self.is_streamed() {
+            self.streamed_in(square, content::Bounds::around(x, z, NEAR_M), &mut visit);
+        }
+    }
+
+    /// The solids of zones that are near a square, and of objects that are near some bounds.
+    #[inline(never)]
+    fn streamed_in(&self, square: Square, bounds: content::Bounds, visit: &mut dyn FnMut(&Solid)) {
+        self.layers_in(cell_of(square)).flat_map(|it| it.solids_in(square)).for_each(&mut *visit);
+        self.terrain.tiles().inspect(|tiles| tiles.solids(bounds).for_each(|it| visit(&it)));
+    }
+
+    /// Visits the meshes whose bounds are within reach of a point.
     #[inline]
-    pub fn near(&self, x: f64, z: f64) -> impl Iterator<Item = &Solid> + Clone {
-        let listing = self.by_square.get(&squares::containing(x, z));
-        let near = listing.map_or(&[][..], |listing| &listing.near);
-        near.iter().map(|index| &self.solids[*index as usize])
+    pub(crate) fn meshes_near(&self, at: Vec3, reach_m: f64, visit: impl FnMut(&Placement)) {
+        if !self.layers.is_empty() {
+            let meshes = self.meshes_in(squares::containing(at.x, at.z));
+            meshes.filter(|mesh| mesh.bounds.distance_m([at.x, at.z]) < reach_m).for_each(visit);
+        }
+    }
+
+    fn meshes_in(&self, square: Square) -> impl Iterator<Item = &Placement> {
+        self.layers_in(cell_of(square)).flat_map(move |layer| layer.meshes_in(square))
     }
 
     /// The first thing on a ray. It passes through the static entities that `spared` picks.
     pub fn strike(&self, ray: &Ray, spared: impl Fn(EntityId) -> bool) -> Option<Contact> {
-        let (mut ray, mut first) = (*ray, None);
+        let (radius_m, mut ray, mut first, mut tried) = (ray.radius_m, *ray, None, Vec::new());
         // No ray costs more than one across the farthest view, whatever it is given.
         ray.length_m = ray.length_m.min(MAX_RAY_M);
         if !ray.is_sound() {
@@ -164,12 +278,25 @@ impl Scene {
                 Some(listing) => &listing.blocking[..],
                 None => &[],
             };
-            for solid in list.iter().map(|index| &self.solids[*index as usize]) {
+            let mut meet = |solid: &Solid| {
                 if let Some(contact) = solid.strike(&ray)
                     && solid.substance == Substance::Solid
+                    && self.phase.shows(solid.phase)
                     && !solid.entity.is_some_and(&spared)
                 {
                     (ray.length_m, first) = (contact.distance_m, Some(contact));
+                }
+            };
+            list.iter().map(|index| &self.solids[*index as usize]).for_each(&mut meet);
+            if self.is_streamed() {
+                let bounds = content::Bounds::of_square(square, squares::SIDE_M).grown(radius_m);
+                self.streamed_in(square, bounds, &mut meet);
+                for mesh in self.meshes_in(square) {
+                    if let Some(contact) =
+                        is_new(&mut tried, mesh).then(|| mesh.strike(&ray)).flatten()
+                    {
+                        (ray.length_m, first) = (contact.distance_m, Some(contact));
+                    }
                 }
             }
             if ray.length_m <= ends_m {
@@ -206,13 +333,13 @@ impl Scene {
         Some(Contact { distance_m: above, normal: Vec3::new(-x, 1.0, -z).unit(), entity: None })
     }
 
-    /// Whether no terrain or scenery lies between two points.
+    /// Whether no terrain, scenery or zone lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.is_open(&Ray::between(from, to), &mut Blinds::default())
     }
 
     /// Whether something whose top is at `top` can be seen from `eye`, or could be after a step
-    /// to one side. Only terrain and scenery hide it.
+    /// to one side. Only terrain, scenery and zones hide it.
     pub fn in_sight(&self, eye: Vec3, top: Vec3, blinds: &mut Blinds) -> bool {
         let side = Vec3::new(top.z - eye.z, 0.0, eye.x - top.x).unit() * PEEK_M;
         let (ray, above) = (Ray::between(eye, top), Vec3::new(0.0, PEEK_M / 2.0, 0.0));
@@ -241,7 +368,11 @@ impl Scene {
         if blind_among(blinds).is_some() {
             return false;
         }
+        let mut tried = Vec::new();
         for (square, _) in squares::along(ray) {
+            if !self.layers.is_empty() && self.zones_block(square, ray, &mut tried) {
+                return false;
+            }
             if let Some(blind) =
                 self.by_square.get(&square).and_then(|it| blind_among(&it.blocking))
             {
@@ -250,6 +381,17 @@ impl Scene {
             }
         }
         self.strike_terrain(ray).is_none()
+    }
+
+    fn zones_block<'a>(
+        &'a self,
+        square: Square,
+        ray: &Ray,
+        tried: &mut Vec<&'a Placement>,
+    ) -> bool {
+        let mut solids = self.layers_in(cell_of(square)).flat_map(|it| it.solids_in(square));
+        solids.any(|solid| solid.substance == Substance::Solid && solid.strike(ray).is_some())
+            || self.meshes_in(square).any(|mesh| is_new(tried, mesh) && mesh.strike(ray).is_some())
     }
 }
 
@@ -263,6 +405,18 @@ impl Default for Blinds {
     }
 }
 
-fn block_of(solid: &Solid, margin_m: f64) -> Block {
+/// A mesh lies in many squares, and a ray need try it only once.
+fn is_new<'a>(tried: &mut Vec<&'a Placement>, mesh: &'a Placement) -> bool {
+    let is_new = !tried.iter().any(|known| std::ptr::eq(*known, mesh));
+    tried.extend(is_new.then_some(mesh));
+    is_new
+}
+
+#[inline]
+pub(crate) fn cell_of(square: Square) -> [i32; 2] {
+    square.map(|index| index.div_euclid(CellKey::SIDE_M / squares::SIDE_M as i32))
+}
+
+pub(crate) fn block_of(solid: &Solid, margin_m: f64) -> Block {
     Block::around(solid.at.x, solid.at.z, solid.extent_m().map(|metres| metres + margin_m))
 }

@@ -18,6 +18,8 @@ pub struct Solid {
     pub height: f64,
     /// Scenery has none.
     pub entity: Option<EntityId>,
+    /// Unless this is zero, it is there only for some avatars.
+    pub phase: u8,
     pub(crate) sin: f64,
     pub(crate) cos: f64,
 }
@@ -82,9 +84,15 @@ impl Solid {
             half_z: if is_round { size.x } else { size.z } / 2.0,
             height: if shape == Form::Ball { size.x } else { size.y },
             entity: None,
+            phase: 0,
             sin,
             cos,
         }
+    }
+
+    #[inline]
+    pub fn in_phase(self, phase: u8) -> Solid {
+        Solid { phase, ..self }
     }
 
     pub fn of_piece(piece: &Piece) -> Solid {

@@ -1,6 +1,8 @@
-//! The ground: a grid of 16-bit heights, two triangles to a square.
+//! The ground: one grid of 16-bit heights or endless tiles, with two triangles to a square.
 
-use crate::{MAX_DISTANCE_M, MAX_HEIGHT_M};
+use throng_wire::content::Bounds;
+
+use crate::{MAX_DISTANCE_M, MAX_HEIGHT_M, Tiles};
 
 const MAGIC: &[u8; 4] = b"THRT";
 const FORMAT_VERSION: u32 = 1;
@@ -26,13 +28,14 @@ pub struct Grid {
 #[error("the terrain {0}")]
 pub struct TerrainError(&'static str);
 
-/// The ground. Its edges are the edges of the world.
+/// The ground. Unless it has tiles, the edges of its grid are the edges of the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terrain {
     grid: Grid,
     samples: Vec<u16>,
     steepest: f64,
     hash: String,
+    tiles: Option<Tiles>,
 }
 
 impl Terrain {
@@ -42,7 +45,8 @@ impl Terrain {
         if grid.columns < 2 || grid.rows < 2 || samples.len() as u64 != count {
             return Err(TerrainError("needs at least 2 × 2 samples, as many as its grid says"));
         }
-        let mut terrain = Terrain { grid, samples, steepest: 0.0, hash: String::new() };
+        let mut terrain =
+            Terrain { grid, samples, steepest: 0.0, hash: String::new(), tiles: None };
         let mut edges = terrain.min_m().into_iter().chain(terrain.max_m());
         if !(grid.spacing_m > 0.0 && edges.all(|edge| edge.abs() <= MAX_DISTANCE_M)) {
             return Err(TerrainError("must have a size, and lie within 16,000 km of the origin"));
@@ -74,17 +78,40 @@ impl Terrain {
         Terrain::new(grid, vec![0; 4])
     }
 
+    /// Endless land, whose home is where this terrain lies.
+    pub fn with_tiles(&self, tiles: Tiles) -> Terrain {
+        let (grid, samples, steepest) = (self.grid, Vec::new(), tiles.steepest());
+        Terrain { grid, samples, steepest, hash: String::new(), tiles: Some(tiles) }
+    }
+
+    #[inline]
+    pub fn tiles(&self) -> Option<&Tiles> {
+        self.tiles.as_ref()
+    }
+
     /// The least x and z.
     #[inline]
     pub fn min_m(&self) -> [f64; 2] {
-        self.grid.corner_m
+        if self.tiles.is_some() { [-MAX_DISTANCE_M; 2] } else { self.home_m().0 }
     }
 
     /// The greatest x and z.
     #[inline]
     pub fn max_m(&self) -> [f64; 2] {
+        if self.tiles.is_some() { [MAX_DISTANCE_M; 2] } else { self.home_m().1 }
+    }
+
+    /// The least and the greatest x and z of where players start: all of it, unless it is endless.
+    #[inline]
+    pub fn home_m(&self) -> ([f64; 2], [f64; 2]) {
         let Grid { columns, rows, corner_m: [x, z], spacing_m, .. } = self.grid;
-        [x + f64::from(columns - 1) * spacing_m, z + f64::from(rows - 1) * spacing_m]
+        ([x, z], [x + f64::from(columns - 1) * spacing_m, z + f64::from(rows - 1) * spacing_m])
+    }
+
+    /// Whether it has its ground all over some bounds.
+    #[inline]
+    pub fn covers(&self, bounds: Bounds) -> bool {
+        self.tiles.as_ref().is_none_or(|tiles| tiles.cover(bounds))
     }
 
     pub fn grid(&self) -> &Grid {
@@ -110,36 +137,30 @@ impl Terrain {
     /// The height of the ground. Beyond an edge it is the height at that edge.
     #[inline]
     pub fn height_m(&self, x: f64, z: f64) -> f64 {
-        self.grid.base_m + self.triangle(x, z).0 * self.grid.step_m
+        match &self.tiles {
+            Some(tiles) => tiles.surface(x, z).0,
+            None => self.grid.base_m + self.triangle(x, z).0 * self.grid.step_m,
+        }
     }
 
     /// The rise over run along x and along z.
     #[inline]
     pub fn slope(&self, x: f64, z: f64) -> [f64; 2] {
-        self.triangle(x, z).1.map(|rise| rise * self.grid.step_m / self.grid.spacing_m)
+        match &self.tiles {
+            Some(tiles) => tiles.surface(x, z).1,
+            None => self.triangle(x, z).1.map(|rise| rise * self.grid.step_m / self.grid.spacing_m),
+        }
     }
 
     /// The height, and the rise across a square along x and z, in the units of a sample.
     #[inline(always)]
     fn triangle(&self, x: f64, z: f64) -> (f64, [f64; 2]) {
         let grid = &self.grid;
-        let locate = |offset_m: f64, count: u32| {
-            let at = (offset_m / grid.spacing_m).clamp(0.0, f64::from(count - 1));
-            let index = (at as u32).min(count - 2);
-            (index as usize, at - f64::from(index))
-        };
-        let (column, u) = locate(x - grid.corner_m[0], grid.columns);
-        let (row, v) = locate(z - grid.corner_m[1], grid.rows);
-        let sample =
-            |dx, dz| f64::from(self.samples[(row + dz) * grid.columns as usize + column + dx]);
-        // The diagonal joins the square's least corner to its greatest.
-        let (first, last) = (sample(0, 0), sample(1, 1));
-        let rise = if u >= v {
-            [sample(1, 0) - first, last - sample(1, 0)]
-        } else {
-            [last - sample(0, 1), sample(0, 1) - first]
-        };
-        (first + rise[0] * u + rise[1] * v, rise)
+        let (column, u) = locate(x - grid.corner_m[0], grid.spacing_m, grid.columns);
+        let (row, v) = locate(z - grid.corner_m[1], grid.spacing_m, grid.rows);
+        triangle(u, v, |dx, dz| {
+            self.samples[(row + dz) * grid.columns as usize + column + dx].into()
+        })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -174,4 +195,27 @@ impl Terrain {
             samples.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect(),
         )
     }
+}
+
+/// The square that an offset falls in along a line of `count` samples, and how far across that.
+#[inline(always)]
+pub(crate) fn locate(offset_m: f64, spacing_m: f64, count: u32) -> (usize, f64) {
+    let at = (offset_m / spacing_m).clamp(0.0, f64::from(count - 1));
+    let index = (at as u32).min(count - 2);
+    (index as usize, at - f64::from(index))
+}
+
+/// The height within a square, and the rise across it along x and z.
+#[inline(always)]
+pub(crate) fn triangle(u: f64, v: f64, sample: impl Fn(usize, usize) -> f64) -> (f64, [f64; 2]) {
+    // The diagonal joins the square's least corner to its greatest.
+    let (first, last) = (sample(0, 0), sample(1, 1));
+    let rise = if u >= v {
+        let middle = sample(1, 0);
+        [middle - first, last - middle]
+    } else {
+        let middle = sample(0, 1);
+        [last - middle, middle - first]
+    };
+    (first + rise[0] * u + rise[1] * v, rise)
 }

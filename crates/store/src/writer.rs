@@ -1,8 +1,8 @@
 //! A world's writers: how one process takes the store over, and how a sim's requests are carried out.
 
 use throng_wire::saved::{
-    BOARDS, COMMIT_BITS, Failure, Guard, Opening, Query, Record, Reply, Request, Table, WRITER,
-    Write, writer_key,
+    BOARDS, COMMIT_BITS, Failure, Guard, Opening, Query, REMADE, Record, Reply, Request, Table,
+    WRITER, Write, writer_key,
 };
 
 use crate::{Error, Store};
@@ -28,7 +28,11 @@ fn disband(store: &mut dyn Store) -> Result<(), Error> {
     let is_sims = |it: &Record| it.key.name().starts_with(WRITER) && it.key != WRITER.into();
     let sims = store.group(Table::Meta, 0)?.into_iter().filter(|it| is_sims(it) && it.rank != 0);
     let fences = sims.map(|record| Write::Put(Table::Meta, Record { rank: 0, ..record }));
-    store.apply(&[], &fences.chain(Table::FLEETING.map(Write::Clear)).collect::<Vec<_>>())
+    let clearing = Table::FLEETING
+        .map(Write::Clear)
+        .into_iter()
+        .chain([Write::DeleteGroup(Table::Blobs, REMADE)]);
+    store.apply(&[], &fences.chain(clearing).collect::<Vec<_>>())
 }
 
 pub fn opening(store: &mut dyn Store) -> Result<Opening, Error> {

@@ -6,7 +6,8 @@ use clap::{Parser, Subcommand};
 use throng_server::Native;
 
 use crate::commands::{
-    accounts, backup, bench, bots, check, inspect, items, new, run, simulate, status, test, types,
+    accounts, backup, bench, bots, budget, check, inspect, items, new, pack, run, simulate, status,
+    test, tile, types,
 };
 
 /// A server for huge, seamless, real-time multiplayer worlds.
@@ -29,6 +30,9 @@ enum Command {
     Check(check::Check),
     Test(test::Test),
     Types(types::Types),
+    Tile(tile::Tile),
+    Budget(budget::Budget),
+    Pack(pack::Pack),
     Accounts(accounts::Accounts),
     Items(items::Items),
     Backup(backup::Backup),
@@ -51,6 +55,9 @@ pub fn run(native: Option<Native>) -> ExitCode {
         Command::Test(command) => command.run(native),
         Command::Types(command) => command.run(native),
         Command::Accounts(command) => command.run(native),
+        Command::Tile(command) => command.run(),
+        Command::Budget(command) => command.run(native),
+        Command::Pack(command) => command.run(native),
         Command::Items(command) => command.run(),
         Command::Backup(command) => command.run(),
         Command::Restore(command) => command.run(),

@@ -34,18 +34,15 @@ mod types;
 use std::{path::Path, process::ExitCode, sync::Arc};
 
 pub use throng_sim::game::{
-    Access, ActionOptions, ComponentOptions, CounterId, Cue, Declared, EntityRef, EventOptions,
-    Explosion, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint, JointKind, LeaderboardId,
-    LobbyOptions, MessageId, Migration, PrefabOptions, Rules, Shot, Spawn, Standing, TimerId,
-    Transaction, Turn,
+    Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, Declared, EntityRef,
+    EventOptions, Explosion, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint, JointKind,
+    LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, PrefabOptions, Rules, Shot,
+    Spawn, Standing, TimerId, Transaction, Turn,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,
     frame::Visibility,
-    look::{
-        Collider, Effect, EffectKind, Form, Look, Model, Paint, Part, Piece, Sound, Substance,
-        Surface,
-    },
+    look::{Collider, Effect, EffectKind, Form, Look, Paint, Part, Piece, Substance, Surface},
     saved::{Role, Stack},
     schema::{Audience, BodyKind},
     world::VehicleSettings,

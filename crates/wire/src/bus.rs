@@ -8,6 +8,7 @@ use crate::{
     CellKey, ConnectionId, EntityId, Malformed, Tick,
     bits::{BitReader, BitWriter},
     chart::{NodeId, SimId},
+    frame::Phase,
     input::Input,
     packet::Progress,
     state::MotorState,
@@ -139,6 +140,7 @@ pub struct Viewpoint {
     pub instance: u32,
     pub view_m: u16,
     pub team: u64,
+    pub phase: Phase,
     pub progress: Progress,
     pub state: MotorState,
 }
@@ -167,6 +169,8 @@ pub enum ToGateway<'a> {
     /// The scenery, the world or a fault: a control message for every player, now and on joining.
     /// It has the edition of the scripts.
     Announce(u32, &'a [u8]),
+    /// A packed change to the tiles and zones that block sight.
+    Cover(&'a [u8]),
 }
 
 impl<'a> Entry<'a> for ToGateway<'a> {
@@ -184,6 +188,7 @@ impl<'a> Entry<'a> for ToGateway<'a> {
                 write_connection(writer, 3, connection);
                 writer.put(u64::from(viewpoint.instance) | u64::from(viewpoint.view_m) << 32, 48);
                 writer.put_varint(viewpoint.team);
+                viewpoint.phase.write(writer);
                 viewpoint.progress.write(writer);
                 viewpoint.state.anchor_m().into_iter().for_each(|metres| writer.put_sized(metres));
                 viewpoint.state.write(writer);
@@ -211,6 +216,10 @@ impl<'a> Entry<'a> for ToGateway<'a> {
                 write_connection(writer, kind, connection);
                 writer.put_bytes(bytes);
             }
+            ToGateway::Cover(bytes) => {
+                writer.put(11, 8);
+                writer.put_bytes(bytes);
+            }
             ToGateway::Announce(edition, bytes) => {
                 writer.put(7, 8);
                 writer.put_varint(edition.into());
@@ -228,10 +237,11 @@ impl<'a> Entry<'a> for ToGateway<'a> {
             3 => {
                 let connection = read_connection(reader)?;
                 let (instance, view_m) = (reader.get(32)? as u32, reader.get(16)? as u16);
-                let (team, progress) = (reader.varint()?, Progress::read(reader)?);
+                let (team, phase) = (reader.varint()?, Phase::read(reader)?);
+                let progress = Progress::read(reader)?;
                 let anchor_m = [reader.sized()?, reader.sized()?];
                 let state = MotorState::read(reader, anchor_m)?;
-                let viewpoint = Viewpoint { instance, view_m, team, progress, state };
+                let viewpoint = Viewpoint { instance, view_m, team, phase, progress, state };
                 ToGateway::Viewpoint(connection, viewpoint)
             }
             4 => ToGateway::Admit(
@@ -248,6 +258,7 @@ impl<'a> Entry<'a> for ToGateway<'a> {
             ),
             9 => ToGateway::Arrived(read_connection(reader)?, reader.varint()?),
             10 => ToGateway::Checkpoint(read_connection(reader)?, reader.bytes()?),
+            11 => ToGateway::Cover(reader.bytes()?),
             _ => return Err(UNKNOWN_ENTRY),
         })
     }

@@ -9,6 +9,7 @@ use crate::{
     action::{self, Outcome, Request},
     bits::{BitReader, BitWriter},
     look::Piece,
+    streaming::Stream,
     world::{TICK_RATES, WorldInfo},
 };
 
@@ -29,12 +30,13 @@ const FAULT: u64 = 8;
 const VIEW: u64 = 9;
 const PAUSED: u64 = 10;
 const GATEWAYS: u64 = 11;
+const STREAM: u64 = 12;
 
 /// The answer to `GET /connect`: what a client needs before it opens a connection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Directions {
     pub protocol: u32,
-    /// The terrain's hash. Its bytes are at `/terrain/<hash>`.
+    /// The terrain's hash. Its bytes are at `/terrain/<hash>`. Endless land has none.
     pub terrain: String,
     pub udp_port: u16,
     /// SHA-256 of the certificates to trust over UDP, in hex. Empty if an authority signed them.
@@ -225,6 +227,7 @@ pub enum ServerControl<'a> {
     /// The connection is sound, though the world has no tick to send.
     Paused,
     Gateways(Gateways),
+    Stream(Stream),
 }
 
 /// A control message that a session counts.
@@ -265,6 +268,7 @@ impl<'a> ServerControl<'a> {
             Self::View(view) => view.encode(),
             Self::Paused => encode(PAUSED, None, &[]),
             Self::Gateways(gateways) => encode(GATEWAYS, None, &to_json(gateways)),
+            Self::Stream(stream) => encode(STREAM, None, &to_json(stream)),
             Self::Queued(place) => encode(QUEUED, Some((*place).into()), &[]),
         }
     }
@@ -289,6 +293,7 @@ impl<'a> ServerControl<'a> {
             VIEW => Self::View(from_json(reader.rest())?),
             PAUSED => Self::Paused,
             GATEWAYS => Self::Gateways(from_json(reader.rest())?),
+            STREAM => Self::Stream(from_json(reader.rest())?),
             _ => return Ok(None),
         }))
     }

@@ -68,6 +68,60 @@ pub struct Identity {
     /// A hash of its team's name, or zero for none.
     pub team: u64,
     pub visibility: Visibility,
+    pub phase: Phase,
+}
+
+/// How an entity stands to the zones that are loaded for some parties alone, which are numbered from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Phase(u64);
+
+impl Phase {
+    /// That of an avatar, from the zones that are loaded for it.
+    pub fn seeing(zones: impl IntoIterator<Item = u8>) -> Phase {
+        Phase(zones.into_iter().fold(1, |bits, zone| bits | 1 << zone))
+    }
+
+    /// That of one zone's own entity.
+    pub fn within(zone: u8) -> Phase {
+        Phase(1 << zone & !1)
+    }
+
+    /// That of an avatar, with one zone loaded or unloaded.
+    pub fn switched(self, zone: u8, on: bool) -> Phase {
+        Phase(self.0 & !(1 << zone) | u64::from(on) << zone | 1)
+    }
+
+    /// One to which the zones of both are shown.
+    #[inline]
+    pub fn with(self, other: Phase) -> Phase {
+        Phase(self.0 | other.0)
+    }
+
+    /// The zone that its entity belongs to, or zero.
+    #[inline]
+    pub fn zone(self) -> u8 {
+        if self.0 & 1 == 0 { (self.0.trailing_zeros() % 64) as u8 } else { 0 }
+    }
+
+    #[inline]
+    pub fn shows(self, zone: u8) -> bool {
+        (self.0 | 1) >> zone & 1 == 1
+    }
+
+    /// Two entities do not meet if one is an avatar, and the other of a zone that is not loaded for it.
+    #[inline]
+    pub fn meets(self, other: Phase) -> bool {
+        let admits = |a: Phase, b: Phase| a.0 & 1 == 0 || a.shows(b.zone());
+        admits(self, other) && admits(other, self)
+    }
+
+    pub(crate) fn write(self, writer: &mut BitWriter) {
+        writer.put_varint(self.0);
+    }
+
+    pub(crate) fn read(reader: &mut BitReader) -> Result<Phase, Malformed> {
+        Ok(Phase(reader.varint()?))
+    }
 }
 
 impl Identity {
@@ -117,12 +171,13 @@ impl Change<'_> {
                 frame.put(MOVE | u64::from(tiers) << 2 | u64::from(age_ticks) << 10, 18);
                 motion.full().write(frame);
             }
-            Change::Arrive(Identity { id, prefab, owner, team, visibility }) => {
+            Change::Arrive(Identity { id, prefab, owner, team, visibility, phase }) => {
                 frame.put(ARRIVE | (visibility as u64) << 2, 5);
                 frame.put_varint(id.0);
                 frame.put_varint(prefab.0.into());
                 frame.put_varint(owner.map_or(0, |owner| owner.0));
                 frame.put_varint(team);
+                phase.write(frame);
             }
             Change::Leave => frame.put(BRIEF, 3),
             Change::Event(event, value) => {
@@ -177,6 +232,7 @@ impl<'a> FrameReader<'a> {
                 prefab: PrefabId(reader.varint()?),
                 owner: EntityId::read(reader)?,
                 team: reader.varint()?,
+                phase: Phase::read(reader)?,
             }),
             BRIEF if reader.flag()? => Change::Event(EventId(reader.varint()?), reader.bytes()?),
             BRIEF => Change::Leave,

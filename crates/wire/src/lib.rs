@@ -8,6 +8,7 @@ pub mod bits;
 pub mod bus;
 pub mod catalogue;
 pub mod chart;
+pub mod content;
 pub mod control;
 pub mod frame;
 pub mod input;
@@ -21,6 +22,7 @@ pub mod schema;
 pub mod shape;
 pub mod state;
 pub mod stream;
+pub mod streaming;
 pub mod world;
 
 mod ids;

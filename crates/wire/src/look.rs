@@ -132,20 +132,17 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Model {
-    Figure,
-}
-
 /// How the viewer draws a prefab. Fields are named as `Component.field`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
+    /// [`Look::FIGURE`], or the path of a glTF file.
     #[serde(skip_serializing_if = "is_default")]
-    pub model: Option<Model>,
+    pub model: Option<String>,
+    /// Of such a file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scale: Option<f64>,
     #[serde(skip_serializing_if = "is_default")]
     pub colour: Option<Paint>,
     #[serde(skip_serializing_if = "is_default")]
@@ -154,7 +151,7 @@ pub struct Look {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub bar: Option<String>,
-    /// One of [`Look::ANIMATIONS`], or a field that may hold one.
+    /// One of [`Look::ANIMATIONS`] or of its model's clips, or a field that may hold one.
     #[serde(skip_serializing_if = "is_default")]
     pub animation: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -162,6 +159,7 @@ pub struct Look {
 }
 
 impl Look {
+    pub const FIGURE: &str = "figure";
     pub const ANIMATIONS: &[&str] = &["spin", "bob", "aim", "fallen"];
 }
 
@@ -176,17 +174,6 @@ pub enum EffectKind {
     Sound,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Sound {
-    Shot,
-    Boom,
-    Chime,
-    Thud,
-    Whoosh,
-}
-
 /// What the viewer shows for an event.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -198,14 +185,19 @@ pub struct Effect {
     /// The event's field that a text shows.
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: Option<String>,
+    /// One of [`Effect::SOUNDS`], or the path of a sound file.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub sound: Option<Sound>,
+    pub sound: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub colour: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub size_m: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
+}
+
+impl Effect {
+    pub const SOUNDS: &[&str] = &["shot", "boom", "chime", "thud", "whoosh"];
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -4,7 +4,13 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Vec3, catalogue::Catalogue, schema::Schema};
+use crate::{
+    Vec3,
+    catalogue::Catalogue,
+    content::{Assets, LandInfo},
+    look::is_default,
+    schema::Schema,
+};
 
 pub const TICK_RATES: RangeInclusive<u8> = 5..=120;
 
@@ -12,13 +18,20 @@ pub const TICK_RATES: RangeInclusive<u8> = 5..=120;
 pub struct WorldInfo {
     pub name: String,
     pub tick_rate: u8,
-    /// The terrain's hash.
+    /// The terrain's hash, or nothing for endless land.
     pub terrain: String,
     pub motor: MotorSettings,
     pub viewer: ViewerSettings,
     pub schema: Schema,
     #[serde(default, skip_serializing_if = "Catalogue::is_empty")]
     pub catalogue: Arc<Catalogue>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub land: Option<Arc<LandInfo>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assets: Arc<Assets>,
+    /// Where content is fetched from, if not from the server.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub content_url: Option<String>,
 }
 
 /// How avatars move. Clients predict with the same numbers.

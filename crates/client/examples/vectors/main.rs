@@ -5,6 +5,7 @@ mod codec;
 mod controls;
 mod extras;
 mod geometry;
+mod land;
 mod packets;
 mod player;
 mod random;
@@ -31,15 +32,16 @@ fn main() -> io::Result<()> {
         "statePackets": packets::state_packets(rng),
         "values": values::values(rng),
         "clientControls": controls::client_controls(),
-    "requests": controls::requests(rng),
+        "requests": controls::requests(rng),
         "serverControls": controls::server_controls(),
         "yaws": geometry::yaws(rng),
         "terrains": geometry::terrains(rng),
         "solids": solids::solids(rng),
-    "scenes": solids::scenes(rng),
-    "runs": runs::runs(rng),
+        "scenes": solids::scenes(rng),
+        "runs": runs::runs(rng),
         "reckonings": geometry::reckonings(rng),
         "transcripts": transcript::transcripts(rng),
+        "land": land::land(rng),
     });
     let mut out = BufWriter::new(io::stdout().lock());
     serde_json::to_writer(&mut out, &vectors)?;

@@ -89,7 +89,7 @@ pub fn ground(rng: &mut Rng, centre_m: [f64; 2], is_rough: bool) -> Arc<Terrain>
 
 /// A point on the ground.
 pub fn spot(rng: &mut Rng, terrain: &Terrain) -> Vec3 {
-    let (min, max) = (terrain.min_m(), terrain.max_m());
+    let (min, max) = terrain.home_m();
     let [x, z] = [0, 1].map(|axis| min[axis] + (max[axis] - min[axis]) * rng.f64());
     Vec3::new(x, terrain.height_m(x, z), z)
 }

@@ -59,7 +59,7 @@ pub fn runs(rng: &mut Rng) -> Json {
 }
 
 /// Starts by heading straight ahead, so that it meets what it was put in front of.
-fn leg(rng: &mut Rng, motor: &mut Motor, scenery: &[Piece]) -> Json {
+pub fn leg(rng: &mut Rng, motor: &mut Motor, scenery: &[Piece]) -> Json {
     let change = (!scenery.is_empty()).then(|| solids::change_static(rng, &mut motor.scene));
     let mut body = run_up(rng, motor, scenery).unwrap_or_else(|| start(rng, motor, scenery));
     let start = text::state(body.to_state());

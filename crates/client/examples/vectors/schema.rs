@@ -18,6 +18,9 @@ const MAX_EXACT: i64 = (1 << 53) - 1;
 
 pub fn world(tick_rate: u8, terrain_hash: &str) -> WorldInfo {
     WorldInfo {
+        land: None,
+        assets: Default::default(),
+        content_url: None,
         name: "Vectors".into(),
         tick_rate,
         terrain: terrain_hash.into(),

@@ -84,6 +84,6 @@ fn line(rng: &mut Rng, solid: &Solid) -> (Vec3, Vec3) {
     (from, to)
 }
 
-fn contact_json(contact: Contact) -> Json {
+pub fn contact_json(contact: Contact) -> Json {
     json!([text::floats([contact.distance_m]), contact.entity])
 }

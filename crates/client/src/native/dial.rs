@@ -140,6 +140,10 @@ fn ask_directions(address: &Address) -> Result<Directions, DialError> {
 /// Clients in one process share one copy.
 fn fetch_terrain(address: &Address, hash: &str) -> Result<Arc<Terrain>, DialError> {
     static LAST: Mutex<Weak<Terrain>> = Mutex::new(Weak::new());
+    if hash.is_empty() {
+        // The land is endless, and comes a tile at a time.
+        return Ok(Terrain::flat([0.0; 2], 1.0)?.into());
+    }
     let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(terrain) = last().upgrade().filter(|terrain| terrain.hash() == hash) {
         return Ok(terrain);
@@ -174,9 +178,10 @@ pub fn agent(address: &Address) -> ureq::Agent {
 
 fn get(address: &Address, path: &str) -> Result<Vec<u8>, DialError> {
     let url = address.url("http", path);
-    let fetch = || {
-        let mut response = agent(address).get(&url).call()?;
-        response.body_mut().with_config().limit(MAX_DOWNLOAD_BYTES).read_to_vec()
-    };
-    fetch().map_err(|error| format!("{url}: {error}").into())
+    download(&agent(address), &url, MAX_DOWNLOAD_BYTES)
+        .map_err(|error| format!("{url}: {error}").into())
+}
+
+pub fn download(agent: &ureq::Agent, url: &str, most_bytes: u64) -> Result<Vec<u8>, ureq::Error> {
+    agent.get(url).call()?.body_mut().with_config().limit(most_bytes + 1).read_to_vec()
 }

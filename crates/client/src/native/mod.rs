@@ -2,6 +2,7 @@
 
 mod accounts;
 mod dial;
+mod loading;
 mod quic;
 mod tls;
 mod websocket;
@@ -17,6 +18,7 @@ use throng_space::{Pose, Ray, Terrain, Vec3};
 use throng_wire::{
     EntityId, Value,
     catalogue::Catalogue,
+    content::Bounds,
     control::{CloseReason, Closed, Gateways},
     stream::Channel,
 };
@@ -95,6 +97,7 @@ pub struct Client {
     started: Instant,
     incoming: DelayLine,
     outgoing: DelayLine,
+    loader: loading::Loader,
 }
 
 impl Client {
@@ -117,6 +120,7 @@ impl Client {
             started: Instant::now(),
             incoming: DelayLine::default(),
             outgoing: DelayLine::default(),
+            loader: Default::default(),
         })
     }
 
@@ -129,6 +133,7 @@ impl Client {
         {
             self.hang_up(now);
         }
+        self.loader.exchange(&mut self.session, &self.addresses[0]);
         self.session.take_events()
     }
 
@@ -327,9 +332,15 @@ impl Client {
         self.session.picture(self.started.elapsed())?.strike(Ray::between(from, to))
     }
 
-    /// The height of the terrain.
+    /// False while the avatar waits for the ground or for a zone. It can then turn, but not move.
+    pub fn is_ready(&self) -> bool {
+        self.session.is_ready()
+    }
+
+    /// The height of the terrain. Nothing where endless land has not loaded.
     pub fn ground_height(&self, x: f64, z: f64) -> Option<f64> {
-        Some(self.session.terrain()?.height_m(x, z))
+        let terrain = self.session.terrain().filter(|it| it.covers(Bounds::around(x, z, 0.0)))?;
+        Some(terrain.height_m(x, z))
     }
 }
 
@@ -353,6 +364,7 @@ impl Client {
             Line::Dialling(_) => now + DIAL_POLL,
             Line::Open(_) => {
                 let delayed = self.incoming.next_due().into_iter().chain(self.outgoing.next_due());
+                let delayed = delayed.chain(self.loader.is_busy().then_some(now + DIAL_POLL));
                 delayed.fold(self.session.next_poll_at(now), Duration::min)
             }
             Line::Closed => return None,

@@ -8,7 +8,9 @@ mod clock;
 mod entity;
 mod event;
 mod fade;
+mod land;
 mod mirror;
+mod need;
 mod picture;
 mod play;
 mod prediction;
@@ -34,11 +36,12 @@ use throng_wire::{
     world::WorldInfo,
 };
 
-use self::{actions::Actions, play::Play};
+use self::{actions::Actions, land::Land, play::Play};
 pub use self::{
     actions::{ActError, Ticket},
     entity::Entity,
     event::{Event, Status},
+    need::{Loaded, Need},
     picture::{Hit, Picture},
     stats::Stats,
 };
@@ -69,6 +72,7 @@ pub struct Session {
     /// What this connection has been told ahead of its welcome.
     announced: Option<Arc<WorldInfo>>,
     scenery: Arc<[Piece]>,
+    land: Land,
     fault: Option<String>,
     views: BTreeMap<String, serde_json::Value>,
     gateways: Gateways,
@@ -95,6 +99,7 @@ impl Session {
             actions: Actions::default(),
             announced: None,
             scenery: Arc::default(),
+            land: Land::default(),
             fault: None,
             views: BTreeMap::new(),
             gateways: Gateways::default(),
@@ -185,6 +190,7 @@ impl Session {
                 Some(play) if self.status == Status::Playing => {
                     let inputs = schema::current(&world.schema.inputs);
                     self.held &= inputs.map(|(id, _)| Input::button(InputId(id))).sum::<u16>();
+                    self.land.reload(&world);
                     play.reload(world, &self.scenery)?;
                     self.events.push(Event::Reloaded);
                 }
@@ -220,6 +226,11 @@ impl Session {
                     self.lose();
                 }
             }
+            Some(ServerControl::Stream(stream)) => {
+                let play = self.play.as_mut().ok_or(Malformed("land came before the welcome"))?;
+                self.land.take_in(stream, &play.world);
+                play.follow_land(&mut self.land);
+            }
             Some(ServerControl::Fault(_) | ServerControl::Paused) | None => {}
         }
         Ok(())
@@ -227,7 +238,11 @@ impl Session {
 
     fn handle_welcome(&mut self, welcome: Welcome) -> Result<(), Malformed> {
         let world = self.announced.take().ok_or(Malformed("the welcome came before the world"))?;
-        let Some(terrain) = self.terrain.clone().filter(|ours| ours.hash() == world.terrain) else {
+        let Some(terrain) = self
+            .terrain
+            .clone()
+            .filter(|ours| world.land.is_some() || ours.hash() == world.terrain)
+        else {
             // The server restarted with other terrain between the download and now.
             self.lose();
             return Ok(());
@@ -240,7 +255,15 @@ impl Session {
         }
         self.actions.outbox.resume(welcome.received);
         self.controls_out.extend(self.actions.outbox.waiting().map(<[u8]>::to_vec));
-        self.play = Some(Play::new(&welcome, world, terrain, &self.scenery));
+        // A server that has started again may have another world altogether.
+        if self.hello.token.as_ref() != Some(&welcome.token) {
+            self.land.clear();
+        }
+        self.land.start_over();
+        self.land.reload(&world);
+        self.play
+            .insert(Play::new(&welcome, world, terrain, &self.scenery))
+            .follow_land(&mut self.land);
         (self.hello.received, self.receipted) = (welcome.sent, welcome.sent);
         self.hello.token = Some(welcome.token);
         self.hello.login = welcome.login.or(self.hello.login.take());

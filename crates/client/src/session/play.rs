@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use throng_space::{Body, Motor, Pose, Reckoner, Scene, Solid, Terrain, yaw};
+use throng_space::{Body, Motor, Pose, Reckoner, Scene, Solid, Terrain, Tiles, yaw};
 use throng_wire::{
     EntityId, Malformed, Tick,
     control::Welcome,
@@ -17,6 +17,7 @@ use throng_wire::{
 use super::{
     Event, Stats,
     clock::Clock,
+    land::Land,
     mirror::{Mirror, Moment},
     prediction::Prediction,
 };
@@ -56,6 +57,9 @@ impl Play {
         terrain: Arc<Terrain>,
         scenery: &[Piece],
     ) -> Play {
+        let endless =
+            world.land.as_ref().map(|land| terrain.with_tiles(Tiles::new(land.clone(), None)));
+        let terrain = endless.map_or(terrain, Arc::new);
         let reckoner =
             Reckoner::new(world.tick_rate, world.motor.gravity_m_per_s2, terrain.clone());
         Play {
@@ -84,12 +88,25 @@ impl Play {
         if new.components.len() < old.components.len() || new.prefabs.len() < old.prefabs.len() {
             return Err(Malformed("a reloaded schema lacks ids that the last one had"));
         }
-        let scene = Scene::new(self.motor.scene.terrain().clone(), scenery);
+        let mut scene = self.motor.scene.with_scenery(scenery);
+        if let Some(land) = world.land.clone().filter(|_| world.land != self.world.land) {
+            scene.change_tiles(|tiles| *tiles = tiles.under(&Tiles::new(land, None)));
+        }
         self.motor = Motor::new(world.clone(), scene);
         self.mirror.reload(world.clone());
         self.world = world;
         self.follow_statics();
         Ok(())
+    }
+
+    pub fn follow_land(&mut self, land: &mut Land) {
+        if land.apply(&mut self.motor.scene) {
+            self.mirror.reckoner.set_terrain(self.motor.scene.terrain().clone());
+            let statics = self.mirror.entities().filter(|it| it.recipe().body == BodyKind::Static);
+            let ids: Vec<_> = statics.map(|entity| entity.id()).collect();
+            self.mirror.changed_statics.extend(ids);
+            self.follow_statics();
+        }
     }
 
     /// A packet that a newer one overtook is treated as lost, so stale news never undoes fresh.
@@ -210,7 +227,17 @@ impl Play {
             self.first_input = Some(due);
         }
         while prediction.tick() < due {
-            prediction.step(&self.motor, input);
+            // The server may have the ground already, and would walk the avatar on unseen.
+            let still = Input {
+                forward: 0,
+                right: 0,
+                buttons: input.buttons & !(Input::JUMP | Input::DASH),
+                ..input
+            };
+            prediction.step(
+                &self.motor,
+                if self.motor.scene.is_ready(prediction.body().position) { input } else { still },
+            );
             self.input_sent_at[prediction.tick() as usize % SEND_TIMES] = now;
         }
         true

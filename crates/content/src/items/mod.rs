@@ -1,7 +1,6 @@
 //! Reads the `items` folder: kinds of item, recipes and loot tables.
 
 mod economy;
-mod entry;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -11,7 +10,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use self::entry::{COUNTS, Entry, name, suggestion};
+use crate::entry::{COUNTS, Entry, Written, name, suggestion};
 use crate::{
     Problem, code, file,
     settings::{
@@ -117,7 +116,7 @@ type Entries<'a> = BTreeMap<(u8, String), Entry<'a>>;
 
 fn gather<'a>(
     source: Source<'a>,
-    document: &'a entry::Written<'a>,
+    document: &'a Written<'a>,
     entries: &mut Entries<'a>,
 ) -> Result<(), Problem> {
     for (section, offset, written) in Entry::new(source, String::new(), 0, document)?.values {

@@ -78,8 +78,28 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// So many numbers, as in `example`.
+    pub fn numbers(
+        &self,
+        counts: RangeInclusive<usize>,
+        range: RangeInclusive<f64>,
+        example: &str,
+    ) -> Result<Vec<f64>, Problem> {
+        let items = self.items().filter(|items| counts.contains(&items.len()));
+        let items = items.ok_or_else(|| self.mismatch(format!("numbers such as {example}")))?;
+        items.iter().map(|item| item.real(range.clone())).collect()
+    }
+
+    pub fn triple(&self, range: RangeInclusive<f64>) -> Result<[f64; 3], Problem> {
+        self.numbers(3..=3, range, "`[1, 2, 1]`").map(|it| [it[0], it[1], it[2]])
+    }
+
+    pub fn problem(&self, cause: String) -> Problem {
+        self.source.problem(self.offset, cause)
+    }
+
     /// Text, which `parse` converts or turns down with a line of help.
-    pub fn parsed<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<T, Problem> {
+    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Problem> {
         let text = match &self.value {
             Some(DeValue::String(text)) => text,
             _ if self.is_override() => self.written,
@@ -91,10 +111,10 @@ impl<'a> Field<'a> {
         })
     }
 
-    pub fn list<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<Vec<T>, Problem> {
+    pub fn list<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, Problem> {
         let items =
             self.items().ok_or_else(|| self.mismatch("a list, such as `[\"a\", \"b\"]`"))?;
-        items.iter().map(|item| item.parsed(parse)).collect()
+        items.iter().map(|item| item.parsed(&parse)).collect()
     }
 
     pub fn items(&self) -> Option<Vec<Field<'a>>> {

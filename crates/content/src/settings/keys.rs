@@ -45,6 +45,11 @@ keys! { |field|
     terrain.height_m = Some(field.real(0.0..=MAX_HEIGHT_M)?);
     terrain.byte_order = field.parsed(str::parse)?;
     terrain.width = Some(field.whole(1..=MAX_SIDE)?);
+    terrain.endless = field.flag()?;
+    terrain.tile_m = field.real(32.0..=2000.0)?;
+    terrain.tile_samples = field.whole(9..=513)?;
+    terrain.load_m = Some(field.real(32.0..=5000.0)?);
+    terrain.horizon_m = Some(field.real(100.0..=20_000.0)?);
 
     motor.walk_m_per_s = field.real(SPEEDS_M_PER_S)?;
     motor.sprint_m_per_s = field.real(SPEEDS_M_PER_S)?;
@@ -96,6 +101,27 @@ keys! { |field|
     cluster.sector_cells = field.whole(1..=64)?;
     cluster.instances = field.whole(0..=1500)?;
     cluster.steer = field.flag()?;
+
+    content.cache = field.parsed(path)?;
+    content.url = Some(field.parsed(content_url)?);
+
+    regions.spacing_m = field.real(50.0..=5000.0)?;
+
+    budget.memory_mb = Some(field.real(0.0..=1e6)?);
+    budget.download_mb = Some(field.real(0.0..=1e6)?);
+    budget.triangles = Some(field.whole(0..=u32::MAX)?);
+    budget.entities = Some(field.whole(0..=u32::MAX)?);
+}
+
+fn content_url(text: &str) -> Result<String, String> {
+    let (url, is_plain) = (text.trim().trim_end_matches('/'), |it: char| {
+        it.is_ascii_alphanumeric() || ".-_~:[]/%".contains(it)
+    });
+    let rest = ["http://", "https://"].iter().find_map(|scheme| url.strip_prefix(scheme));
+    match rest.is_some_and(|rest| !rest.is_empty() && rest.chars().all(is_plain)) {
+        true => Ok(format!("{url}/")),
+        false => Err("write it like \"https://cdn.example.com/content/\"".into()),
+    }
 }
 
 fn camera(text: &str) -> Result<Camera, String> {

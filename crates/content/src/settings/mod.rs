@@ -31,6 +31,9 @@ pub struct Settings {
     pub chat: ChatSettings,
     pub http: HttpSettings,
     pub cluster: ClusterSettings,
+    pub content: ContentSettings,
+    pub regions: RegionSettings,
+    pub budget: BudgetSettings,
 }
 
 impl Default for Settings {
@@ -56,6 +59,9 @@ impl Default for Settings {
             chat: ChatSettings { channels: Channel::ALL.into(), nearby_m: 100.0 },
             http: HttpSettings::default(),
             cluster: ClusterSettings { sector_cells: 2, instances: 0, steer: false },
+            content: ContentSettings::default(),
+            regions: RegionSettings { spacing_m: 400.0 },
+            budget: BudgetSettings::default(),
         }
     }
 }
@@ -93,7 +99,7 @@ impl Default for WorldSettings {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TerrainSettings {
     /// Relative to the world's folder, unless absolute. Without one the ground is seeded hills.
     pub heightmap: Option<PathBuf>,
@@ -102,6 +108,54 @@ pub struct TerrainSettings {
     pub height_m: Option<f64>,
     pub byte_order: ByteOrder,
     pub width: Option<u32>,
+    /// It goes on for ever, in tiles.
+    pub endless: bool,
+    pub tile_m: f64,
+    pub tile_samples: u16,
+    /// How far around a player tiles are loaded, and far tiles and stand-ins drawn.
+    pub load_m: Option<f64>,
+    pub horizon_m: Option<f64>,
+}
+
+impl Default for TerrainSettings {
+    fn default() -> Self {
+        let (heightmap, encoding, height_m, byte_order, width, endless, load_m, horizon_m) =
+            Default::default();
+        TerrainSettings {
+            heightmap,
+            encoding,
+            height_m,
+            byte_order,
+            width,
+            endless,
+            tile_m: 256.0,
+            tile_samples: 129,
+            load_m,
+            horizon_m,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ContentSettings {
+    /// Relative to the world's folder, unless absolute.
+    pub cache: Option<PathBuf>,
+    /// It ends in a slash.
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RegionSettings {
+    /// Between the middles of the hexagons.
+    pub spacing_m: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BudgetSettings {
+    pub memory_mb: Option<f64>,
+    pub download_mb: Option<f64>,
+    pub triangles: Option<u32>,
+    pub entities: Option<u32>,
 }
 
 /// An entity is shown within `max(error_floor_m, error_ratio × its distance)` of where it is.

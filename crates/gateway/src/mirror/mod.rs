@@ -47,6 +47,7 @@ pub struct Mirror {
     pub world: Arc<WorldInfo>,
     pub atlas: Atlas,
     pub scene: Scene,
+    pub covers: crate::covers::Covers,
     reckoner: Reckoner,
     pub tick: Tick,
     pub cells: Pool<Cell>,
@@ -70,6 +71,7 @@ impl Mirror {
         Mirror {
             atlas: Atlas::new(Arc::default()),
             scene: Scene::new(terrain.clone(), &[]),
+            covers: Default::default(),
             reckoner: Reckoner::new(world.tick_rate, world.motor.gravity_m_per_s2, terrain),
             world,
             tick: Tick(0),
@@ -88,7 +90,8 @@ impl Mirror {
     }
 
     pub fn reload(&mut self, world: Arc<WorldInfo>, scenery: &[Piece]) -> Result<(), Malformed> {
-        self.scene = Scene::new(self.scene.terrain().clone(), scenery);
+        self.scene = self.scene.with_scenery(scenery);
+        self.covers.set_scenery(scenery);
         for page in self.pages.iter_mut() {
             for lane in lanes(page.occupied) {
                 let prefab = self.entities[page.entity[lane]].identity.prefab;
@@ -100,12 +103,16 @@ impl Mirror {
     }
 
     /// The highest point of an entity that needs a line of sight.
-    pub fn top_of(&self, entity: &Entity) -> Vec3 {
+    pub fn top_of(&self, entity: &Entity, ground: &Terrain) -> Vec3 {
         let (motion, age_ticks) = entity.nearest(self.tick);
         let collider =
             self.world.schema.prefab(entity.identity.prefab).ok().and_then(|it| it.collider);
         let height_m = collider.map_or(self.world.motor.height_m, |collider| collider.size.y);
-        self.reckoner.position(motion, age_ticks).raised(height_m)
+        if motion.path != throng_wire::motion::Path::Ground {
+            return self.reckoner.position(motion, age_ticks).raised(height_m);
+        }
+        let [x, z] = [0, 2].map(|axis| self.reckoner.along(motion, axis, age_ticks));
+        Vec3::new(x, ground.height_m(x, z) + height_m, z)
     }
 
     /// Returns the cell's index.

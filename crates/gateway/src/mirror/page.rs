@@ -197,7 +197,9 @@ impl Page {
     pub fn occupy(&mut self, lane: usize, entity: u32, identity: &Identity) {
         (self.entity[lane], self.team[lane]) = (entity, identity.team);
         self.occupied |= 1 << lane;
-        self.restricted |= u16::from(identity.visibility > Visibility::InSight) << lane;
+        self.restricted |=
+            u16::from(identity.visibility > Visibility::InSight || identity.phase.zone() != 0)
+                << lane;
         self.needs_sight |= u16::from(identity.visibility == Visibility::InSight) << lane;
     }
 

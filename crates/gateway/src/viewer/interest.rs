@@ -55,6 +55,11 @@ impl Interest {
         entity.identity.relation_to(self.avatar, self.team)
     }
 
+    /// At quiet pages too, on the next tick.
+    pub fn look_again(&mut self) {
+        self.glanced_from = None;
+    }
+
     pub fn stop_watching(self, mirror: &mut Mirror) {
         self.cells.into_iter().for_each(|cell| mirror.unwatch(cell, self.watcher));
     }

@@ -112,6 +112,9 @@ impl Viewer {
         if viewpoint.state != self.viewpoint.state {
             self.flight.own_state = OwnState::Due;
         }
+        if viewpoint.phase != self.viewpoint.phase {
+            self.interest.look_again();
+        }
         self.viewpoint = viewpoint;
     }
 

@@ -1,7 +1,7 @@
 //! The rules beyond distance for what a viewer sees: teams, hiding, line of sight, and entities
 //! that are seen from anywhere. Most pages hold none of these, and never come here.
 
-use throng_space::{Blinds, Body};
+use throng_space::{Blinds, Body, Scene};
 use throng_wire::{EntityId, bus::Viewpoint};
 
 use crate::mirror::{Mirror, Page, Sight, lanes};
@@ -38,16 +38,26 @@ impl Screen<'_> {
             let relation = entity.identity.relation_to(self.avatar, self.viewpoint.team);
             let in_sight = || {
                 let eye = *eye.get_or_insert_with(|| self.eye());
-                self.mirror.scene.in_sight(eye, self.mirror.top_of(entity), blinds)
+                self.scene().in_sight(
+                    eye,
+                    self.mirror.top_of(entity, self.scene().terrain()),
+                    blinds,
+                )
             };
-            unseen |= u16::from(!entity.identity.is_visible(relation, in_sight)) << lane;
+            let is_there = self.viewpoint.phase.shows(entity.identity.phase.zone());
+            unseen |=
+                u16::from(!(is_there && entity.identity.is_visible(relation, in_sight))) << lane;
         }
         sight.near_enough &= !unseen;
         sight.too_far |= unseen;
     }
 
+    fn scene(&self) -> &Scene {
+        self.mirror.covers.scene(self.viewpoint.instance).unwrap_or(&self.mirror.scene)
+    }
+
     fn eye(&self) -> throng_space::Vec3 {
-        let body = Body::from_state(&self.viewpoint.state, 0, self.mirror.scene.terrain());
+        let body = Body::from_state(&self.viewpoint.state, 0, self.scene().terrain());
         body.position.raised(self.mirror.world.motor.eye_m(false))
     }
 }

@@ -9,7 +9,8 @@ pub mod items;
 mod scenario;
 pub mod scripts;
 pub mod start;
-mod usage;
+pub mod streaming;
+pub(crate) mod usage;
 
 use std::{cell::Cell, error::Error, time::Duration};
 

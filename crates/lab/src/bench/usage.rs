@@ -17,9 +17,17 @@ pub fn cpu_time() -> Duration {
 
 /// Known on Linux only.
 pub fn peak_rss_mb(process: u32) -> Option<f64> {
+    status_mb(process, "VmHWM:")
+}
+
+/// This process's, now. Known on Linux only.
+pub fn rss_mb() -> Option<f64> {
+    status_mb(std::process::id(), "VmRSS:")
+}
+
+fn status_mb(process: u32, key: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?;
     Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
 }
 

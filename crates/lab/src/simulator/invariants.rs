@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use throng_client::internal::Session;
 use throng_client::{Event as ClientEvent, Status, Value};
 use throng_sim::game::Notice;
 use throng_space::{Body, Vec3};
@@ -287,12 +288,15 @@ pub fn mirror_faults(lab: &Lab, index: usize) -> Vec<String> {
         .avatar()
         .and_then(|avatar| truth.get(&avatar))
         .filter(|_| *session.status() == Status::Playing);
-    let Some((Identity { id: avatar, .. }, eye)) = own else {
+    let Some((Identity { id: avatar, phase, .. }, eye)) = own else {
         return vec![format!("player {index} is not in the world: {:?}", session.status())];
     };
     let mut faults = Vec::new();
     if session.predicted_body().map(Body::to_state) != Some(eye.to_state()) {
         faults.push("predicts its avatar wrongly".into());
+    }
+    if !session.is_ready() || !has_ground(lab, session, *avatar, eye) {
+        faults.push("lacks the ground that its avatar has".into());
     }
     let held: BTreeSet<_> = session.entities().map(|entity| entity.id()).collect();
     faults.extend(
@@ -304,11 +308,12 @@ pub fn mirror_faults(lab: &Lab, index: usize) -> Vec<String> {
         let distance_m = (body.position - eye.position).level_length();
         let relation = relation(&truth, *avatar, identity);
         let is_still = id != avatar && body.velocity == Vec3::ZERO && !is_global(lab, identity);
+        let is_there = phase.shows(identity.phase.zone());
         let fault = match (session.entity(*id), session.reckoned_pose(*id)) {
             (Some(_), _) if distance_m > farthest_m(lab, *avatar, identity) => {
                 "holds, out of range,"
             }
-            (Some(_), _) if !identity.is_visible(relation, || true) => {
+            (Some(_), _) if !is_there || !identity.is_visible(relation, || true) => {
                 "holds, though it is hidden,"
             }
             (Some(_), Some(pose))
@@ -320,7 +325,8 @@ pub fn mirror_faults(lab: &Lab, index: usize) -> Vec<String> {
                 &format!("has {wrong} for")
             }
             (None, _)
-                if distance_m <= range_m(lab, *avatar, identity)
+                if is_there
+                    && distance_m <= range_m(lab, *avatar, identity)
                     && must_see(lab, (relation, eye), (identity, body)) =>
             {
                 "lacks"
@@ -342,7 +348,7 @@ fn bound_faults(lab: &Lab, truth: &Truth, Player { session, .. }: &Player) -> Op
             let distance_m = (body.position - eye.position).length();
             let scale = f64::from(lab.world().schema.prefab(identity.prefab).ok()?.error_scale);
             let allowed_m = (lab.assembly.sim.bound.at(distance_m) * scale).max(EXACT_M);
-            (error_m > allowed_m).then(|| {
+            (error_m > allowed_m && has_ground(lab, session, identity.id, body)).then(|| {
                 format!(
                     "entity {} is shown {error_m:.3} m off from {distance_m:.1} m away",
                     identity.id
@@ -350,6 +356,19 @@ fn bound_faults(lab: &Lab, truth: &Truth, Player { session, .. }: &Player) -> Op
             })
         },
     )
+}
+
+/// Whether a client has the ground under an entity as that entity's sim has it. A tile or an edit may be on its way.
+fn has_ground(
+    lab: &Lab,
+    session: &Session,
+    id: EntityId,
+    Body { position: at, .. }: &Body,
+) -> bool {
+    let (own, true_one) =
+        (session.terrain(), lab.hosts[lab.owner(id).unwrap_or(0)].sim.scene().terrain());
+    true_one.tiles().is_none()
+        || own.is_some_and(|own| own.height_m(at.x, at.z) == true_one.height_m(at.x, at.z))
 }
 
 fn truth(lab: &Lab) -> Truth {

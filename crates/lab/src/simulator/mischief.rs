@@ -303,6 +303,7 @@ fn join(lab: &mut Lab) {
 fn random_link(lab: &mut Lab) -> Link {
     let mut one_of = |values: [f64; 4]| values[lab.rng.usize(..4)];
     Link {
+        megabits_per_s: None,
         round_trip: Duration::from_secs_f64(one_of([0.002, 0.06, 0.25, 0.6])),
         jitter: Duration::from_secs_f64(one_of([0.0, 0.005, 0.02, 0.12])),
         loss: one_of([0.0, 0.02, 0.1, 0.25]),

@@ -8,6 +8,7 @@ mod fields;
 mod handlers;
 mod items;
 mod keeping;
+pub mod land;
 mod queries;
 mod recipes;
 
@@ -73,6 +74,7 @@ fn install(sandbox: &Rc<Sandbox>, shared: &Rc<Shared>, rules: &Rules) -> mlua::R
     declarations::install(&world, &methods, rules)?;
     handlers::install(&world, &methods, sandbox)?;
     queries::install(&world)?;
+    land::install(&world)?;
     entities::install(&engine, &methods)?;
     components::install(&engine, &methods)?;
     items::install(&methods)?;
@@ -83,6 +85,7 @@ fn install(sandbox: &Rc<Sandbox>, shared: &Rc<Shared>, rules: &Rules) -> mlua::R
     world.table.raw_set("vec", &shared.convert.vec)?;
     world.table.raw_set("centre", shared.convert.vector(rules.centre())?)?;
     world.table.raw_set("side_m", rules.side_m())?;
+    world.table.raw_set("water_m", rules.water_m())?;
     let math: Table = lua.globals().raw_get("math")?;
     math.raw_set("random", world.table.raw_get::<LuaValue>("random")?)?;
     math.raw_set("randomseed", LuaValue::Nil)?;

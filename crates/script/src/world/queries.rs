@@ -6,7 +6,7 @@ use throng_wire::{EntityId, Value, Vec3};
 
 use super::{
     Library, Shared,
-    context::{Failure, in_turn, is_loading, while_loading, with_rules},
+    context::{Failure, in_turn, is_loading, while_loading},
 };
 use crate::{Options, handle::entity_handle, options::Argument};
 
@@ -62,7 +62,10 @@ pub fn install(world: &Library) -> mlua::Result<()> {
     world.add("random", |_, _, (low, high): (V, V)| random(&low, &high))?;
     world.add("ground", |_, shared, (x, z): (V, V)| {
         let (x, z) = (f64::read(&x, "x")?, f64::read(&z, "z")?);
-        Ok(shared.convert.vector(with_rules(|rules| Ok(rules.ground(x, z)))?)?)
+        Ok(shared.convert.vector(match is_loading() {
+            true => while_loading("world.ground", |rules| Ok(rules.ground(x, z)))?,
+            false => in_turn("world.ground", |turn| Ok(turn.ground(x, z)))?,
+        })?)
     })?;
     world.add("spawn_point", |_, shared, ()| {
         Ok(shared.convert.vector(match is_loading() {

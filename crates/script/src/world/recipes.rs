@@ -91,7 +91,8 @@ tables! {
     }
     Look, "a look": |it| {
         let mut look = Look::default();
-        (look.model, look.colour) = (it.choice("model")?, it.get("colour")?);
+        (look.model, look.colour) = (it.get("model")?, it.get("colour")?);
+        look.scale = it.get("scale")?;
         look.parts = it.get::<Option<_>>("parts")?.unwrap_or_default();
         (look.label, look.bar) = (it.get("label")?, it.get("bar")?);
         (look.animation, look.trail) = (it.get("animation")?, it.get("trail")?);
@@ -108,7 +109,7 @@ tables! {
     }
     Effect, "an effect": |it| {
         let mut effect = Effect::default();
-        (effect.kind, effect.sound) = (it.get::<Choice<_>>("kind")?.0, it.choice("sound")?);
+        (effect.kind, effect.sound) = (it.get::<Choice<_>>("kind")?.0, it.get("sound")?);
         (effect.at, effect.text, effect.colour) = (it.get("at")?, it.get("text")?, it.get("colour")?);
         (effect.size_m, effect.seconds) = (it.get("size_m")?, it.get("seconds")?);
         effect

@@ -1,8 +1,9 @@
-//! HTTP: the viewer, the terrain, a world's public code, directions for clients, WebSockets, accounts,
+//! HTTP: the viewer, the terrain, content, a world's public code, directions for clients, WebSockets, accounts,
 //! health and metrics.
 
 mod api;
 mod code;
+mod content;
 mod listener;
 mod status;
 mod viewer;
@@ -27,6 +28,7 @@ use bytes::Bytes;
 use throng_content::World;
 use throng_wire::{
     PROTOCOL_VERSION,
+    content::CONTENT_PATH,
     control::{Directions, MAX_CLIENT_CONTROL_BYTES},
     stream::PLAY_PATH,
 };
@@ -90,6 +92,7 @@ impl Site {
             .route("/api/{*route}", any(api::answer))
             .route("/client/{*path}", get(code::client_file))
             .route_layer(middleware::from_fn_with_state(site.clone(), check_origin))
+            .route(&format!("{CONTENT_PATH}{{hash}}"), get(content::answer))
             .route("/bots", get(code::behaviours))
             .route("/healthz", get(health))
             .route("/status", get(status::answer))

@@ -77,7 +77,7 @@ pub fn file(name: &str, bytes: Bytes, caching: &str, gateways: &[String]) -> Res
     // WebTransport may be on another port than the page, and a gateway may be newer than it.
     let own = gateways.iter().fold("'self'".to_owned(), |all, url| format!("{all} {url}"));
     let policy = format!(
-        "default-src {own}; connect-src 'self' http: https: ws: wss:; img-src {own} data: blob:"
+        "default-src {own}; connect-src 'self' http: https: ws: wss:; img-src {own} data: blob:; worker-src {own} blob:"
     );
     let headers = [
         (header::CONTENT_TYPE, kind),

@@ -110,6 +110,7 @@ impl Sim {
         self.physics.remove_moving(id);
         self.move_dynamic(id, &body);
         rigid.into_iter().for_each(|rigid| self.restore_rigid(id, rigid));
+        self.follow_ground(id);
         (0..self.tick.since(packed_on).min(MOST_MISSED_TICKS)).for_each(|_| self.catch_up(id));
     }
 }

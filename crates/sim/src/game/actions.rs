@@ -129,6 +129,7 @@ impl Game {
             return refuse(RefusalReason::Cost, format!("`{name}` cannot be paid for"));
         }
 
+        sim.look_as(Some(avatar));
         let shot = due.asked.aim.map(|aim| sim.judge(avatar, due.eye, &aim, action.range_m));
         let call = Call {
             shot,

@@ -39,6 +39,8 @@ impl Game {
                 (Effect::Count(counter, amount), _) => {
                     self.books.tallies.add(&self.rules.counters[usize::from(counter.0)], amount)
                 }
+                (Effect::Edit(edit), _) => self.edit(sim, edit),
+                (Effect::Switch(changes, party), _) => self.switch(sim, changes, party),
                 (effect, Some(me)) => self.apply(sim, me, effect),
                 _ => {}
             }
@@ -76,7 +78,14 @@ impl Game {
         let (draft, rules) = (&self.draft, &self.rules);
         let is_lasting = |effect: &Effect| match effect {
             Effect::Spawn(birth) => rules.recipes[birth.prefab.index()].is_saved,
-            other => matches!(other, Effect::Deal(_) | Effect::Count(..) | Effect::Score(..)),
+            other => matches!(
+                other,
+                Effect::Deal(_)
+                    | Effect::Count(..)
+                    | Effect::Score(..)
+                    | Effect::Edit(_)
+                    | Effect::Switch(..)
+            ),
         };
         let changes_others = draft.effects.iter().any(is_lasting);
         let Some(me) = draft.me.filter(|me| self.residents.get(*me).is_some()) else {
@@ -202,7 +211,12 @@ impl Game {
                     (&mut self.books, &self.rules.boards[usize::from(board.0)]);
                 books.tallies.set(&mut books.journal, board, me, score.map(|score| (score, name)));
             }
-            Effect::Spawn(_) | Effect::Send(..) | Effect::Deal(_) | Effect::Count(..) => {}
+            Effect::Spawn(_)
+            | Effect::Send(..)
+            | Effect::Deal(_)
+            | Effect::Count(..)
+            | Effect::Edit(_)
+            | Effect::Switch(..) => {}
         }
     }
 
@@ -227,6 +241,7 @@ impl Game {
         for (component, values) in components {
             sim.store(entity, component, Some(values));
         }
+        self.enter_zone(sim, id);
         self.start_repeating(id, prefab, |_| true);
         let recipe = &self.rules.recipes[prefab.index()];
         // An avatar is saved only as a player's.

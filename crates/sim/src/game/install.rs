@@ -46,7 +46,9 @@ impl Game {
         printed.append(&mut rules.printed);
         loaded?;
         let (schema, catalogue) = (rules.schema.clone(), rules.catalogue.clone());
-        let world = WorldInfo { schema, catalogue, viewer, ..sim.world().clone() };
+        let (land, assets) =
+            (rules.terrain.tiles().map(|it| it.info().clone()), rules.geography.assets.clone());
+        let world = WorldInfo { schema, catalogue, viewer, land, assets, ..sim.world().clone() };
         check_size(&world)?;
         let histories = self.histories.after(&rules)?;
         let is_saved_anew =
@@ -72,6 +74,7 @@ impl Game {
         self.watchdog = Watchdog::default();
         let traits = self.rules.recipes.iter().map(|recipe| recipe.traits).collect();
         sim.declare(world, self.rules.scenery.clone(), traits);
+        self.review_geography(sim, &old);
         self.post.reshape(&old.messages, &self.rules.messages);
         self.reshape_outboxes(&old.messages);
         self.cluster.former_messages.clone_from(&old.messages);
@@ -105,7 +108,7 @@ impl Game {
         new.sort_unstable_by_key(|birth| birth.id);
         // Where several sims have the same map, whichever claims an entity makes it.
         new.retain(|birth| !self.rules.placed_keys.contains_key(&birth.id));
-        new.into_iter().for_each(|birth| self.bear(sim, birth));
+        new.into_iter().for_each(|birth| self.bear(sim, self.on_real_ground(sim, birth)));
         if sim.border.is_shared {
             self.place_anew(sim);
         }
@@ -188,10 +191,10 @@ impl Game {
 fn check_size(world: &WorldInfo) -> Result<(), Fault> {
     const MOST: usize = throng_wire::control::MAX_SERVER_CONTROL_BYTES * 3 / 8;
     match throng_wire::control::ServerControl::World(world.clone().into()).encode().len() {
-        bytes if bytes > MOST => {
-            Err(Fault::new(format!("the declarations take {bytes} bytes; the limit is {MOST}"))
-                .with_help("shapes that reloads have replaced count too, until a restart"))
-        }
+        bytes if bytes > MOST => Err(Fault::new(format!(
+            "the declarations and the list of assets take {bytes} bytes; the limit is {MOST}"
+        ))
+        .with_help("shapes that reloads have replaced count too, until a restart")),
         _ => Ok(()),
     }
 }

@@ -261,8 +261,16 @@ impl Game {
         let commits =
             mail.iter().map(|it| self.books.journal.commit_with(Table::Mail, it.id.into()));
         let (mail_commit, ties) = (commits.max().unwrap_or(0), Ties { party, ..Ties::default() });
-        let card =
-            Card { account, login, mail, mail_commit, ties, referrals: Vec::new(), home: None };
+        let card = Card {
+            account,
+            login,
+            mail,
+            mail_commit,
+            ties,
+            referrals: Vec::new(),
+            home: None,
+            told: Default::default(),
+        };
         self.books.cards.insert(id, card);
         self.hold(sim, id);
         self.enrol_newcomer(sim, id, profile, guild);

@@ -20,6 +20,7 @@ mod rules;
 mod runner;
 mod saving;
 mod services;
+mod streaming;
 mod timers;
 mod turn;
 mod views;
@@ -35,6 +36,7 @@ use self::{
     runner::{Call, Watchdog},
     saving::{Books, Histories, Letters, Loader, Residents},
     services::Errands,
+    streaming::Streaming,
     timers::Timers,
     turn::Draft,
     views::Views,
@@ -50,7 +52,8 @@ pub use self::{
     orders::{Order, Sessions, Verdict},
     rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
     saving::{Health, Migration, Standing},
-    turn::{EntityRef, Hit, MAX_BODY_BYTES, MAX_WORK, Turn},
+    streaming::{Geography, Item, Placing, Surveyed, ZonePlan},
+    turn::{Brush, EntityRef, Hit, LandObject, MAX_BODY_BYTES, MAX_WORK, Turn},
 };
 use crate::{Config, Event, Sim};
 pub use crate::{
@@ -102,6 +105,7 @@ pub struct Game {
     views: Views,
     petitions: Petitions,
     cluster: Cluster,
+    streaming: Streaming,
     draft: Draft,
     watchdog: Watchdog,
     /// On this tick.
@@ -135,6 +139,7 @@ impl Game {
             views: Views::default(),
             petitions: Petitions::default(),
             cluster: Cluster::default(),
+            streaming: Streaming::default(),
             draft: Draft::new(&sim),
             watchdog: Watchdog::default(),
             work: 0,
@@ -159,6 +164,7 @@ impl Game {
         self.work = 0;
         self.draft.begin_tick(self.ticks);
         let share = WORK_PER_S / sim.ticks_per_s() / 3;
+        self.take_in_land(sim);
         self.take_in(sim);
         if sim.border.is_shared {
             self.begin_among_sims(sim);
@@ -177,6 +183,7 @@ impl Game {
             self.run_errands(sim, self.work + share / 2);
             self.follow_agenda(sim);
         }
+        self.stream(sim);
         if sim.border.is_shared {
             self.end_among_sims(sim);
         }
@@ -203,6 +210,7 @@ impl Game {
         entity: Option<EntityId>,
         handler: &dyn Fn(&mut Turn) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        sim.look_as(entity);
         self.draft.begin(sim, entity, Call::default());
         handler(&mut self.turn(sim))?;
         self.commit(sim, 0);

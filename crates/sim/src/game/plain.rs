@@ -3,7 +3,7 @@
 
 use throng_wire::{
     Vec3,
-    look::{Look, Model},
+    look::Look,
     schema::{Audience, BodyKind, MAX_NAME_BYTES},
 };
 
@@ -19,7 +19,7 @@ pub fn declare(rules: &mut Rules) -> Result<(), Fault> {
     let milestone = rules.component("Milestone", [("at", Field::position())], Audience::Nobody)?;
 
     let mut look = Look::default();
-    (look.model, look.label) = (Some(Model::Figure), Some("Name.text".into()));
+    (look.model, look.label) = (Some(Look::FIGURE.into()), Some("Name.text".into()));
     let options = PrefabOptions::new().body(BodyKind::Avatar).bumps(false).look(look);
     let avatar = rules.prefab("Avatar", options.with(health, []).with(journey, []))?;
 

@@ -105,6 +105,7 @@ impl Game {
             return Err(Fault::limit("this handler is resting after it kept hitting a limit"));
         }
         let depth = call.depth;
+        sim.look_as(entity);
         self.draft.begin(sim, entity, call);
         let mut turn = self.turn(sim);
         // A handler has changed nothing but its draft, so even a panic leaves the world whole.

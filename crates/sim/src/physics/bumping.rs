@@ -28,9 +28,10 @@ impl Sim {
             let Some(own) = self.bumper(entry) else { continue };
             let mut push = Vec3::ZERO;
             for (_, neighbour) in self.index.near(entry).take(MAX_NEIGHBOURS) {
-                let Some(other) =
-                    self.bumper(neighbour).filter(|_| neighbour.entity != entry.entity)
-                else {
+                let Some(other) = self.bumper(neighbour).filter(|_| {
+                    neighbour.entity != entry.entity
+                        && neighbour.identity.phase.meets(entry.identity.phase)
+                }) else {
                     continue;
                 };
                 let first = if entry.identity.id < neighbour.identity.id { 1.0 } else { -1.0 };
@@ -50,6 +51,7 @@ impl Sim {
             let (Ok(entity), Some(body)) = (self.entities.find(id), self.body(id)) else {
                 continue;
             };
+            self.look_as(Some(id));
             let most_m = MAX_PUSH * self.motor.hull(&body).radius_m;
             self.entities
                 .place(entity, self.motor.nudge(&body, push.unit() * push.length().min(most_m)));

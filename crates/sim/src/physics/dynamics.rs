@@ -18,6 +18,7 @@ use throng_wire::{
 
 use super::{
     Bond,
+    patches::Patches,
     shapes::{ground_of, pose_of, shape_of, vec3, vector},
 };
 use crate::{
@@ -74,6 +75,7 @@ pub struct Physics {
     statics: BTreeMap<EntityId, ColliderHandle>,
     pub(super) dynamics: BTreeMap<EntityId, RigidBodyHandle>,
     stand_ins: BTreeMap<EntityId, RigidBodyHandle>,
+    pub(super) patches: Patches,
     /// Something has happened that the next step must see.
     is_stirred: bool,
     /// Bodies that have come from another sim, each with what it was touching there.
@@ -210,8 +212,10 @@ impl Sim {
         let mut world = Box::new(PhysicsWorld::new());
         world.gravity = Vector::new(0.0, -self.config.world.motor.gravity_m_per_s2, 0.0);
         world.integration_parameters.dt = self.tick_s();
-        self.physics.ground =
-            world.insert(RigidBodyBuilder::fixed(), ground_of(&self.config.terrain)).0;
+        self.physics.ground = match self.config.terrain.tiles() {
+            Some(_) => world.insert_body(RigidBodyBuilder::fixed()),
+            None => world.insert(RigidBodyBuilder::fixed(), ground_of(&self.config.terrain)).0,
+        };
         self.physics.world = Some(world);
         self.physics.set_scenery(&self.scenery);
         for solid in self.motor.scene.solids() {
@@ -284,6 +288,7 @@ impl Sim {
             return;
         }
         self.follow_the_awake();
+        self.lay_patches();
         let Physics { world: Some(world), is_stirred, hushed, .. } = &mut self.physics else {
             return;
         };

@@ -35,8 +35,9 @@ impl Sim {
         let headroom_m = ceiling.map(|it| it.distance_m).filter(|metres| *metres > 0.0);
         let (at, radius_m) =
             (at.raised(headroom_m.map_or(LIFT_M, |it| it / 2.0)), explosion.radius_m);
-        let mut reached = Vec::new();
-        for (_, entry) in self.index.within(Block::around(at.x, at.z, [radius_m; 2])) {
+        let (phase, mut reached) = (self.phase_of(source), Vec::new());
+        let near = self.index.within(Block::around(at.x, at.z, [radius_m; 2]));
+        for (_, entry) in near.filter(|(_, it)| phase.meets(it.identity.phase)) {
             let id = entry.identity.id;
             let Some(solid) = entry.solid.filter(|_| entry.is_obstacle() && id != source) else {
                 continue;

@@ -6,6 +6,7 @@ mod bumping;
 mod dynamics;
 mod explosions;
 mod movers;
+mod patches;
 mod shapes;
 mod travel;
 mod triggers;
@@ -21,6 +22,7 @@ impl Sim {
     pub(crate) fn step_physics(&mut self) {
         self.bump_avatars();
         self.move_movers();
+        self.look_as(None);
         self.step_dynamics();
         self.sense_triggers();
     }

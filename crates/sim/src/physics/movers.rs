@@ -42,6 +42,7 @@ impl Sim {
             return;
         }
         let Some(&Placed { body, falls, .. }) = self.entities.ecs.get(entity) else { return };
+        self.look_as(Some(identity.id));
         let next = match kind {
             _ if body.gait.support == Support::Parent => return,
             BodyKind::Avatar => self.motor.step(&body, body.idle_input()),
@@ -99,6 +100,7 @@ impl Sim {
     pub(crate) fn strike(&self, ray: &Ray, wanted: impl Fn(&Entry) -> bool) -> Option<Contact> {
         let fixed = self.scene().strike(ray, |_: EntityId| true);
         let length_m = fixed.map_or(ray.length_m, |contact| contact.distance_m);
-        self.index.strike(&Ray { length_m, ..*ray }, wanted).or(fixed)
+        let is_there = |entry: &Entry| self.scene().phase.shows(entry.identity.phase.zone());
+        self.index.strike(&Ray { length_m, ..*ray }, |it| is_there(it) && wanted(it)).or(fixed)
     }
 }

@@ -8,7 +8,7 @@ use rapier3d_f64::{
     prelude::{ColliderBuilder, Pose, Rotation, SharedShape, Vector},
 };
 use throng_space::{Solid, Terrain, Vec3};
-use throng_wire::look::Form;
+use throng_wire::{content::Bounds, look::Form};
 
 pub fn vector(v: Vec3) -> Vector {
     Vector::new(v.x, v.y, v.z)
@@ -38,14 +38,22 @@ pub fn shape_of(solid: &Solid) -> ColliderBuilder {
     }
 }
 
+/// Of a bounded world.
 pub fn ground_of(terrain: &Terrain) -> ColliderBuilder {
     let (grid, [min_x, min_z], [max_x, max_z]) = (terrain.grid(), terrain.min_m(), terrain.max_m());
     let (rows, columns) = (grid.rows as usize, grid.columns as usize);
-    let height = |index: usize| {
-        let sample = terrain.samples()[index % rows * columns + index / rows];
-        grid.base_m + f64::from(sample) * grid.step_m
-    };
-    let heights = Array2::new(rows, columns, (0..rows * columns).map(height).collect());
+    height_field(Bounds([min_x, min_z, max_x, max_z]), [columns, rows], |column, row| {
+        grid.base_m + f64::from(terrain.samples()[row * columns + column]) * grid.step_m
+    })
+}
+
+pub fn height_field(
+    Bounds([min_x, min_z, max_x, max_z]): Bounds,
+    [columns, rows]: [usize; 2],
+    height_m: impl Fn(usize, usize) -> f64,
+) -> ColliderBuilder {
+    let heights = (0..rows * columns).map(|index| height_m(index / rows, index % rows));
+    let heights = Array2::new(rows, columns, heights.collect());
     let scale = Vector::new(max_x - min_x, 1.0, max_z - min_z);
     let mut field = HeightField::with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES);
     // Each square is cut along the same diagonal as the terrain's.

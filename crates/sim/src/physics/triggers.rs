@@ -90,6 +90,7 @@ impl Sim {
 #[inline]
 fn senses(trigger: &Entry, other: &Entry) -> bool {
     trigger.kind == BodyKind::Trigger
+        && trigger.identity.phase.meets(other.identity.phase)
         && other.is_obstacle()
         && other.kind != BodyKind::Static
         && trigger.solid.as_ref().zip(other.solid.as_ref()).is_some_and(|(a, b)| a.overlaps(b))

@@ -15,7 +15,7 @@ use throng_wire::{
 };
 
 pub use self::travel::Hull;
-use crate::{Body, Scene, Terrain};
+use crate::{Body, Scene, Terrain, body::ground_m};
 
 #[derive(Clone, Debug)]
 pub struct Motor {
@@ -34,9 +34,30 @@ impl Motor {
         self.scene.terrain()
     }
 
-    /// The body one tick later.
+    /// The body one tick later. It neither leaves nor enters a place that has yet to load.
     #[inline]
     pub fn step(&self, body: &Body, input: Input) -> Body {
+        if !self.scene.is_streamed() || body.gait.support == Support::Parent {
+            return self.advance(body, input);
+        }
+        let mut body = *body;
+        if body.grounded {
+            // The ground may have come, or been reshaped, since the last step.
+            body.position.y = ground_m(self.terrain(), body.position.x, body.position.z);
+        }
+        let next = self.scene.is_ready(body.position).then(|| self.advance(&body, input));
+        next.filter(|next| self.scene.is_ready(next.position))
+            .unwrap_or_else(|| Motor::hold(&body, input))
+    }
+
+    /// The body after a tick on which it may only turn.
+    pub fn hold(body: &Body, input: Input) -> Body {
+        let yaw = if body.gait.vehicle.is_some() { body.gait.heading } else { input.yaw };
+        Body { velocity: Vec3::ZERO, yaw, ..*body }
+    }
+
+    #[inline]
+    fn advance(&self, body: &Body, input: Input) -> Body {
         let vehicle = body.gait.vehicle.and_then(|it| self.world.schema.prefab(it).ok()?.vehicle);
         match vehicle {
             _ if body.gait.support == Support::Parent => Body { yaw: input.yaw, ..*body },

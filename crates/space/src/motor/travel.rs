@@ -112,15 +112,23 @@ impl Motor {
         let (min, max) = (self.terrain().min_m(), self.terrain().max_m());
         for _pass in 0..SLIDE_PASSES {
             let mut was_pushed = false;
-            for solid in self.scene.near(to.x, to.z) {
-                let Some((depth_m, [x, z])) = self.intrusion(solid, to, hull) else { continue };
+            let mut push = |to: &mut Vec3, intrusion: Option<(f64, [f64; 2])>| {
+                let Some((depth_m, [x, z])) = intrusion else { return };
                 to.x = on_grid((to.x + x * (depth_m + SLACK_M)).clamp(min[0], max[0]));
                 to.z = on_grid((to.z + z * (depth_m + SLACK_M)).clamp(min[1], max[1]));
                 let inward = (velocity.x * x + velocity.z * z).min(0.0);
                 velocity.x = on_speed_grid(velocity.x - x * inward);
                 velocity.z = on_speed_grid(velocity.z - z * inward);
                 was_pushed = true;
-            }
+            };
+            self.scene.near(to.x, to.z, |solid| {
+                let intrusion = self.intrusion(solid, to, hull);
+                push(&mut to, intrusion)
+            });
+            self.scene.meshes_near(to, hull.radius_m, |mesh| {
+                let intrusion = mesh.intrusion(to, hull, SLACK_M);
+                push(&mut to, intrusion)
+            });
             if !was_pushed {
                 // Only what was put inside a wall may be thrown clear of it.
                 let is_a_stride = (to - from).level_length() < hull.radius_m;
@@ -131,7 +139,12 @@ impl Motor {
     }
 
     pub(super) fn is_in_a_wall(&self, at: Vec3, hull: Hull) -> bool {
-        self.scene.near(at.x, at.z).any(|solid| self.intrusion(solid, at, hull).is_some())
+        let mut is_in = false;
+        self.scene.near(at.x, at.z, |solid| is_in |= self.intrusion(solid, at, hull).is_some());
+        self.scene.meshes_near(at, hull.radius_m, |it| {
+            is_in |= it.intrusion(at, hull, SLACK_M).is_some()
+        });
+        is_in
     }
 
     /// How deep a hull is in a solid that it cannot step onto, and the way out.
@@ -156,10 +169,10 @@ impl Motor {
     #[inline]
     fn room_over(&self, ground_m: f64, at: Vec3, hull: Hull) -> Room {
         let mut room = Room { floor_m: ground_m, solid_slope: None, ceiling_m: f64::INFINITY };
-        for solid in self.scene.near(at.x, at.z).filter(|it| it.substance == Substance::Solid) {
+        self.scene.near(at.x, at.z, |solid| {
             let print = solid.footprint(at.x, at.z);
-            if print.gap_m >= hull.radius_m {
-                continue;
+            if solid.substance != Substance::Solid || print.gap_m >= hull.radius_m {
+                return;
             }
             if print.top_m > at.y + hull.step_m {
                 if solid.at.y > at.y {
@@ -168,7 +181,15 @@ impl Motor {
             } else if on_grid(print.top_m) > room.floor_m {
                 (room.floor_m, room.solid_slope) = (on_grid(print.top_m), Some(solid.slope()));
             }
-        }
+        });
+        self.scene.meshes_near(at, hull.radius_m, |mesh| {
+            let (floor, ceiling_m) = mesh.room(at, hull);
+            room.ceiling_m = room.ceiling_m.min(ceiling_m);
+            if let Some((top_m, slope)) = floor.filter(|(top_m, _)| on_grid(*top_m) > room.floor_m)
+            {
+                (room.floor_m, room.solid_slope) = (on_grid(top_m), Some(slope));
+            }
+        });
         room
     }
 

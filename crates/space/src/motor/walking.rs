@@ -19,6 +19,7 @@ const SWIMMING_DEPTH: f64 = 0.65;
 const FLOATING_M: f64 = 0.05;
 const BUOYANCY_M_PER_S: f64 = 0.5;
 
+#[derive(Clone, Copy)]
 enum Medium {
     Air,
     Ladder,
@@ -51,29 +52,32 @@ impl Motor {
     #[inline]
     fn medium(&self, body: &Body, input: Input) -> Medium {
         let (motor, Vec3 { x, y, z }) = (&self.world.motor, body.position);
-        let mut medium = Medium::Air;
-        for solid in self.scene.near(x, z).filter(|it| it.substance != Substance::Solid) {
+        let in_water = |surface_m: f64| {
+            let deep_m = surface_m - motor.height_m * SWIMMING_DEPTH;
+            (y < deep_m).then(|| Medium::Water(on_grid(deep_m - FLOATING_M)))
+        };
+        let sea_m = self.terrain().tiles().and_then(|tiles| tiles.info().water_m);
+        let (mut water, mut is_on_ladder) = (sea_m.and_then(in_water), false);
+        self.scene.near(x, z, |solid| {
+            if solid.substance == Substance::Solid {
+                return;
+            }
             let print = solid.footprint(x, z);
             if y >= print.top_m || y + motor.height_m <= solid.at.y {
-                continue;
+                return;
             }
-            let deep_m = print.top_m - motor.height_m * SWIMMING_DEPTH;
             if solid.substance == Substance::Water {
-                if print.gap_m < 0.0 && y < deep_m {
-                    medium = Medium::Water(on_grid(deep_m - FLOATING_M));
-                }
+                water = in_water(print.top_m).filter(|_| print.gap_m < 0.0).or(water);
             } else if print.gap_m < motor.radius_m + LADDER_REACH_M && !input.holds(Input::JUMP) {
                 let (sin, cos) = yaw::sin_cos(input.yaw);
                 let faces_it = sin * print.outward[0] + cos * print.outward[1] < -0.3;
                 let is_dropping_by = !body.has_footing() && body.velocity.y <= 0.0;
                 let grabs =
                     (input.forward > 0 && (faces_it || print.gap_m < 0.0)) || is_dropping_by;
-                if grabs || body.gait.support == Support::Ladder {
-                    return Medium::Ladder;
-                }
+                is_on_ladder |= grabs || body.gait.support == Support::Ladder;
             }
-        }
-        medium
+        });
+        if is_on_ladder { Medium::Ladder } else { water.unwrap_or(Medium::Air) }
     }
 
     #[inline]

@@ -23,7 +23,18 @@ pub fn world() -> WorldInfo {
     schema.add_prefab(car).unwrap();
     let motor = MotorSettings { dash_m_per_s: 30.0, ..MotorSettings::default() };
     let (name, terrain, viewer, catalogue) = Default::default();
-    WorldInfo { name, tick_rate: 20, terrain, motor, viewer, schema, catalogue }
+    WorldInfo {
+        land: None,
+        assets: Default::default(),
+        content_url: None,
+        name,
+        tick_rate: 20,
+        terrain,
+        motor,
+        viewer,
+        schema,
+        catalogue,
+    }
 }
 
 pub fn motor_in(world: WorldInfo, terrain: Terrain, scenery: &[Piece]) -> Motor {

@@ -3,8 +3,8 @@
 //!     cargo run --release --example tag -- run crates/throng/examples/tag
 
 use throng::{
-    ActionOptions, Audience, BodyKind, EntityId, Fault, Field, Filter, Look, Model, Paint,
-    PrefabOptions, Rules,
+    ActionOptions, Audience, BodyKind, EntityId, Fault, Field, Filter, Look, Paint, PrefabOptions,
+    Rules,
 };
 
 fn main() -> std::process::ExitCode {
@@ -16,7 +16,7 @@ fn declare(rules: &mut Rules) -> Result<(), Fault> {
     let mut look = Look::default();
     let colours =
         [("true", "#ff5a3c"), ("false", "#4aa3ff")].map(|(it, colour)| (it.into(), colour.into()));
-    (look.model, look.label) = (Some(Model::Figure), Some("Name.text".into()));
+    (look.model, look.label) = (Some(Look::FIGURE.into()), Some("Name.text".into()));
     look.colour = Some(Paint::Chosen { by: "Role.it".into(), colours: colours.into() });
     let runner = rules
         .prefab("Runner", PrefabOptions::new().body(BodyKind::Avatar).with(role, []).look(look))?;

@@ -26,7 +26,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, native: Option<Native>) -> Outcome {
         let mut problems = Vec::new();
-        let world = World::load_all(&self.world.world, &self.world.overrides)
+        let world = World::load_all(&self.world.world, &self.world.overrides, None)
             .map_err(|found| problems = found)
             .ok();
         let folder = world.as_ref().map_or(&self.world.world, |world| &world.folder);

@@ -4,15 +4,18 @@ pub mod accounts;
 pub mod backup;
 pub mod bench;
 pub mod bots;
+pub mod budget;
 pub mod check;
 pub mod inspect;
 pub mod items;
 mod local_cluster;
 pub mod new;
+pub mod pack;
 pub mod run;
 pub mod simulate;
 pub mod status;
 pub mod test;
+pub mod tile;
 pub mod types;
 
 use std::{
@@ -26,7 +29,7 @@ use throng_store::{Address, Store};
 
 #[derive(clap::Args)]
 pub struct WorldArguments {
-    /// The world's folder
+    /// The world's folder, or a pack
     #[arg(default_value = ".")]
     world: PathBuf,
     /// Override a key of world.toml, such as world.side_m=793
@@ -37,6 +40,13 @@ pub struct WorldArguments {
 impl WorldArguments {
     fn load(&self) -> Result<World, Problem> {
         World::load(&self.world, &self.overrides)
+    }
+
+    /// The same, and keeps what it builds in the folder for data.
+    fn build(&self, data: Option<&Path>) -> Result<World, Problem> {
+        let cache = data.map_or_else(|| own_data(&self.world), Path::to_owned).join("cache");
+        World::load_all(&self.world, &self.overrides, Some(cache))
+            .map_err(|mut problems| problems.swap_remove(0))
     }
 }
 
@@ -52,8 +62,6 @@ pub struct StoreArguments {
 
 impl StoreArguments {
     fn address(&self, world: &Path) -> Result<Address, String> {
-        // As for loading, a world may be named by its `world.toml`.
-        let folder = if world.is_file() { world.with_file_name("") } else { world.into() };
         match &self.data {
             Some(data) if data.exists() && !data.is_dir() => {
                 Err(format!("--data needs a folder, and {} is a file", data.display()))
@@ -61,10 +69,7 @@ impl StoreArguments {
             None if self.store.is_none() && !world.exists() => {
                 Err(format!("there is no world at {}", world.display()))
             }
-            data => store_address(
-                self.store.as_deref(),
-                data.as_ref().unwrap_or(&folder.join(".throng")),
-            ),
+            data => store_address(self.store.as_deref(), data.as_ref().unwrap_or(&own_data(world))),
         }
     }
 
@@ -82,6 +87,18 @@ impl StoreArguments {
         let none = format!("nothing is saved at {}\n{help}", self.address(world)?);
         Ok(self.open_if_any(world)?.ok_or(none)?)
     }
+}
+
+/// A world may also be named by its `world.toml`, or be a pack.
+fn own_data(world: &Path) -> PathBuf {
+    if world.is_file() { world.with_file_name(".throng") } else { world.join(".throng") }
+}
+
+fn pair<T: std::str::FromStr>(text: &str) -> Result<(T, T), &'static str> {
+    let pair = text
+        .split_once(',')
+        .and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    pair.ok_or("it must be two whole numbers, such as 128,85")
 }
 
 /// The URL is parsed here, as clap would repeat a wrong one with its password.

@@ -106,8 +106,8 @@ impl Run {
     pub fn run(self, native: Option<Native>) -> Outcome {
         let stop = stop_on_signal()?;
         start_logging(self.log);
-        let world = self.world.load()?;
-        world.notes.iter().for_each(|note| tracing::info!("{note}"));
+        let world = self.world.build(self.store.data.as_deref())?;
+        world.notes.iter().for_each(|note| tracing::info!("{}", throng_content::Printable(note)));
         let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(255) as u8);
         if let Some(nodes) = self.nodes {
             let data = self.store.data.clone().unwrap_or_else(|| world.folder.join(".throng"));

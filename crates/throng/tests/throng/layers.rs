@@ -3,13 +3,14 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "throng-wire",
     "throng-space",
     "throng-client",
     "throng-gateway",
     "throng-sim",
     "throng-script",
+    "throng-formats",
     "throng-content",
     "throng-store",
     "throng-cluster",

@@ -5,6 +5,7 @@ mod accounts;
 mod certificates;
 mod cluster;
 mod commands;
+mod content;
 mod games;
 mod kills;
 mod layers;

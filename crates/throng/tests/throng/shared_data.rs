@@ -35,3 +35,25 @@ fn players_walk_on_a_real_mountain() {
     let height_m = clients[0].ground_height(126.0 * sample_m, 84.0 * sample_m).unwrap();
     assert!((height_m - 6.0 * 28_995.0 / 65_535.0).abs() < 1e-6, "{height_m}");
 }
+
+#[test]
+fn every_model_and_every_map_has_the_counts_that_its_sources_give() {
+    let model_keys =
+        [(2, "nodes"), (3, "meshes"), (4, "skins"), (5, "animations"), (6, "triangles")];
+    let map_keys = [(3, "tile_layers"), (4, "cells"), (6, "objects")];
+    for (folder, keys, files) in [("gltf", &model_keys[..], 7), ("tiled", &map_keys[..], 5)] {
+        let sources = std::fs::read_to_string(data(&format!("{folder}/SOURCES.md"))).unwrap();
+        let rows = sources
+            .lines()
+            .skip_while(|line| !line.starts_with("| File | Shows"))
+            .skip(2)
+            .take_while(|line| line.starts_with('|'));
+        assert_eq!(rows.clone().count(), files);
+        for row in rows.map(|row| row.split('|').skip(1).map(str::trim).collect::<Vec<_>>()) {
+            let report = run(&["inspect", &data(&format!("{folder}/{}", row[0])), "--json"]).json();
+            keys.iter().for_each(|(column, key)| {
+                assert_eq!(report[key].to_string(), row[*column], "{key} of {}", row[0])
+            });
+        }
+    }
+}

@@ -26,6 +26,9 @@ pub const SHOWN: &str = "shown";
 /// The group in [`Table::Meta`] that has a record for each leaderboard there has been.
 pub const BOARDS: i64 = 1;
 
+/// The group in [`Table::Blobs`] that a start may clear.
+pub const REMADE: i64 = 1;
+
 /// Each sim of a cluster has a [`WRITER`] of its own, by its slot.
 pub fn writer_key(slot: u16) -> Key {
     if slot == 0 { WRITER.into() } else { format!("{WRITER}/{slot}").into() }
@@ -88,6 +91,14 @@ tables! {
     Guilds "guilds", named: true, listed: false;
     /// [`Mail`], grouped by whom it is for.
     Mail "mail", named: false, listed: true;
+    /// Each tile that has been visited, as it was first made.
+    Tiles "tiles", named: false, listed: false;
+    /// Each pixel of a tile that has been changed, grouped by tile.
+    Edits "edits", named: true, listed: true;
+    /// The zones that scripts have loaded, with a rank of one, or unloaded.
+    Zones "zones", named: true, listed: true;
+    /// Content by its hash, in base 64. That in the group [`REMADE`] can be made again.
+    Blobs "blobs", named: true, listed: true;
     /// Which sim has an entity in memory, as the group, and which gave it that, as the rank.
     Holders "holders", named: false, listed: true;
     /// A cluster's chart, its nodes' heartbeats and its scripts.
@@ -247,4 +258,9 @@ pub struct Opening {
 /// Where one entity's score on a leaderboard is.
 pub fn score_key(board: &str, entity: EntityId) -> Key {
     format!("{board}/{entity}").into()
+}
+
+/// A tile's place as one number.
+pub fn tile_number([x, z]: [i32; 2]) -> i64 {
+    i64::from(x) << 32 | i64::from(z as u32)
 }

@@ -43,8 +43,8 @@ pub fn run(players: usize, players_per_gateway: u16) -> Result<Report, Box<dyn E
     let cells = i32::from(World::on(Terrain::flat([0.0; 2], 1.0)?).settings.cluster.sector_cells);
     let mut world = World::on(Terrain::flat([0.0; 2], (cells * CellKey::SIDE_M).into())?);
     (world.settings.world.tick_rate, world.settings.players.max) = (TICK_RATE, u32::MAX);
-    let (mut assembly, mut disk, mut rng) =
-        (Assembly::new(&world, None), Disk::new(), Rng::with_seed(1));
+    let (mut assembly, mut rng) = (Assembly::new(&world, None), Rng::with_seed(1));
+    let mut disk = Disk::new(assembly.surveyor());
     assembly.sim.chart = Chart { epoch: 1, sector_cells: cells, ..Chart::default() }.into();
     let (mut host, mut dice) = (Host::start(assembly, &disk.claim(), None)?, Dice(1));
     let mut walkers: Vec<_> =

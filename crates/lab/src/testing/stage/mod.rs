@@ -143,7 +143,12 @@ fn show(lab: &mut Lab) {
     let delays = lab.players.iter().map(|player| player.link.round_trip + 4 * player.link.jitter);
     let ticks =
         Duration::from_secs(SHOWING_TICKS.into()) / u32::from(lab.assembly.sim.world.tick_rate);
-    lab.run(delays.max().unwrap_or_default() + ticks);
+    let showing = delays.max().unwrap_or_default() + ticks;
+    lab.run(showing);
+    let until = lab.now() + PATIENCE;
+    while lab.now() < until && lab.hosts.iter().any(|host| host.game.is_streaming()) {
+        lab.run(showing);
+    }
 }
 
 fn read_link(given: &V) -> Result<Link, Fault> {
@@ -235,7 +240,8 @@ impl UserData for Stage {
                 .map_err(raise)
         });
         methods.add_method("ground", |_, stage, (x, z): (f64, f64)| {
-            stage.convert.vector(stage.lab.borrow().rules().ground(x, z))
+            let height_m = stage.lab.borrow().hosts[0].sim.scene().terrain().height_m(x, z);
+            stage.convert.vector(Vec3::new(x, height_m, z))
         });
     }
 }

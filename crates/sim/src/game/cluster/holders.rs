@@ -13,7 +13,7 @@ use throng_wire::{
 
 use crate::{
     Sim,
-    game::{Game, saving::Waiting},
+    game::{Game, saving::Waiting, streaming::ZONE_IDS},
 };
 
 /// Holds what was placed and has despawned, so that no sim makes it again.
@@ -52,6 +52,7 @@ impl Game {
         self.residents.get(id).is_some()
             || self.books.cards.contains_key(&id)
             || self.rules.placed_keys.contains_key(&id)
+            || ZONE_IDS.contains(&id.0)
     }
 
     /// Gives those of some entities that this sim may now make. Only what it reads of them after

@@ -27,7 +27,7 @@ use self::{
     courier::Dispatch, departures::Departures, holders::Claims, parcels::Parcel,
     recovery::Recovery, relay::Relay, search::Search,
 };
-use super::{Game, Layout, company::Petition};
+use super::{Game, Layout, company::Petition, streaming::News};
 use crate::{
     Arrival, Sim,
     border::{Heading, Subject, Whereabouts},
@@ -61,6 +61,7 @@ pub(super) enum Word {
     Petition(Petition),
     /// A player whose avatar no sim has, back at the steward.
     Unmet(Box<Arrival>),
+    Land(News),
     /// To an instance.
     Close,
 }
@@ -136,6 +137,7 @@ impl Game {
             Word::Freed(area) => self.look_again(sim, area),
             Word::Petition(petition) => self.hear_petition(sim, heading.tick, petition),
             Word::Unmet(arrival) => self.take_back(sim, *arrival),
+            Word::Land(news) => self.hear_news(sim, news),
             Word::Close => drop(self.cluster.closing_since.get_or_insert(self.ticks)),
         }
     }

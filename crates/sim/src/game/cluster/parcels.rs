@@ -175,6 +175,7 @@ impl Game {
                 .probation
                 .extend(member.is_on_probation.then_some((id, (heading.from, parcel.commit))));
             self.unpack_member(sim, heading, member, parcel.is_voyage);
+            self.check_zone(id);
         }
         parcel.bonds.iter().for_each(|bond| sim.bind(bond));
         self.books.items.put_dealings(parcel.dealings);

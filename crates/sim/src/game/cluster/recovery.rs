@@ -59,6 +59,7 @@ impl Game {
         recovery.owed.extend(self.books.cards.keys());
         recovery.reading.clear();
         self.books.journal.forget_all();
+        self.doubt_land();
         self.call_company_roll(sim);
         self.books
             .cards
@@ -83,6 +84,7 @@ impl Game {
             .keys()
             .filter(|id| area.is_none() && !sim.owns(**id) && is_here(id));
         self.cluster.recovery.unplaced.extend(placed);
+        area.is_none().then(|| self.queue_unmade(sim, None));
     }
 
     pub(super) fn recover(&mut self, sim: &mut Sim) {
@@ -151,7 +153,7 @@ impl Game {
             {
                 sim.border.graves.remove(&id);
                 self.hold(sim, id);
-                self.bear(sim, birth);
+                self.bear(sim, self.on_real_ground(sim, birth));
             }
         }
     }

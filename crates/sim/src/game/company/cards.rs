@@ -16,7 +16,7 @@ use super::{Petition, appearance_fields, petitions::Presence};
 use crate::{
     Sim,
     entities::Named,
-    game::{Field, Game, views::ViewKind},
+    game::{Field, Game, streaming::Told, views::ViewKind},
 };
 
 /// A player's actions wait for one at a time, and its scripts' errands for one more.
@@ -41,6 +41,7 @@ pub struct Card {
     pub referrals: Vec<(u64, Option<Reply>)>,
     /// Where it left the open world, while it is in an instance.
     pub home: Option<Body>,
+    pub told: Told,
 }
 
 /// What an avatar's own sim needs of all that the steward keeps.
@@ -52,6 +53,7 @@ pub struct Ties {
     pub guild: Option<String>,
     pub blocked: Vec<EntityId>,
     pub appearance: BTreeMap<String, u32>,
+    pub zones: BTreeMap<String, bool>,
 }
 
 impl Ties {
@@ -164,6 +166,7 @@ impl Game {
             let Some(presence) = self.presence_of(sim, id) else { continue };
             if presence.is_online {
                 self.outdate_all_views(sim, id);
+                self.tell_afresh(id);
                 sim.border.is_shared.then(|| self.leave_checkpoint(sim, id));
             }
             self.petition(

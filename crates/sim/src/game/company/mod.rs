@@ -55,6 +55,9 @@ pub struct Profile {
     /// Its key. The guild's own list decides whether the player is still in it.
     pub guild: Option<String>,
     appearance: BTreeMap<String, u32>,
+    /// The zones that are loaded or unloaded for it, and not for everyone.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    zones: BTreeMap<String, bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -293,6 +296,7 @@ impl Game {
             guild: company.guild_of(id).map(|guild| guild.name.clone()),
             blocked: member.profile.blocked.iter().map(|person| person.id).collect(),
             appearance: member.profile.appearance.clone(),
+            zones: member.profile.zones.clone(),
         })
     }
 

@@ -64,6 +64,32 @@ fn leave(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
 }
 
 impl Game {
+    /// A zone with nothing to say of it is as it is for everyone.
+    pub(super) fn switch_for_party(
+        &mut self,
+        avatar: EntityId,
+        changes: &[(String, Option<bool>)],
+    ) {
+        let company = &self.books.company;
+        for id in company
+            .party_of(avatar)
+            .iter()
+            .copied()
+            .filter(|it| *it != avatar)
+            .chain([avatar])
+            .collect::<Vec<_>>()
+        {
+            let Ok(member) = self.books.company.own(id) else { continue };
+            for (name, on) in changes {
+                match on {
+                    Some(on) => member.profile.zones.insert(name.clone(), *on),
+                    None => member.profile.zones.remove(name),
+                };
+            }
+            self.write_profile(id);
+        }
+    }
+
     pub(super) fn leave_party(&mut self, id: EntityId) {
         let company = &mut self.books.company;
         let Some(party) = company.members.get_mut(&id).and_then(|member| member.party.take())

@@ -57,6 +57,8 @@ pub enum Petition {
     },
     /// A reliable event of a global entity, for all in the open world who may see that.
     Proclaim(Identity, Vec<u8>),
+    /// Zones to load, unload or leave to the world, for an avatar's party.
+    Switch(EntityId, Vec<(String, Option<bool>)>),
     /// The instance with this ticket has started.
     Ready(i64),
 }
@@ -180,6 +182,11 @@ impl Game {
                 let hearers = hearers.map(|(id, _)| *id).collect();
                 self.dispatch(sim, hearers, Cargo::Tell(control.clone(), None));
             }
+            // It may be joining on this very tick.
+            Petition::Switch(avatar, _) if self.books.company.member(*avatar).is_none() => {
+                return Err(Waiting);
+            }
+            Petition::Switch(avatar, changes) => self.switch_for_party(*avatar, changes),
             Petition::Ready(ticket) => self.books.company.lobby.note_ready(*ticket),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use throng_wire::{
     ActionId, ComponentId, EntityId, InputId, PrefabId,
-    look::{Look, Model},
+    look::Look,
     schema::{self, BodyKind},
 };
 
@@ -207,7 +207,7 @@ impl Rules {
         }
         self.declare_engine()?;
         self.sum_up_keeping();
-        Ok(())
+        self.settle_geography()
     }
 
     /// The prefabs that are avatars. A world with none is given a plain figure.
@@ -220,7 +220,7 @@ impl Rules {
             return Ok(avatars);
         }
         let mut look = Look::default();
-        (look.model, look.label) = (Some(Model::Figure), Some("Name.text".into()));
+        (look.model, look.label) = (Some(Look::FIGURE.into()), Some("Name.text".into()));
         Ok(vec![
             self.prefab("PlainAvatar", PrefabOptions::new().body(BodyKind::Avatar).look(look))?,
         ])

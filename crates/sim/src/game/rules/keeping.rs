@@ -107,21 +107,25 @@ impl Rules {
         }
     }
 
-    /// Its id follows from its prefab and its spot, so that every start finds the row that it has.
-    pub(super) fn place_saved(&mut self, mut birth: Birth) -> EntityId {
-        let (recipe, at) = (&self.recipes[birth.prefab.index()], birth.body.position);
-        let name = self.saved_name(birth.prefab);
-        let spot = format!(
-            "{name} {} {} {}",
-            (at.x * 100.0).round() as i64,
-            (at.z * 100.0).round() as i64,
-            birth.body.yaw
-        );
-        let copy = if self.instance == 0 {
+    pub(super) fn spot_of(&self, Birth { prefab, body, .. }: &Birth) -> String {
+        let [x, z] =
+            [body.position.x, body.position.z].map(|metres| (metres * 100.0).round() as i64);
+        format!("{} {x} {z} {}", self.saved_name(*prefab), body.yaw)
+    }
+
+    /// Tells what is placed in an instance from the same in every other.
+    pub(super) fn copy_name(&self) -> String {
+        if self.instance == 0 {
             String::new()
         } else {
             format!(" in {} {}", self.instance, self.began_ms)
-        };
+        }
+    }
+
+    /// Its id follows from its spot, so that every start finds the row that it has.
+    pub(super) fn place_saved(&mut self, mut birth: Birth, spot: String) -> EntityId {
+        let (recipe, at, copy) =
+            (&self.recipes[birth.prefab.index()], birth.body.position, self.copy_name());
         let count = self.placed_at.entry(spot.clone()).or_default();
         birth.id = loop {
             *count += 1;
@@ -159,6 +163,7 @@ impl Rules {
                     .insert(prefab.name.clone(), station.clone());
             }
             self.saves_prefabs |= recipe.is_saved;
+            self.saves_walls |= recipe.is_saved && recipe.traits.body == BodyKind::Static;
             self.saves_globals |= recipe.is_saved && recipe.traits.is_global;
             match recipe.traits.body {
                 BodyKind::Avatar => {

@@ -2,6 +2,7 @@
 
 use throng_space::{Body, Vec3};
 use throng_wire::{
+    content::Assets,
     look::{Effect, EffectKind, Form, Look, Paint, Piece, Substance},
     shape::Kind,
 };
@@ -75,11 +76,24 @@ impl Rules {
         {
             return Err(Fault::new(format!("a `bar` shows a number, and `{path}` is not one")));
         }
+        let clips = match look.model.as_deref() {
+            None | Some(Look::FIGURE) => &[][..],
+            Some(path) => self.geography.clips.get(path).ok_or_else(|| {
+                let known = self.geography.clips.keys().map(String::as_str).chain([Look::FIGURE]);
+                Fault::unknown(format!("there is no model `{path}`"), path, known)
+            })?,
+        };
+        within("scale", look.scale.unwrap_or(1.0), 0.0001..=10_000.0)?;
         match look.animation.as_deref() {
+            Some(name) if clips.iter().any(|clip| clip.eq_ignore_ascii_case(name)) => {}
             Some(path) if path.contains('.') => drop(self.field_at(path)?),
             Some(name) if !Look::ANIMATIONS.contains(&name) => {
                 let cause = format!("there is no animation `{name}`");
-                return Err(Fault::unknown(cause, name, Look::ANIMATIONS.iter().copied()));
+                return Err(Fault::unknown(
+                    cause,
+                    name,
+                    clips.iter().map(String::as_str).chain(Look::ANIMATIONS.iter().copied()),
+                ));
             }
             _ => {}
         }
@@ -111,7 +125,15 @@ fn check_option(kind: &Kind, path: &str, value: &str) -> Result<(), Fault> {
     }
 }
 
-pub fn check_effect(effect: &Effect, event: &Layout) -> Result<(), Fault> {
+pub fn check_effect(effect: &Effect, event: &Layout, assets: &Assets) -> Result<(), Fault> {
+    let files =
+        assets.iter().filter(|(_, asset)| asset.colour.is_none()).map(|(path, _)| path.as_str());
+    let sounds = Effect::SOUNDS.iter().copied().chain(files);
+    if let Some(sound) =
+        effect.sound.as_deref().filter(|sound| !sounds.clone().any(|known| known == *sound))
+    {
+        return Err(Fault::unknown(format!("there is no sound `{sound}`"), sound, sounds));
+    }
     if let Some(at) = &effect.at
         && !matches!(event.shape.fields[event.index_of(at)?].kind, Kind::Position | Kind::Entity)
     {

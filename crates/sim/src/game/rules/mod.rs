@@ -8,6 +8,7 @@ mod lineage;
 mod lobbies;
 mod looks;
 mod prefabs;
+mod zoning;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -25,7 +26,6 @@ use throng_wire::{
     shape::{Kind, Shape, check_name},
 };
 
-use self::handlers::Handlers;
 pub(super) use self::prefabs::{angle, check_collider};
 pub use self::{
     actions::Terms,
@@ -34,8 +34,9 @@ pub use self::{
     lobbies::LobbyTerms,
     prefabs::{Birth, Recipe},
 };
+use self::{handlers::Handlers, zoning::Zoning};
 use super::{
-    ComponentOptions, EventOptions, Fault, Field, Layout, fault::within, saving::Saved,
+    ComponentOptions, EventOptions, Fault, Field, Geography, Layout, fault::within, saving::Saved,
     services::Service,
 };
 use crate::{Sim, spawning::SpawnPoints};
@@ -192,7 +193,14 @@ pub struct Rules {
     pub(super) printed: Vec<String>,
     rng: Rng,
     seed: u64,
-    terrain: Arc<Terrain>,
+    /// As it is planned, with no edits.
+    pub(super) terrain: Arc<Terrain>,
+    pub(super) geography: Arc<Geography>,
+    pub(super) zoning: Zoning,
+    /// What each kind of object turns into, and within what distance of a player.
+    pub(super) touched: BTreeMap<u16, (PrefabId, f64)>,
+    /// Whether any saved prefab is static.
+    pub(super) saves_walls: bool,
     spawn_points: SpawnPoints,
     tick_rate: f64,
     reach_m: f64,
@@ -253,7 +261,11 @@ impl Rules {
             printed: Vec::new(),
             rng: Rng::with_seed(sim.config.seed),
             seed: sim.config.seed,
-            terrain: sim.config.terrain.clone(),
+            terrain: previous.map_or(&sim.config.terrain, |old| &old.terrain).clone(),
+            geography: Arc::default(),
+            zoning: Zoning::default(),
+            touched: BTreeMap::new(),
+            saves_walls: false,
             spawn_points: SpawnPoints::new(&sim.config.terrain, sim.config.spawn_radius_m),
             tick_rate: sim.world().tick_rate.into(),
             reach_m: sim.config.reach_m,
@@ -299,7 +311,9 @@ impl Rules {
         let range = |range_m| within("range_m", range_m, 0.1..=schema::MAX_RANGE_M.into());
         let range_m = options.range_m.map(range).transpose()?.map(|range_m| range_m as f32);
         let effects = options.effects.unwrap_or_default();
-        effects.iter().try_for_each(|effect| looks::check_effect(effect, &layout))?;
+        effects
+            .iter()
+            .try_for_each(|effect| looks::check_effect(effect, &layout, &self.geography.assets))?;
         let shape = layout.shape.clone();
         let id =
             self.schema.add_event(schema::Event { shape, range_m, effects, retired: false })?;
@@ -345,14 +359,14 @@ Fault::misspelt(cause, name, self.names.keys().map(String::as_str), help)
         Vec3::new(x, self.terrain.height_m(x, z), z)
     }
 
-    /// The middle of the terrain, on the ground.
+    /// The middle of the terrain, or on endless land of where players start, on the ground.
     pub fn centre(&self) -> Vec3 {
-        let ([min_x, min_z], [max_x, max_z]) = (self.terrain.min_m(), self.terrain.max_m());
+        let ([min_x, min_z], [max_x, max_z]) = self.terrain.home_m();
         self.ground((min_x + max_x) / 2.0, (min_z + max_z) / 2.0)
     }
 
     pub fn side_m(&self) -> f64 {
-        self.terrain.max_m()[0] - self.terrain.min_m()[0]
+        self.terrain.home_m().1[0] - self.terrain.home_m().0[0]
     }
 
     /// A random point on the terrain, within the world's `spawn_radius_m` of its centre.

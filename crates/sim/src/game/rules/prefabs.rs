@@ -122,7 +122,8 @@ impl Rules {
             self.conceive(EntityId(self.next_id), prefab, &spawn, (self.centre(), 0))?;
         let traits = self.recipes[prefab.index()].traits;
         if traits.is_saved && traits.body != BodyKind::Avatar {
-            return Ok(self.place_saved(birth));
+            let spot = self.spot_of(&birth);
+            return Ok(self.place_saved(birth, spot));
         }
         let Body { position: Vec3 { x, y, z }, yaw, .. } = birth.body;
         let spot = format!("{} {x:.3} {y:.3} {z:.3} {yaw}", prefab.0);

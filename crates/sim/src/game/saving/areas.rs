@@ -9,6 +9,7 @@ use throng_space::{Body, Vec3};
 use throng_wire::{
     CellKey, EntityId,
     chart::OPEN_WORLD,
+    content::Bounds,
     saved::{Record, Table},
     schema::BodyKind,
 };
@@ -24,6 +25,7 @@ use crate::{
     game::{
         Fault, Game, Rules,
         cluster::{Sequel, Word},
+        streaming::ZONE_IDS,
     },
     id_map::IdMap,
     reload::Traits,
@@ -38,7 +40,7 @@ pub const GONE: i64 = -3;
 /// A saved entity that is placed has one of these, by the hash of where.
 pub const PLACED_IDS: Range<u64> = 1 << 48..1 << 49;
 const LINGER_S: u64 = 10;
-const UNLOADS_PER_REVIEW: usize = 2000;
+const UNLOADS_PER_TICK: usize = 125;
 const AXIS_BITS: u32 = 20;
 /// Ids of entities out of memory are looked through for unused ones when they have doubled, and this more.
 const SPARE_IDS: usize = 10_000;
@@ -73,6 +75,8 @@ pub struct Area {
     wanted: u64,
     /// All that the store has in it is in memory.
     pub is_whole: bool,
+    /// So it was, though it may have to be read again.
+    pub was_whole: bool,
 }
 
 #[derive(Default)]
@@ -85,6 +89,7 @@ pub struct Residents {
     /// These have only moved, which is no part of any handler's work and so can be saved later.
     moved: BTreeSet<EntityId>,
     ids_in_use: usize,
+    pub has_more_to_unload: bool,
 }
 
 impl Residents {
@@ -217,17 +222,35 @@ impl Game {
         }
     }
 
-    fn unload_unwanted(&mut self, sim: &mut Sim) {
+    /// Whether this sim has yet to read some area that may have a wall in it.
+    pub(in crate::game) fn awaits_saved_walls(&self, sim: &Sim, at: Vec3, near_m: f64) -> bool {
+        let is_awaited = |[x, z]: [i32; 2]| {
+            let is_read = self
+                .residents
+                .areas
+                .get(&area(CellKey { instance: sim.border.instance, x, z }))
+                .is_some_and(|it| it.was_whole);
+            let [x, z] = Bounds::of_square([x, z], CellKey::SIDE_M.into()).middle();
+            !is_read && sim.governs(Vec3::new(x, 0.0, z))
+        };
+        // Nothing may be read beyond what the player can reach.
+        let near = Bounds::around(at.x, at.z, near_m.min(sim.config.reach_m));
+        self.rules.saves_walls && near.squares(CellKey::SIDE_M.into()).any(is_awaited)
+    }
+
+    pub(super) fn unload_unwanted(&mut self, sim: &mut Sim) {
         let linger = LINGER_S * sim.ticks_per_s();
         let mut leaving = Vec::new();
         self.residents.areas.retain(|key, area| {
             if *key < 0 || self.ticks <= area.wanted + linger || self.loader.is_loading(*key) {
                 return true;
             }
-            area.is_whole = false;
-            leaving.extend(area.members.iter().take(UNLOADS_PER_REVIEW - leaving.len()));
+            (area.is_whole, area.was_whole) = (false, false);
+            leaving.extend(area.members.iter().take(UNLOADS_PER_TICK - leaving.len()));
             !area.members.is_empty()
         });
+        self.residents.has_more_to_unload =
+            leaving.len() == UNLOADS_PER_TICK && self.books.journal.trouble.is_none();
         leaving.retain(|id| self.is_sure_of(*id) && !self.cluster.departures.is_leaving(*id));
         for id in leaving {
             // It may have come to a player since it was last written.
@@ -262,7 +285,7 @@ impl Game {
             }
         }
         self.shelve_items(id);
-        self.remove_entity(sim, id, resident.is_none());
+        self.remove_entity(sim, id, resident.is_none() && !ZONE_IDS.contains(&id.0));
     }
 
     /// For one that goes to another sim.

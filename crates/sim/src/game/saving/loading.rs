@@ -18,8 +18,8 @@ use crate::{
     game::{Fault, Game, MessageId, Notice, rules::Birth},
 };
 
-/// Making this many entities takes a few milliseconds.
-const PAGE_ROWS: u32 = 1000;
+/// Making this many entities takes about a millisecond.
+const PAGE_ROWS: u32 = 200;
 const AREAS_AT_ONCE: usize = 256;
 const MAX_REPORTS: u32 = 20;
 
@@ -35,6 +35,8 @@ struct Load {
     areas: Vec<i64>,
     after: (i64, i64),
     summoned: Vec<EntityId>,
+    /// How many of those that are placed in its areas have been looked at.
+    placed: usize,
     page: Option<Page>,
     /// Some of it may have been let go by another sim since it was read.
     is_doubted: bool,
@@ -68,17 +70,22 @@ impl Loader {
 impl Game {
     /// Players wait for this, since their scripts may count on what is global.
     pub(in crate::game) fn has_globals(&self) -> bool {
-        !self.rules.saves_globals
-            || self.residents.areas.get(&GLOBALS).is_some_and(|it| it.is_whole)
+        let is_whole = self.residents.areas.get(&GLOBALS).is_some_and(|it| it.is_whole);
+        self.has_switches() && (!self.rules.saves_globals || is_whole)
     }
 
     pub(super) fn load(&mut self, sim: &mut Sim) {
+        if !self.has_switches() {
+            return;
+        }
+        self.hide_saved();
         while let Some(mut load) = self.loader.load.take().or_else(|| self.next_load()) {
             let outcome = self.load_page(sim, &mut load);
             self.books.journal.end_try(outcome.is_err());
             if let Ok(None) = outcome {
                 for area in &load.areas {
-                    self.residents.areas.entry(*area).or_default().is_whole = !load.is_doubted;
+                    let known = self.residents.areas.entry(*area).or_default();
+                    (known.is_whole, known.was_whole) = (!load.is_doubted, true);
                     self.residents.missing.remove(area);
                 }
                 continue;
@@ -100,6 +107,7 @@ impl Game {
             areas,
             after: (i64::MIN, i64::MIN),
             summoned,
+            placed: 0,
             page: None,
             is_doubted: false,
         })
@@ -129,7 +137,10 @@ impl Game {
         note_rows(sim, &found);
         for id in others.iter().filter(|id| !with_rows.contains(id)) {
             match self.rules.placed_saved.get(id) {
-                Some(birth) if self.residents.get(*id).is_none() => self.bear(sim, birth.clone()),
+                Some(_) if self.is_out_of_zone(*id) => {}
+                Some(birth) if self.residents.get(*id).is_none() => {
+                    self.bear(sim, self.on_real_ground(sim, birth.clone()))
+                }
                 _ => drop(sim.entities.dormant.remove(id)),
             }
         }
@@ -211,13 +222,25 @@ impl Game {
             .filter(|it| is_thing(it) && is_new(it.id()))
             .collect();
         let mut others: Vec<_> = load.summoned.drain(..).filter(|id| is_new(*id)).collect();
-        for area in load.areas.iter().filter(|_| listed.end.is_none()) {
-            let placed =
-                self.rules.placed_areas.range((*area, EntityId(0))..(*area + 1, EntityId(0)));
-            others.extend(placed.map(|(_, id)| *id).filter(|id| is_new(*id)));
+        let placed_in = |area: &i64| {
+            self.rules.placed_areas.range((*area, EntityId(0))..(*area + 1, EntityId(0)))
+        };
+        let mut placed = load
+            .areas
+            .iter()
+            .filter(|_| listed.end.is_none())
+            .flat_map(placed_in)
+            .skip(load.placed)
+            .peekable();
+        while others.len() < PAGE_ROWS as usize
+            && let Some((_, id)) = placed.next()
+        {
+            load.placed += 1;
+            others.extend(is_new(*id).then_some(*id));
         }
+        let end = listed.end.or(placed.peek().map(|_| (i64::MAX, i64::MAX)));
         let rows = self.read_rows(records);
-        Ok(Page { rows, others, end: listed.end, is_claimed: false })
+        Ok(Page { rows, others, end, is_claimed: false })
     }
 
     pub(in crate::game) fn read_details<'a>(
@@ -269,10 +292,12 @@ impl Game {
     ) -> Result<(), Fault> {
         sim.entities.dormant.insert(id, false);
         let is_hidden = PLACED_IDS.contains(&id.0) && !self.rules.placed_saved.contains_key(&id);
-        let Some(prefab) = self.rules.saved_prefab(&row.prefab).filter(|_| !is_hidden) else {
+        let Some(prefab) =
+            self.rules.saved_prefab(&row.prefab).filter(|_| !is_hidden && !self.is_out_of_zone(id))
+        else {
             return Ok(());
         };
-        let body = row.body().ok_or_else(|| Fault::new("its position is not in the world"))?;
+        let body = row.body(sim).ok_or_else(|| Fault::new("its position is not in the world"))?;
         let unpacked = self.rules.unpack(std::mem::take(&mut row.components))?;
         let components = match self.rules.placed_saved.get(&id) {
             Some(birth) => birth.components.clone(),

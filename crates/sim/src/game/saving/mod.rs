@@ -35,6 +35,7 @@ use super::{
     Fault, Game, Notice,
     company::{Card, Company},
     items::Items,
+    streaming::Switches,
 };
 use crate::Sim;
 
@@ -47,6 +48,7 @@ pub struct Books {
     pub items: Items,
     pub tallies: Tallies,
     pub company: Company,
+    pub switches: Switches,
     /// Of the players whose avatars it has, and those of them whose mail is to be read again.
     pub cards: BTreeMap<EntityId, Card>,
     pub stale_mail: BTreeSet<EntityId>,
@@ -207,6 +209,8 @@ impl Game {
             self.residents.flush_movers(|id| id.0 % 2 == self.ticks / interval % 2);
             self.review_areas(sim);
             self.review_dealings(sim);
+        } else if self.residents.has_more_to_unload {
+            self.unload_unwanted(sim);
         }
         self.is_commit_due |= is_time || self.books.journal.is_urgent();
         let is_sent = self.is_commit_due && self.commit_changes(sim);

@@ -40,6 +40,9 @@ pub struct Row {
     /// An avatar whose prefab is not saved has none, nor anything below but components.
     #[serde(skip_serializing_if = "is_default")]
     at: Option<[f64; 3]>,
+    /// It stood on endless land, which may lie otherwise by the time that it is back.
+    #[serde(skip_serializing_if = "is_default")]
+    grounded: bool,
     #[serde(skip_serializing_if = "is_default")]
     yaw: u16,
     #[serde(skip_serializing_if = "is_default")]
@@ -78,8 +81,10 @@ pub struct Unpacked {
 }
 
 impl Row {
-    pub fn body(&self) -> Option<Body> {
-        check(Body { position: self.at?.into(), yaw: self.yaw, ..Body::default() }).ok()
+    pub fn body(&self, sim: &Sim) -> Option<Body> {
+        let [x, y, z] = self.at?;
+        let y = if self.grounded { sim.config.terrain.height_m(x, z) } else { y };
+        check(Body { position: Vec3::new(x, y, z), yaw: self.yaw, ..Body::default() }).ok()
     }
 
     pub fn references(&self, ids: &mut Vec<EntityId>) {
@@ -178,6 +183,7 @@ impl Game {
             let body = self.books.cards.get(&id).and_then(|card| card.home).unwrap_or(body);
             (row.at, row.yaw, row.team) =
                 (Some(body.position.into()), body.yaw, text(Schema::TEAM));
+            row.grounded = body.grounded && sim.config.terrain.tiles().is_some();
             for &timer in self.rules.timers_of(prefab) {
                 let (known, due) =
                     (&self.rules.timers[usize::from(timer.0)], self.timers.due(id, timer));
@@ -216,7 +222,7 @@ impl Game {
         let (Ok(entity), Some(prefab)) = (sim.entities.find(id), sim.prefab_of(id)) else { return };
         self.restore_components(sim, id, unpacked);
         let recipe = &self.rules.recipes[prefab.index()];
-        let Some(body) = row.body().filter(|_| recipe.is_saved) else { return };
+        let Some(body) = row.body(sim).filter(|_| recipe.is_saved) else { return };
         if let Some(own) = sim.body(id).filter(|_| recipe.traits.body == BodyKind::Avatar) {
             let gait = throng_wire::state::Gait { heading: body.yaw, ..own.gait };
             sim.relocate(id, Body { gait, ..body });

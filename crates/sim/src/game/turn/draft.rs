@@ -10,7 +10,7 @@ use crate::{
     Sim,
     game::{
         CounterId, Explosion, Fetch, Joint, LeaderboardId, TimerId, items::Deal, post::Letter,
-        rules::Birth, runner::Call, services::Errand,
+        rules::Birth, runner::Call, services::Errand, streaming::Edit,
     },
     spawning::SpawnPoints,
 };
@@ -35,6 +35,9 @@ pub enum Effect {
     Fetch(Box<Fetch>),
     Count(CounterId, i64),
     Score(LeaderboardId, Option<i64>),
+    Edit(Edit),
+    /// Zones to load or unload, for everyone or for an avatar's party.
+    Switch(Vec<(String, bool)>, Option<EntityId>),
 }
 
 /// One is used for every call in turn, so that its lists keep their room.

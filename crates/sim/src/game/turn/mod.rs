@@ -3,16 +3,22 @@
 mod dealing;
 mod draft;
 mod keeping;
+mod land;
 mod queries;
 mod reading;
 mod requests;
 mod writing;
 
 use throng_space::Vec3;
-use throng_wire::{EntityId, FromValue, Value, schema::BodyKind};
+use throng_wire::{EntityId, FromValue, Value, content::Bounds, schema::BodyKind};
 
 pub(super) use self::draft::{Draft, Effect};
-pub use self::{keeping::MAX_BODY_BYTES, queries::Hit, reading::EntityRef};
+pub use self::{
+    keeping::MAX_BODY_BYTES,
+    land::{Brush, LandObject},
+    queries::Hit,
+    reading::EntityRef,
+};
 use super::{
     Cue, Fault, Game, Given, Layout, Rules, Shot, post::Post, saving::Books, timers::Timers,
 };
@@ -94,7 +100,10 @@ impl<'a> Turn<'a> {
 
     /// The point on the terrain at this x and z.
     pub fn ground(&self, x: f64, z: f64) -> Vec3 {
-        self.rules.ground(x, z)
+        let terrain = &self.sim.config.terrain;
+        // Land that is not loaded has to be worked out. Whatever is asked next fails if this was too much.
+        let _ = self.spend(if terrain.covers(Bounds::around(x, z, 0.0)) { 0 } else { 50 });
+        Vec3::new(x, terrain.height_m(x, z), z)
     }
 
     /// The next of some points that lie evenly within the world's `spawn_radius_m` of its centre.

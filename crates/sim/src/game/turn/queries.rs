@@ -125,9 +125,11 @@ impl Turn<'_> {
         let number = |team: &Option<String>| team.as_deref().map(team_number);
         let (team, not_team, origin) =
             (number(&filter.team), number(&filter.not_team), self.origin());
+        let phase = self.draft.me.map(|me| self.sim.phase_of(me)).unwrap_or_default();
         move |entry| {
             let identity = &entry.identity;
             Some(identity.id) != self.draft.me
+                && phase.meets(identity.phase)
                 && team.is_none_or(|team| team == identity.team)
                 && not_team.is_none_or(|team| team != identity.team)
                 && filter.prefab.is_none_or(|base| self.rules.extends(identity.prefab, base))
@@ -137,6 +139,6 @@ impl Turn<'_> {
     }
 }
 
-fn point(position: Vec3) -> Result<Vec3, Fault> {
+pub(super) fn point(position: Vec3) -> Result<Vec3, Fault> {
     Ok(check(Body { position, ..Body::default() })?.position)
 }

@@ -1,6 +1,7 @@
 //! `throng bench`
 
 mod cluster;
+mod streaming;
 
 use std::{
     path::{Path, PathBuf},
@@ -38,6 +39,9 @@ enum Benchmark {
     Crossings(cluster::Crossings),
     Bus(cluster::Bus),
     Sector(cluster::Sector),
+    Tiles(streaming::Tiles),
+    Journey(streaming::Journey),
+    Region(streaming::Region),
 }
 
 /// Measure how many Luau message handlers one core runs
@@ -219,6 +223,9 @@ impl Bench {
             Benchmark::Crossings(benchmark) => benchmark.run(),
             Benchmark::Bus(benchmark) => benchmark.run(),
             Benchmark::Sector(benchmark) => benchmark.run(),
+            Benchmark::Tiles(benchmark) => benchmark.run(),
+            Benchmark::Journey(benchmark) => benchmark.run(),
+            Benchmark::Region(benchmark) => benchmark.run(),
         }
     }
 }
