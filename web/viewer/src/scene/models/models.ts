@@ -82,6 +82,8 @@ export class Models {
   private async makePicture(bytes: Uint8Array<ArrayBuffer>, sampling: Sampling): Promise<Texture> {
     const image = await this.decoder.image(bytes, this.screen.maxTexels);
     const texture = emptyTexture(image, sampling);
+    // In software it would make textured ground several times slower to draw.
+    if (!this.screen.staysSharp) texture.anisotropy = 1;
     const steps = fillTexture(texture, image, this.screen.renderer);
     return this.upload(texture, URGENCY.textures, steps);
   }
