@@ -82,18 +82,18 @@ float pastScenery(vec3 at, vec3 normal) {
   vec3 spot = inSceneryMap(at + sceneryMapAtEyeM + (normal * 1.5 + sun) * sceneryTexelM);
   vec3 blur = vec3(0.6, 0.25, 0.0) * sceneryTexelM * sceneryMapPerM;
   vec3 across = vec3(-blur.y, blur.x, 0.0);
-  float lit = textureLod(sceneryHeights, spot + blur, 0.0);
-  lit += textureLod(sceneryHeights, spot - blur, 0.0);
-  lit += textureLod(sceneryHeights, spot + across, 0.0);
-  lit += textureLod(sceneryHeights, spot - across, 0.0);
+  float lit = texture(sceneryHeights, spot + blur);
+  lit += texture(sceneryHeights, spot - blur);
+  lit += texture(sceneryHeights, spot + across);
+  lit += texture(sceneryHeights, spot - across);
   vec2 offMiddle = abs(spot.xy - 0.5);
   return mix(lit / 4.0, 1.0, smoothstep(0.45, 0.5, max(offMiddle.x, offMiddle.y)));
 }
 
 float pastCasters(highp sampler2DShadow map, vec3 spot, float texel) {
   vec3 blur = vec3(0.7, 0.3, 0.0) * texel, across = vec3(-blur.y, blur.x, 0.0);
-  float lit = textureLod(map, spot + blur, 0.0) + textureLod(map, spot - blur, 0.0);
-  return (lit + textureLod(map, spot + across, 0.0) + textureLod(map, spot - across, 0.0)) / 4.0;
+  float lit = texture(map, spot + blur) + texture(map, spot - blur);
+  return (lit + texture(map, spot + across) + texture(map, spot - across)) / 4.0;
 }
 
 float shareWithin(vec3 spot) {
@@ -156,7 +156,7 @@ float sunlitAt(vec3 at, vec3 normal) {
 float openness(vec3 at) {
   vec2 spot = (at.xz + sceneryMapAtEyeM.xz) * sceneryMapPerM;
   if (sceneryMapPerM == 0.0 || max(abs(spot.x), abs(spot.y)) > 0.5) return 1.0;
-  return 1.0 - 0.8 * min(textureLod(sceneryContacts, spot + 0.5, 0.0).x, 0.7);
+  return 1.0 - 0.8 * min(texture(sceneryContacts, spot + 0.5).x, 0.7);
 }
 
 vec3 hazeColour(vec3 ray) {

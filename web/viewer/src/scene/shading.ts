@@ -57,13 +57,22 @@ export class Shading {
   private readonly sceneryMiddleM = new Vector3();
   private shadowMaps = 0;
 
-  constructor(readonly isEndless: boolean) {}
+  constructor(
+    readonly isEndless: boolean,
+    /** Whether detail is given up for speed. */
+    private readonly isHurried = false,
+  ) {}
 
   /** `source` holds both stages, told apart by `VERTEX`. */
   material(source: string, parameters: ShaderMaterialParameters = {}): ShaderMaterial {
     const material = new ShaderMaterial({
       ...parameters,
-      defines: { ...parameters.defines, ENDLESS: this.isEndless, SHADOW_MAPS: this.shadowMaps },
+      defines: {
+        ...parameters.defines,
+        ENDLESS: this.isEndless,
+        HURRIED: this.isHurried,
+        SHADOW_MAPS: this.shadowMaps,
+      },
       uniforms: { ...this.uniforms, ...parameters.uniforms },
       vertexShader: `#define VERTEX\n${prelude}\n${source}`,
       fragmentShader: `${prelude}\n${source}`,

@@ -58,7 +58,7 @@ export class Stage {
     private readonly screen: Screen,
   ) {
     const { budget } = this;
-    const shading = (this.shading = new Shading(isEndless(ground)));
+    const shading = (this.shading = new Shading(isEndless(ground), !screen.staysSharp));
     const models = (this.models = new Models(shading, screen, budget));
     const landscape = (this.landscape = isEndless(ground)
       ? new EndlessLand(ground, shading, budget, screen, models)

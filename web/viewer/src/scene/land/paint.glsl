@@ -32,19 +32,19 @@ uniform vec4 layerPlacing[4]; // The eye's place in the image, and repeats for e
 uniform sampler2D layerImages[4];
 
 #ifndef VERTEX
-// Few pixels need every image, and in a branch the mipmap must be chosen by hand.
-#define READ(PLANE, SCALE) \
-  textureGrad(image, spot.PLANE * SCALE, right.PLANE * SCALE, up.PLANE * SCALE).rgb
-
 // A second, larger copy shows in patches, which hides that the image repeats.
-vec3 imageOn(sampler2D image, vec4 placing, mat3 pixel, vec3 normal, float patchy) {
-  vec3 spot = placing.xyz + pixel[0] * placing.w;
-  vec3 right = pixel[1] * placing.w, up = pixel[2] * placing.w;
-  vec3 colour = mix(READ(xz, 1.0), READ(zx, 0.375), patchy);
-  if (normal.y > 0.78) return colour;
+vec3 imageOn(sampler2D image, vec4 placing, vec3 at, vec3 normal, float patchy) {
+  vec3 spot = placing.xyz + at * placing.w;
+#ifdef HURRIED
+  return texture(image, spot.xz).rgb;
+#else
+  vec3 colour = mix(texture(image, spot.xz).rgb, texture(image, spot.zx * 0.375).rgb, patchy);
+  // Mipmaps are ill chosen along a branch's edge, but there the walls weigh nothing.
+  if (normal.y > 0.8) return colour;
   float facesX = smoothstep(-0.1, 0.1, abs(normal.x) - abs(normal.z));
-  vec3 wall = mix(READ(xy, 1.0), READ(zy, 1.0), facesX);
+  vec3 wall = mix(texture(image, spot.xy).rgb, texture(image, spot.zy).rgb, facesX);
   return mix(wall, colour, smoothstep(0.62, 0.78, normal.y));
+#endif
 }
 #endif
 
@@ -53,11 +53,11 @@ Land landAt(vec3 at) {
   vec4 map = texture(landMap, spot);
   vec4 blend = texture(blendMap, spot);
   float nearness = nearMapShare(at, blend);
+  vec2 farSpot = farMapAtEye + at.xz * farMapPerM;
   if (nearness < 1.0) {
-    vec2 farSpot = farMapAtEye + at.xz * farMapPerM;
-    map = mix(textureLod(farMap, farSpot, 0.0), map, nearness);
+    map = mix(texture(farMap, farSpot), map, nearness);
     blend /= max(dot(blend, vec4(1.0)), 1e-3);
-    blend = mix(textureLod(farBlendMap, farSpot, 0.0), blend, nearness);
+    blend = mix(texture(farBlendMap, farSpot), blend, nearness);
   }
   vec3 normal = normalIn(map);
   float exposure = map.w - 0.5;
@@ -74,9 +74,12 @@ Land landAt(vec3 at) {
   mat4 colours = layerColours;
 #ifndef VERTEX
   float patchy = smoothstep(-0.08, 0.12, close.w) * 0.7;
-  mat3 pixel = mat3(at, dFdx(at), dFdy(at));
-#define IMAGE(N) if (layerPlainness[N] == 0.0 && blend[N] > 0.004) \
-    colours[N].rgb = imageOn(layerImages[N], layerPlacing[N], pixel, normal, patchy);
+  vec4 hasImage = 1.0 - layerPlainness;
+#ifdef HURRIED
+  hasImage *= step(0.03, blend) * step(length(at), 60.0);
+#endif
+#define IMAGE(N) if (hasImage[N] > 0.0) \
+    colours[N].rgb = imageOn(layerImages[N], layerPlacing[N], at, normal, patchy);
   IMAGE(0) IMAGE(1) IMAGE(2) IMAGE(3)
 #endif
   float grassiness = dot(blend, layerGrassiness);
