@@ -1,7 +1,7 @@
 // How assets are shared and let go, which clip plays, and how crowds and zones come and go.
 import type { Assets, Client, Piece, Zone } from "@throng/client";
 import { Vector3 } from "three";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Budget } from "../src/scene/budget.js";
 import { Crowd } from "../src/scene/crowd/crowd.js";
 import { Animator, gaitOf, Repertoire } from "../src/scene/models/clips.js";
@@ -94,6 +94,22 @@ test("2,000 entities that come at once are admitted a few in each step of the bu
   expect(Math.max(...counts.map((count, at) => count - (counts[at - 1] ?? 0)))).toBeLessThan(50);
 });
 
+test("a fixture is looked at seldom, but follows a move within a fifth of a second", () => {
+  const [wall, pose] = [2n, vi.fn(() => ({ x: 0, y: 0, z: 0, yaw: 0 }))];
+  const client = clientAmong([{ prefab: "Wall" }], { assets: noAssets(), pose });
+  const crowd = new Crowd(new Shading(false), {} as Models, oneStepBudget());
+  const play = (frames: number) => {
+    while (frames-- > 0) crowd.track(client, new Plan(LEVEL, []), 1 / 60);
+  };
+  play(60);
+  expect(pose.mock.calls.flat().filter((id) => id === wall).length).toBeLessThan(10);
+
+  pose.mockReturnValue({ x: 5, y: 0, z: 0, yaw: 0 });
+  play(12);
+
+  expect(crowd.actors.get(wall)?.originM.x).toBe(5);
+});
+
 test("a zone's stand-in shows until its models have loaded, and they are let go with it", () => {
   const castle = { value: undefined as Model | undefined, holds: 0, needAt() {} };
   const hold = () => (
@@ -142,7 +158,7 @@ test("of many lights, the nearest eight shine, placed from the eye", () => {
 function shelfOfHashes() {
   const [listed, log] = [new Map([[FOX.path, { hash: "old", bytes: 1 }]]), [] as string[]];
   const acquire = (path: string) => ({ load: async () => listed.get(path), release() {} });
-  const assets = { listed, acquire } as unknown as Assets;
+  const assets = { listed, acquire, on: () => () => {} } as unknown as Assets;
   const shelf = new Shelf<{ path: string }, string>({
     make: async ({ hash }) => (log.push(`made ${hash}`), hash),
     discard: (hash) => log.push(`freed ${hash}`),

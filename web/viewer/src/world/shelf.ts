@@ -47,6 +47,7 @@ class Entry<Key, Value> implements Held<Value> {
 export class Shelf<Key extends { readonly path: string }, Value> {
   private readonly entries = new Map<string, Entry<Key, Value>>();
   private assets: Assets | undefined;
+  private stopListening: (() => void) | undefined;
 
   constructor(private readonly craft: Craft<Key, Value>) {}
 
@@ -62,6 +63,11 @@ export class Shelf<Key extends { readonly path: string }, Value> {
   /** Starts the loads that are due, and discards what has long been unheld. */
   update(assets: Assets, elapsedS: number): void {
     const isNewClient = assets !== this.assets;
+    if (isNewClient) {
+      this.stopListening?.();
+      // A change need not wait for a frame, which without a GPU can be long in coming.
+      this.stopListening = assets.on("change", (path) => this.renew(path, assets));
+    }
     this.assets = assets;
     for (const [name, entry] of this.entries) {
       if (entry.holds === 0 && (entry.unheldS += elapsedS) > LINGER_S) {
@@ -82,6 +88,16 @@ export class Shelf<Key extends { readonly path: string }, Value> {
   /** Discards every value. What is still held loads again at the next update. */
   forget(): void {
     for (const entry of this.entries.values()) this.empty(entry);
+    this.stopListening?.();
+    this.assets = undefined;
+  }
+
+  private renew(path: string, assets: Assets): void {
+    const hash = assets.listed.get(path)?.hash;
+    for (const entry of this.entries.values()) {
+      const isStale = entry.key.path === path && hash !== entry.hash;
+      if (isStale && hash !== undefined) void this.load(entry, hash, assets);
+    }
   }
 
   private async load(entry: Entry<Key, Value>, hash: string, assets: Assets): Promise<void> {

@@ -25,10 +25,13 @@ const LANDED_AFTER_S = 0.15;
 const STEEPEST_WALK = 0.8;
 /** Ground and zones can come after the entities that stand on them. */
 const FLOOR_TRUSTED_S = 0.5;
+/** Most of a big region is fixtures, and asking where each is in every frame would take most of it. */
+const DOZE_S = 0.15;
 const SPIN_PER_S = 2.4;
 const BOB = { heightM: 0.12, perS: 2.6 };
 const CHEST_M = 1.1;
 const LYING_ABOVE_M = 0.16;
+const SETTLED_TURN = 0.001;
 const UPRIGHT_BELOW = 0.001;
 const MAX_VEHICLE_TILT = 0.6;
 
@@ -53,6 +56,8 @@ export class Actor {
   private ageS = 0;
   private levelS = LANDED_AFTER_S;
   private floorAgeS = 0;
+  private dozedS: number;
+  private isTurning = false;
   private gait: Gait = "idle";
 
   constructor(
@@ -64,6 +69,7 @@ export class Actor {
     this.hue = hueOf(entity.id);
     this.variety = varietyOf(entity.id);
     this.posture = new Posture(this.variety * TAU);
+    this.dozedS = this.variety * DOZE_S;
     this.animator = new Animator(this.variety);
     this.attitude.setFromAxisAngle(UP, pose.yaw);
   }
@@ -84,13 +90,27 @@ export class Actor {
     return part.when === undefined || holds(this.entity, part.when);
   }
 
+  /** Whether it is a fixture at rest, which need not be moved in this frame. */
+  dozes(elapsedS: number): boolean {
+    const { prefab, look, isFigure, model } = this.outfit;
+    const isAnimated = isFigure || look.animation !== undefined || model?.rig !== undefined;
+    if (prefab.body !== "static" || isAnimated || this.movedM.lengthSq() > 0) return false;
+    if (this.isTurning || this.entity.components.Attachment) return false;
+    if ((this.dozedS += elapsedS) < DOZE_S) return true;
+    this.floorAgeS += DOZE_S;
+    this.dozedS %= DOZE_S;
+    return false;
+  }
+
   moveTo(next: Pose, plan: Plan, elapsedS: number): void {
     const { pose } = this;
     // The first frame shows it as it is, with nothing to ease from.
     const eased = (perS: number) => (this.ageS > 0 ? 1 - Math.exp(-perS * elapsedS) : 1);
     this.movedM.subVectors(next, pose);
+    const turnLeft = turnBetween(pose.yaw, next.yaw);
+    this.isTurning = Math.abs(turnLeft) > SETTLED_TURN;
     // Keys turn an avatar at once; its body takes a moment to follow.
-    pose.yaw += turnBetween(pose.yaw, next.yaw) * eased(EASING_PER_S);
+    pose.yaw += turnLeft * eased(EASING_PER_S);
     pose.x = next.x;
     pose.y = next.y;
     pose.z = next.z;

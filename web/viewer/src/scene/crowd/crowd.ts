@@ -75,7 +75,8 @@ export class Crowd {
       let actor = actors.get(entity.id);
       if (!actor && admitted >= ADMITTED_AT_ONCE && entity.id !== client.avatar) continue;
       const isNew = actor === undefined;
-      actor = this.follow(client, entity, actor, plan, elapsedS) ?? actor;
+      if (actor?.entity !== entity || !actor.dozes(elapsedS))
+        actor = this.follow(client, entity, actor, plan, elapsedS) ?? actor;
       if (actor) staying += 1;
       if (actor && isNew) admitted += 1;
       if (actor?.outfit.prefab.body === "vehicle") vehicles.push(actor);
