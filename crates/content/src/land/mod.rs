@@ -170,7 +170,7 @@ impl Land {
     /// The height of a sample from noise, templates and heightmaps, each giving way smoothly to the next.
     #[inline]
     fn wild(&self, point: Point) -> i32 {
-        let (Sources { hills, kit, heightmaps, .. }, noise) = (self.sources(), &self.noise);
+        let (Sources { hills, moisture, kit, heightmaps }, noise) = (self.sources(), &self.noise);
         let at @ [x, z] = point.map(|it| it as f64 * self.spacing_m());
         let nearness = |bounds: Bounds, skirt_m: f64| ease(1.0 - bounds.distance_m(at) / skirt_m);
         let templated = self
@@ -183,8 +183,11 @@ impl Land {
             let rolling = f64::from(
                 hills.get_noise_2d(x / noise.wavelength_m + 0.37, z / noise.wavelength_m + 0.37),
             );
-            height_m +=
-                noise.height_m * (rolling + (0.6 - 2.0 * rolling.abs() - rolling) * noise.ridges);
+            // Crests lie where that is zero, so they take their height from another.
+            let [u, v] = at.map(|it| it / noise.wavelength_m - 40.5);
+            let crest = if noise.ridges > 0.0 { moisture.get_noise_2d(u, v).into() } else { 0.0 };
+            let ridged = 0.6 + 0.6 * crest - 2.0 * rolling.abs();
+            height_m += noise.height_m * (rolling + (ridged - rolling) * noise.ridges);
         }
         if let Some((kit, lattice)) =
             kit.as_ref().zip(self.lattice.as_ref()).filter(|_| templated > 0.0)

@@ -197,7 +197,8 @@ fn a_visited_tile_outlasts_its_settings_new_ones_meet_it_and_an_authored_one_car
         });
         played.leap(0, [0.0, -400.0]);
         played.lab.run(seconds(12.0));
-        assert_eq!(all(&played.lab, "Tree"), []);
+        // What changes sim on every tick never counts as left alone.
+        assert_eq!(all(&played.lab, "Tree").len(), usize::from(played.lab.deployment.is_restless));
         let world = folder.world();
         let mut tile =
             world.code.content.land.as_ref().unwrap().make([0, 6], &Neighbours::default());

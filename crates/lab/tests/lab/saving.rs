@@ -112,6 +112,8 @@ fn one_area_with_a_hundred_times_the_usual_number_saves_and_loads_whole() {
     (0..50).for_each(|_| drop(act(&mut lab, 0, "Sow", &[]).unwrap()));
     let before = all(&lab, "Seed");
     restart(&mut lab, 0.0);
+    // They come a page at a time.
+    lab.run(seconds(5.0));
     does(&mut lab, 0, "Tell", &[]);
     assert_eq!((before.len(), printed(&mut lab)), (10_000, vec!["30000".into()]));
     assert!(all(&lab, "Seed") == before);

@@ -97,8 +97,8 @@ impl Site {
             .route("/healthz", get(health))
             .route("/status", get(status::answer))
             .route("/metrics", get(metrics))
-            .fallback(get(async |State(site): State<Arc<Site>>, uri: Uri| {
-                site.viewer.serve(uri.path(), &site.shared.office.standing().chart.urls)
+            .fallback(get(async |State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap| {
+                site.viewer.serve(uri.path(), &headers, &site.shared.office.standing().chart.urls)
             }))
             .with_state(site)
     }

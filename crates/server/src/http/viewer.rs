@@ -1,9 +1,15 @@
 //! The viewer's files, which the build script embeds.
 
-use std::{collections::HashMap, fs, io, path::Path};
+use std::{
+    collections::HashMap,
+    fs,
+    io::{self, Read},
+    path::Path,
+    sync::OnceLock,
+};
 
 use axum::{
-    http::{StatusCode, header},
+    http::{HeaderMap, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
@@ -12,7 +18,8 @@ use super::FOR_EVER;
 
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
 
-pub struct Viewer(HashMap<String, Bytes>);
+/// Each file, and the same in gzip once that has been asked for.
+pub struct Viewer(HashMap<String, (Bytes, OnceLock<Option<Bytes>>)>);
 
 impl Viewer {
     /// Takes the files from `folder`, if there is one, as Vite lays them out.
@@ -21,7 +28,9 @@ impl Viewer {
             return Ok(Viewer(
                 EMBEDDED
                     .iter()
-                    .map(|(name, bytes)| (name.to_string(), Bytes::from_static(bytes)))
+                    .map(|(name, bytes)| {
+                        (name.to_string(), (Bytes::from_static(bytes), OnceLock::new()))
+                    })
                     .collect(),
             ));
         };
@@ -32,7 +41,9 @@ impl Viewer {
             }
             names
                 .into_iter()
-                .map(|name| Ok((name.clone(), fs::read(folder.join(name))?.into())))
+                .map(|name| {
+                    Ok((name.clone(), (fs::read(folder.join(name))?.into(), OnceLock::new())))
+                })
                 .collect()
         };
         let unreadable = |cause: io::Error| {
@@ -41,9 +52,9 @@ impl Viewer {
         read().map(Viewer).map_err(unreadable)
     }
 
-    pub fn serve(&self, path: &str, gateways: &[String]) -> Response {
+    pub fn serve(&self, path: &str, asked: &HeaderMap, gateways: &[String]) -> Response {
         let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
-        let Some(bytes) = self.0.get(name) else {
+        let Some((plain, packed)) = self.0.get(name) else {
             let reason = if self.0.is_empty() {
                 "This binary was built without the viewer.\n"
             } else {
@@ -51,14 +62,29 @@ impl Viewer {
             };
             return (StatusCode::NOT_FOUND, reason).into_response();
         };
+        let packed =
+            takes_gzip(asked).then(|| packed.get_or_init(|| gzip(plain)).clone()).flatten();
         // An asset's name holds its hash.
-        file(
-            name,
-            bytes.clone(),
-            if name.starts_with("assets/") { FOR_EVER } else { "no-cache" },
-            gateways,
-        )
+        let caching = if name.starts_with("assets/") { FOR_EVER } else { "no-cache" };
+        let mut response = file(name, packed.as_ref().unwrap_or(plain).clone(), caching, gateways);
+        let headers = response.headers_mut();
+        headers.insert(header::VARY, header::ACCEPT_ENCODING.into());
+        packed.map(|_| headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip")));
+        response
     }
+}
+
+fn takes_gzip(asked: &HeaderMap) -> bool {
+    let codings = asked.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
+    codings.is_some_and(|all| all.split(',').any(|it| it.trim().eq_ignore_ascii_case("gzip")))
+}
+
+fn gzip(plain: &[u8]) -> Option<Bytes> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(plain, flate2::Compression::default())
+        .read_to_end(&mut packed)
+        .ok()?;
+    Some(packed.into())
 }
 
 /// A page may load the world's own files from any of its `gateways`, as its own may fail.
