@@ -160,7 +160,7 @@ test("a teleported avatar waits for the ground, and the land that it left is dro
   await tab.evaluate((to) => window.throng.act("Warp", to), to);
   await eventually(gapM).toBeLessThan(0.01);
 
-  await tab.evaluate(() => window.throng.setControls({ forward: 1, sprint: true }));
+  await tab.keyboard.down("KeyW");
   const confirmations = () => tab.evaluate(() => window.throng.stats.confirmations);
   const before = await confirmations();
   await eventually(confirmations).toBeGreaterThan(before + 15);
