@@ -17,6 +17,8 @@ import {
 import { WorldFolder } from "./folders.js";
 
 const { THRONG_SHARED: SHARED = "", THRONG_SHOTS: SHOTS } = process.env;
+/** Given a folder for screenshots, the tests draw large and well. Software pays for each pixel. */
+const VIEWPORT = SHOTS ? { width: 960, height: 600 } : { width: 400, height: 250 };
 const SETTINGS = `
 [world]
 name = "Gallery"
@@ -26,13 +28,12 @@ corner_m = [-80, -80]
 [terrain]
 height_m = 0
 `;
-/** The player starts at the origin and faces +z, with the sun behind. */
-const PRELUDE = `
+const prelude = (yaw: number) => `
 local world = require("@throng")
 local field, vec = world.field, world.vec
 local Visitor = world.prefab("Visitor", { body = "avatar", look = { model = "figure", colour = "#dddddd" } })
 world.on_join(function()
-	return Visitor:spawn({ at = world.ground(0, 0), yaw = 0 })
+	return Visitor:spawn({ at = world.ground(0, 0), yaw = ${yaw} })
 end)
 `;
 
@@ -83,7 +84,7 @@ describe.skipIf(SHARED === "")("of the public samples", () => {
       `[[model]]\nfile = "models/building_castle_blue.gltf"\nat = [0, 17]\nyaw_degrees = 180\nscale = 4`,
     );
     const { tab, errors } = await watch(folder);
-    await look(tab, { rightPx: 0, downPx: -50, wheelPx: 200 });
+    await look(tab, { downPx: -50, wheelPx: 200 });
 
     await eventually(async () => (await pixelsOf(tab, SHADES.roof)).share).toBeGreaterThan(0.002);
     await keepShot(tab, "castle");
@@ -100,14 +101,14 @@ describe.skipIf(SHARED === "")("of the public samples", () => {
   });
 
   test("a Tiled map is drawn as a floor, which goes with its zone", async () => {
-    const folder = galleryWith("");
+    const folder = galleryWith("", Math.PI);
     copySamples(folder, "tiled", "maps", /^(orthogonal-outside|buch-outdoor)\./);
     folder.save(
       "zones/yard.toml",
       `[[map]]\nfile = "maps/orthogonal-outside.tmx"\nat = [-22, -18]`,
     );
     const { tab, errors } = await watch(folder);
-    await look(tab, { rightPx: 628, downPx: 160, wheelPx: 950 });
+    await look(tab, { downPx: 140, wheelPx: 950 });
 
     await eventually(async () => (await pixelsOf(tab, SHADES.earth)).share).toBeGreaterThan(0.05);
     await keepShot(tab, "tiled");
@@ -144,10 +145,11 @@ test("a zone's sound loops until it is muted, and an event's sound plays once", 
   await eventually(() => heard.slice(2)).toEqual(["stop 0.5 s looping"]);
 });
 
-function galleryWith(script: string): WorldFolder {
+/** The player starts at the origin. At a yaw of zero it faces +z, with the sun behind. */
+function galleryWith(script: string, yaw = 0): WorldFolder {
   const folder = WorldFolder.fresh();
   folder.save("world.toml", SETTINGS);
-  folder.save("scripts/main.luau", PRELUDE + script);
+  folder.save("scripts/main.luau", prelude(yaw) + script);
   return folder;
 }
 
@@ -159,6 +161,7 @@ function copySamples(folder: WorldFolder, from: string, to: string, only = /./):
 
 async function watch(folder: WorldFolder) {
   const tab = await newTab();
+  await tab.setViewportSize(VIEWPORT);
   const errors = errorsOf(tab);
   const query = SHOTS ? { draw: "sharp", quality: "medium" } : { draw: "on", quality: "low" };
   await visit(tab, await folder.serve(), query);
@@ -166,14 +169,14 @@ async function watch(folder: WorldFolder) {
   return { tab, errors };
 }
 
-/** Turns the camera by dragging, half round in 628 pixels, and draws it back with the wheel. */
-async function look(tab: Page, by: Record<"rightPx" | "downPx" | "wheelPx", number>) {
-  await tab.mouse.move(100, 400);
+/** Tilts the camera down by dragging, and draws it back with the wheel. */
+async function look(tab: Page, { downPx, wheelPx }: Record<"downPx" | "wheelPx", number>) {
+  const [x, y] = [VIEWPORT.width / 2, 100];
+  await tab.mouse.move(x, y);
+  await tab.mouse.wheel(0, wheelPx);
   await tab.mouse.down();
-  await tab.mouse.move(100 + by.rightPx, 400 + by.downPx);
+  await tab.mouse.move(x, y + downPx);
   await tab.mouse.up();
-  await tab.mouse.move(400, 250);
-  await tab.mouse.wheel(0, by.wheelPx);
 }
 
 async function keepShot(tab: Page, name: string): Promise<void> {
