@@ -19,6 +19,12 @@ export async function launchChromium() {
   return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", unwanted] });
 }
 
+export async function chromiumCpuMs(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
+}
+
 /** A way to a local server whose connections share one rate, and whose bytes are counted. */
 export async function slowLink(url, bitsPerS) {
   let freeAtMs = 0;

@@ -9,7 +9,13 @@ import { loadavg, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { importFromWeb, launchChromium, scriptPerFrameMs, slowLink } from "./chromium.js";
+import {
+  chromiumCpuMs,
+  importFromWeb,
+  launchChromium,
+  scriptPerFrameMs,
+  slowLink,
+} from "./chromium.js";
 import { inProject, THRONG } from "./server.js";
 
 const PLAIN = "web/e2e/plain";
@@ -59,23 +65,24 @@ async function tile() {
     return route.fulfill(file ? { contentType: "text/javascript", body: file } : { body: "" });
   });
   await page.goto(`${url}/bench/`);
-  const pngs = await Promise.all(
-    orders.map(async (order) => [
-      order,
-      [...new Uint8Array(await (await fetch(order.url)).arrayBuffer())],
-    ]),
-  );
-  const [first, ...rest] = await page.evaluate(timeTiles, [pngs, info]);
-  return { tiles: rest.length, ...spread("ms", rest), ms_first_with_worker_start: first };
+  const local = await page.evaluate((orders) => {
+    const toLocal = async (url) => URL.createObjectURL(await (await fetch(url)).blob());
+    return Promise.all(orders.map(async (order) => ({ ...order, url: await toLocal(order.url) })));
+  }, orders);
+  await sleep(2000);
+  const beforeMs = await chromiumCpuMs(browser);
+  const [first, ...rest] = await page.evaluate(timeTiles, [local, info]);
+  return {
+    tiles: 1 + rest.length,
+    ...spread("ms", rest),
+    ms_first_with_worker_start: first,
+    cpu_ms_mean_in_all_processes: ((await chromiumCpuMs(browser)) - beforeMs) / (1 + rest.length),
+  };
 }
 
-async function timeTiles([pngs, info]) {
+async function timeTiles([orders, info]) {
   const { load, HeldTile, Tiles, makePatch } = await import("./entry.js");
   const ground = new Tiles({ ...info, objects: new Map([[1, {}]]) });
-  const orders = pngs.map(([order, bytes]) => ({
-    ...order,
-    url: URL.createObjectURL(new Blob([Uint8Array.from(bytes)])),
-  }));
   const sheets = ["heights", "objects", "blend"].map((as) =>
     orders.filter(({ form }) => form.as === as),
   );
@@ -200,12 +207,7 @@ async function model() {
     loadedMs.push((await page.evaluate(() => window.loadedAt)) - savedAt);
     await sleep(1000);
   }
-  const frameMs = await page.evaluate(async () => {
-    const startMs = await new Promise(window.requestAnimationFrame);
-    for (let frame = 1; frame < 20; frame++) await new Promise(window.requestAnimationFrame);
-    return ((await new Promise(window.requestAnimationFrame)) - startMs) / 20;
-  });
-  return { ...spread("loaded_ms", loadedMs), ...spread("drawn_ms", drawnMs), frame_ms: frameMs };
+  return { ...spread("loaded_ms", loadedMs), ...spread("drawn_ms", drawnMs) };
 }
 
 /** The page's objects and array buffers, after collecting garbage, along a fast run with drawing on. */

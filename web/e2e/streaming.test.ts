@@ -94,7 +94,8 @@ test("a first visit to Homestead is playable with 2 MB, the viewer included", as
   });
   await visit(tab, url);
   await untilPlaying(tab);
-  bytes += await tab.evaluate(() => window.throng.stats.bytesReceived);
+  const toldBytes = await tab.evaluate(() => window.throng.stats.bytesReceived);
+  bytes += toldBytes;
   await eventually(() => tab.evaluate(() => window.throng.land.isReady)).toBe(true);
   await walk(tab, "KeyW");
   await tab.context().unrouteAll({ behavior: "ignoreErrors" });
@@ -191,6 +192,7 @@ test("a full cache drops what was used longest ago, in this visit or an earlier 
     await later(await first.get("a"));
     first.put("d", new Uint8Array(100));
     first.put("e", new Uint8Array(301));
+    await new Promise((done) => setTimeout(done, GATHERING_MS));
     const second = await openCache(200);
     return Promise.all([..."abcde"].map(async (hash) => (await second.get(hash)) && hash));
   })()`);

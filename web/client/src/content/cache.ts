@@ -8,6 +8,8 @@ const DATABASE = "throng-content";
 const STORED_BYTES = 256 << 20;
 /** Storage that takes longer than this to answer is taken for broken. */
 const PATIENCE_MS = 3000;
+/** Writes are gathered for this long, as a transaction costs more than decoding a tile does. */
+const GATHERING_MS = 200;
 const SILENT = new Error("the storage does not answer");
 
 /** Gives nothing in Node, which has no IndexedDB, or where a browser forbids it or it is broken. */
@@ -21,9 +23,11 @@ interface Use {
   atMs: number;
 }
 
-/** What another tab adds is counted when this one uses it, or on the next visit. */
+/** What another tab adds is found on the next visit. */
 export class Cache {
   private isBroken = false;
+  /** By hash: a use with the bytes if those are new, or nothing for an eviction. */
+  private readonly unwritten = new Map<string, { use: Use; blob?: Bytes } | undefined>();
 
   private constructor(
     private readonly database: IDBDatabase,
@@ -41,45 +45,65 @@ export class Cache {
     const cache = new Cache(database, new Uses(limitBytes));
     const uses = await resultOf<Use[]>(database.transaction("uses").objectStore("uses").getAll());
     uses.sort((a, b) => a.atMs - b.atMs);
-    const evicted = uses.flatMap(({ hash, bytes }) => cache.uses.note(hash, bytes));
-    if (evicted.length > 0) cache.write(evicted);
+    for (const { hash, bytes } of uses) cache.count(hash, bytes);
     return cache;
   }
 
   /** What it gives may have been damaged. */
   async get(hash: string): Promise<Bytes | undefined> {
-    if (this.isBroken) return undefined;
+    if (this.isBroken || !this.uses.has(hash)) return undefined;
+    const blob = this.unwritten.get(hash)?.blob?.slice() ?? (await this.read(hash));
+    if (blob && this.uses.has(hash)) this.use(hash, blob.length, this.unwritten.get(hash)?.blob);
+    return blob;
+  }
+
+  /** It is done with `blob` on returning. */
+  put(hash: string, blob: Bytes): void {
+    this.use(hash, blob.length, blob.slice());
+  }
+
+  private async read(hash: string): Promise<Bytes | undefined> {
     try {
       const blobs = this.database.transaction("blobs").objectStore("blobs");
-      const bytes = await resultOf<unknown>(blobs.get(hash));
-      if (!(bytes instanceof Uint8Array)) return undefined;
-      this.write(this.uses.note(hash, bytes.length), { hash, bytes: bytes.length });
-      return bytes as Bytes;
+      const blob = await resultOf<unknown>(blobs.get(hash));
+      return blob instanceof Uint8Array ? (blob as Bytes) : undefined;
     } catch (error) {
       this.isBroken ||= error === SILENT;
       return undefined;
     }
   }
 
-  /** It is done with `bytes` on returning. */
-  put(hash: string, bytes: Bytes): void {
-    this.write(this.uses.note(hash, bytes.length), { hash, bytes: bytes.length }, bytes);
+  private use(hash: string, bytes: number, blob: Bytes | undefined): void {
+    this.writeSoon();
+    this.unwritten.set(hash, { use: { hash, bytes, atMs: Date.now() }, blob });
+    this.count(hash, bytes);
   }
 
-  private write(evicted: string[], used?: Omit<Use, "atMs">, bytes?: Bytes): void {
+  private count(hash: string, bytes: number): void {
+    for (const evicted of this.uses.note(hash, bytes)) {
+      this.writeSoon();
+      this.unwritten.set(evicted, undefined);
+    }
+  }
+
+  private writeSoon(): void {
+    if (this.unwritten.size === 0) setTimeout(() => this.write(), GATHERING_MS);
+  }
+
+  private write(): void {
     try {
       const stores = ["blobs", "uses"];
       const writing = this.database.transaction(stores, "readwrite", { durability: "relaxed" });
       const [blobs, uses] = stores.map((name) => writing.objectStore(name));
-      if (used) uses.put({ ...used, atMs: Date.now() });
-      if (used && bytes) blobs.put(bytes, used.hash);
-      for (const hash of evicted) {
-        blobs.delete(hash);
-        uses.delete(hash);
+      for (const [hash, change] of this.unwritten) {
+        if (change?.blob) blobs.put(change.blob, hash);
+        if (change) uses.put(change.use);
+        else for (const store of [blobs, uses]) store.delete(hash);
       }
     } catch {
       // With a full disk or cleared storage, content is simply fetched again.
     }
+    this.unwritten.clear();
   }
 }
 
@@ -89,6 +113,10 @@ class Uses {
   private totalBytes = 0;
 
   constructor(private readonly limitBytes: number) {}
+
+  has(hash: string): boolean {
+    return this.lengths.has(hash);
+  }
 
   /** Returns those that no longer fit. */
   note(hash: string, bytes: number): string[] {

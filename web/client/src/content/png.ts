@@ -63,6 +63,10 @@ function unfilter(filtered: Bytes, side: number, pixelBytes: number): Bytes {
     const start = row * rowBytes;
     const filter = filtered[start + row];
     if (filter > PAETH) refuse("has an unknown filter");
+    if (filter === NONE) {
+      pixels.set(filtered.subarray(start + row + 1, start + row + 1 + rowBytes), start);
+      continue;
+    }
     for (let at = start; at < start + rowBytes; at++) {
       const hasLeft = at - start >= pixelBytes;
       const left = hasLeft ? pixels[at - pixelBytes] : 0;
@@ -75,7 +79,6 @@ function unfilter(filtered: Bytes, side: number, pixelBytes: number): Bytes {
 }
 
 function predict(filter: number, left: number, above: number, corner: number): number {
-  if (filter === NONE) return 0;
   if (filter === SUB) return left;
   if (filter === UP) return above;
   if (filter === AVERAGE) return (left + above) >> 1;
