@@ -21,10 +21,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use throng_space::Terrain;
-use throng_wire::content::Hash;
+use throng_wire::content::{Blob, Hash};
 
 use crate::{Code, Content, Pipeline, Problem, Settings, Shelf, World, file, settings};
 
+const MEND: &str = "copy it again, or make it again with `throng pack`";
 const MAGIC: &[u8; 8] = b"THRNPACK";
 const FORMAT: u32 = 1;
 const HEADER_BYTES: usize = 40;
@@ -68,6 +69,9 @@ pub fn write<'a>(
     shared: impl Iterator<Item = &'a String>,
     path: &Path,
 ) -> io::Result<Summary> {
+    if path.metadata().is_ok_and(|it| it.len() > 0) && !is_pack(path) {
+        return Err(io::Error::other("there is a file of that name, and it is no pack"));
+    }
     let content = &world.code.content;
     let (min_m, max_m) = world.terrain.home_m();
     let home = world
@@ -181,11 +185,22 @@ pub(crate) fn is_pack(path: &Path) -> bool {
     path.is_file() && file::read_start(path, MAGIC.len() as u64).is_ok_and(|start| start == MAGIC)
 }
 
+/// Reads all of a world's pack, if it has one, which opening it does not.
+pub fn verify(world: &World, path: &Path) -> Result<(), Problem> {
+    let is_damaged =
+        |blob: &Blob| world.is_packed && world.pipeline.shelf.blob(blob.hash).is_none();
+    let mut assets = world.code.content.geography.assets.iter();
+    match assets.find(|(_, it)| it.collider.iter().chain([&it.blob]).any(is_damaged)) {
+        Some((name, _)) => {
+            Err(Problem::new(path, format!("the pack's copy of `{name}` is damaged"))
+                .with_help(MEND))
+        }
+        None => Ok(()),
+    }
+}
+
 pub(crate) fn open(path: &Path, overrides: &[String]) -> Result<World, Problem> {
-    let damaged = || {
-        Problem::new(path, "the pack is damaged or cut short")
-            .with_help("copy it again, or make it again with `throng pack`")
-    };
+    let damaged = || Problem::new(path, "the pack is damaged or cut short").with_help(MEND);
     let header = file::read_start(path, HEADER_BYTES as u64)?;
     let header: &[u8; HEADER_BYTES] = header.first_chunk().ok_or_else(damaged)?;
     let number = |bytes: Range<usize>| {

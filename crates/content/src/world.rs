@@ -98,6 +98,10 @@ impl World {
             Problem::new(&stray, "nothing loads a script that lies beside world.toml")
                 .with_help("move it into a folder called `scripts`")
         }));
+        problems.extend(Some(folder.join("land.toml")).filter(|it| it.is_file()).map(|stray| {
+            Problem::new(&stray, "nothing reads this beside world.toml")
+                .with_help("move it into a folder called `land`")
+        }));
         let cache = settings.content.cache.as_ref().map(|cache| folder.join(cache)).or(cache);
         let home = terrain
             .as_ref()

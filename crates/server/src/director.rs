@@ -194,7 +194,7 @@ impl Director {
     }
 
     fn note_refused(&mut self, Refusal { logged, shown }: &Refusal) {
-        tracing::error!("the scripts did not load, so the old ones go on: {logged}");
+        tracing::error!("the world did not load, so it goes on as it was: {logged}");
         self.is_stale = false;
         self.show(shown);
         self.is_stale = true;

@@ -74,7 +74,7 @@ impl Node {
         match self.saves.try_iter().last() {
             Some(Ok(code)) => self.warden.propose(code.to_text().into()),
             Some(Err(problem)) => {
-                tracing::error!("the scripts did not load, so the old ones go on: {problem}")
+                tracing::error!("the world did not load, so it goes on as it was: {problem}")
             }
             None => {}
         }

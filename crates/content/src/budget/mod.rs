@@ -121,7 +121,7 @@ pub fn check(world: &World, rules: &Rules) -> Report {
 }
 
 /// Regions' middles, and the points where two rims cross. Wherever the most regions overlap, one of these is there,
-/// however thin the overlap.
+/// however thin the overlap. After them come samples of the rest of the land.
 fn crossings(world: &World) -> Vec<[f64; 2]> {
     let (geography, mut points) = (&world.code.content.geography, Vec::new());
     for own @ Region { at: [x, z], .. } in &geography.regions {
@@ -145,6 +145,7 @@ fn crossings(world: &World) -> Vec<[f64; 2]> {
             }));
         }
     }
+    points.extend(world.code.content.land.iter().flat_map(|land| land.landmarks()));
     points
 }
 

@@ -1,6 +1,10 @@
 //! A tile as a folder of files that any paint program opens.
 
-use std::{collections::BTreeMap, fs, io, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs, io,
+    path::Path,
+};
 
 use serde::{Deserialize, Serialize};
 use throng_formats::Image;
@@ -8,12 +12,15 @@ use throng_space::{
     MAX_HEIGHT_M, Tile,
     tile::{Pixel, Pngs, STEPS_PER_M},
 };
+use throng_wire::content::LandInfo;
 
 use super::Shape;
 use crate::{Heightmap, HeightmapOptions, Problem, content::Bytes, entry, pipeline::Build};
 
 const SHEETS: [&str; 3] = ["height.png", "blend.png", "objects.png"];
 const METADATA: &str = "tile.toml";
+/// In a PNG file.
+const BIT_DEPTH_AT: usize = 24;
 /// A tile is written with this much room under its lowest point.
 const FOOTROOM: i32 = 128 * STEPS_PER_M as i32;
 
@@ -44,7 +51,7 @@ impl Packed {
 pub(super) fn read_all(
     build: &mut Build,
     within: &str,
-    samples: usize,
+    info: &LandInfo,
 ) -> Result<BTreeMap<String, (Option<Shape>, Packed)>, Problem> {
     let prefix = format!("land/{within}/");
     let inside = build.files.keys().filter(|name| name.to_lowercase().starts_with(&prefix));
@@ -56,15 +63,16 @@ pub(super) fn read_all(
     folders.dedup();
     folders
         .into_iter()
-        .map(|folder| Ok((folder[prefix.len()..].into(), read(build, &folder, samples)?)))
+        .map(|folder| Ok((folder[prefix.len()..].into(), read(build, &folder, info)?)))
         .collect()
 }
 
 fn read(
     build: &mut Build,
     folder: &str,
-    samples: usize,
+    info: &LandInfo,
 ) -> Result<(Option<Shape>, Packed), Problem> {
+    let samples = usize::from(info.samples);
     let find = |name: &str| build.find(&format!("{folder}/{name}")).ok().map(String::from);
     let ([height, blend, objects], metadata) = (SHEETS.map(find), find(METADATA));
     let height = height.ok_or_else(|| {
@@ -80,53 +88,89 @@ fn read(
             ))
         })
     };
-    let (base_m, shape) = metadata.map(read_metadata).transpose()?.unwrap_or_default();
-    let packed = build.step(&height, ("tile", samples, base_m, &blend, &objects), |step| {
-        let check = |path: &Path, size: [u32; 2]| match size == [samples as u32; 2] {
-            true => Ok(()),
-            false => Err(Problem::new(
-                path,
-                format!(
-                    "the picture is {} × {}, and this world's tiles are {samples} × {samples}",
-                    size[0], size[1]
-                ),
-            )
-            .with_help("scale it, or change `terrain.tile_samples` in world.toml")),
-        };
-        let path = step.open(&height)?;
-        let map = Heightmap::read(&path, &HeightmapOptions::default())?;
-        check(&path, [map.width(), map.height()])?;
-        let steps = |index: u32| {
-            map.sample(index % map.width(), index / map.width()).unwrap_or(0.0)
-                * f64::from(u16::MAX)
-        };
-        let heights = (0..map.width() * map.height())
-            .map(|index| (steps(index).round() + (base_m * STEPS_PER_M).round()) as i32);
-        let mut pixels = |name: &Option<String>| -> Result<Vec<[u8; 4]>, Problem> {
-            let Some(name) = name else { return Ok(Vec::new()) };
-            let path = step.open(name)?;
-            let bytes = step.read(name).map_err(|cause| Problem::new(&path, cause))?;
-            let image = Image::read(name, &bytes).map_err(|error| step.explain(error))?;
-            check(&path, [image.width, image.height]).map(|()| image.rgba.as_chunks().0.to_vec())
-        };
-        let (mut blends, objects) = (pixels(&blend)?, pixels(&objects)?);
-        // A program that saved no alpha did not mean the fourth texture to be everywhere.
-        if blends.iter().all(|it| it[3] == 255) && blends.iter().any(|it| it[..3] != [0; 3]) {
-            blends.iter_mut().for_each(|it| {
-                it[3] = 255u8.saturating_sub(it[0].saturating_add(it[1]).saturating_add(it[2]))
-            });
-        }
-        let objects = objects
-            .into_iter()
-            .map(|it| Pixel(u32::from_be_bytes(it)))
-            .map(|it| if it.kind() == 0 { Pixel::default() } else { it });
-        Ok(Packed::of(&Tile {
-            samples,
-            heights: heights.collect(),
-            blends,
-            objects: objects.collect(),
-        }))
-    })?;
+    let given = metadata.map(read_metadata).transpose()?;
+    let (base_m, shape) = given.unwrap_or_default();
+    let (packed, kinds): (_, BTreeSet<_>) =
+        build.step(&height, ("painted tile", samples, base_m, &blend, &objects), |step| {
+            let check = |path: &Path, size: [u32; 2]| match size == [samples as u32; 2] {
+                true => Ok(()),
+                false => Err(Problem::new(
+                    path,
+                    format!(
+                        "the picture is {} × {}, and this world's tiles are {samples} × {samples}",
+                        size[0], size[1]
+                    ),
+                )
+                .with_help("scale it, or change `terrain.tile_samples` in world.toml")),
+            };
+            let path = step.open(&height)?;
+            let map = Heightmap::read(&path, &HeightmapOptions::default())?;
+            check(&path, [map.width(), map.height()])?;
+            if step
+                .read(&height)
+                .is_ok_and(|png| png.get(BIT_DEPTH_AT).is_some_and(|bits| *bits < 16))
+            {
+                return Err(Problem::new(
+                    &path,
+                    "this was saved with 8 bits or fewer, and heights need 16",
+                )
+                .with_help("have the paint program export it as 16-bit grey"));
+            }
+            let steps = |index: u32| {
+                map.sample(index % map.width(), index / map.width()).unwrap_or(0.0)
+                    * f64::from(u16::MAX)
+            };
+            let heights = (0..map.width() * map.height())
+                .map(|index| (steps(index).round() + (base_m * STEPS_PER_M).round()) as i32);
+            let mut pixels = |name: &Option<String>| -> Result<Vec<[u8; 4]>, Problem> {
+                let Some(name) = name else { return Ok(Vec::new()) };
+                let path = step.open(name)?;
+                let bytes = step.read(name).map_err(|cause| Problem::new(&path, cause))?;
+                let image = Image::read(name, &bytes).map_err(|error| step.explain(error))?;
+                check(&path, [image.width, image.height])
+                    .map(|()| image.rgba.as_chunks().0.to_vec())
+            };
+            let (mut blends, objects) = (pixels(&blend)?, pixels(&objects)?);
+            // A program that saved no alpha did not mean the fourth texture to be everywhere.
+            if blends.iter().all(|it| it[3] == 255) && blends.iter().any(|it| it[..3] != [0; 3]) {
+                blends.iter_mut().for_each(|it| {
+                    it[3] = 255u8.saturating_sub(it[0].saturating_add(it[1]).saturating_add(it[2]))
+                });
+            }
+            let objects = objects
+                .into_iter()
+                .map(|it| Pixel(u32::from_be_bytes(it)))
+                .map(|it| if it.kind() == 0 { Pixel::default() } else { it });
+            let tile =
+                Tile { samples, heights: heights.collect(), blends, objects: objects.collect() };
+            Ok((Packed::of(&tile), tile.objects.iter().map(|it| it.kind()).collect()))
+        })?;
+    if given.is_none() {
+        return Err(Problem::new(
+            &build.pipeline.folder.join(folder),
+            "this tile has no tile.toml",
+        )
+        .with_help("write one with `base_m`, the height of black in height.png"));
+    }
+    let unknown = kinds.iter().find(|kind| **kind != 0 && !info.objects.contains_key(kind));
+    let left_out = unknown.map(|kind| {
+        format!("{folder} has objects of kind {kind}, which land.toml lacks, so they are left out")
+    });
+    let is_stray = |name: &&String| {
+        let own =
+            name.strip_prefix(folder).and_then(|it| it.strip_prefix('/')).map(str::to_lowercase);
+        own.is_some_and(|own| own.ends_with(".png") && !SHEETS.contains(&own.as_str()))
+    };
+    let near = build
+        .files
+        .range(folder.to_owned()..)
+        .map(|(name, _)| name)
+        .take_while(|it| it.starts_with(folder));
+    let unread: Vec<_> = near
+        .filter(is_stray)
+        .map(|it| format!("nothing reads {it}: a tile has {}", SHEETS.join(", ")))
+        .collect();
+    build.notes.extend(left_out.into_iter().chain(unread));
     Ok((shape, packed))
 }
 

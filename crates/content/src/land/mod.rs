@@ -25,6 +25,7 @@ use throng_space::{
 };
 use throng_wire::{
     content::{Bounds, LandInfo},
+    saved::tile_at,
     streaming::{FAR_SAMPLES, FAR_TILES},
 };
 
@@ -98,6 +99,18 @@ fn chance(seed: u64, [x, z]: [i32; 2], draw: u32) -> f64 {
         / (1u64 << 53) as f64
 }
 
+/// The middles of so many by so many parts of some bounds.
+fn spread_over(
+    Bounds([min_x, min_z, max_x, max_z]): Bounds,
+    parts: u32,
+) -> impl Iterator<Item = [f64; 2]> {
+    let along = move |part: u32, least: f64, most: f64| {
+        least + (most - least) * (f64::from(part) + 0.5) / f64::from(parts)
+    };
+    (0..parts * parts)
+        .map(move |it| [along(it % parts, min_x, max_x), along(it / parts, min_z, max_z)])
+}
+
 impl Land {
     /// A new tile, which meets those of its neighbours that were made before, under whatever settings.
     pub fn make(&self, at: [i32; 2], stored: &Neighbours) -> Tile {
@@ -133,6 +146,38 @@ impl Land {
             self.samples(),
             self.lattice.as_ref().map_or(Lattice::USUAL_LEVEL_M, |it| it.level_m),
         )
+    }
+
+    /// Places that stand for it all: some of each heightmap, each authored tile, and some of the wild.
+    pub(crate) fn landmarks(&self) -> Vec<[f64; 2]> {
+        let tile_m = self.info.tile_m;
+        let mapped =
+            self.sources().heightmaps.iter().flat_map(|(bounds, _)| spread_over(*bounds, 6));
+        let authored =
+            self.authored.keys().map(|it| Bounds::of_square(tile_at(*it), tile_m).middle());
+        let laid = self.lattice.iter().flat_map(|it| it.bounds).flat_map(|it| spread_over(it, 2));
+        let wild = spread_over(Bounds::around(0.0, 0.0, 4.0 * self.noise.wavelength_m), 4);
+        mapped.chain(authored).chain(laid).chain(wild).collect()
+    }
+
+    /// A place where a heightmap spans more within one tile than a PNG can hold.
+    fn too_steep(&self) -> Option<[f64; 2]> {
+        let spans_too_much = |terrain: &Terrain, [x, z]: [f64; 2]| {
+            let tile = Bounds::of_square(
+                [x, z].map(|it| (it / self.info.tile_m).floor() as i32),
+                self.info.tile_m,
+            );
+            let heights = || spread_over(tile, 8).map(|[x, z]| terrain.height_m(x, z));
+            (heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min)) * STEPS_PER_M
+                > u16::MAX.into()
+        };
+        let is_steep = |(_, terrain): &&(Bounds, Terrain)| {
+            terrain.steepest() * self.info.tile_m * 2.0 * STEPS_PER_M > u16::MAX.into()
+        };
+        let mut steep = self.sources().heightmaps.iter().filter(is_steep);
+        steep.find_map(|(bounds, terrain)| {
+            spread_over(*bounds, 48).find(|at| spans_too_much(terrain, *at))
+        })
     }
 
     fn samples(&self) -> usize {

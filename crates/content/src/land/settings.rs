@@ -46,7 +46,7 @@ pub(crate) fn read(
         };
         return written.map_or(Ok(None), unused);
     }
-    let ((path, text), samples) = (written.unwrap_or_default(), usize::from(terrain.tile_samples));
+    let (path, text) = written.unwrap_or_default();
     entry::read_file(&path, &text, |file| {
         let water_m = file.get("water_m", |it| it.real(HEIGHTS_M))?;
         let usual = Noise {
@@ -98,7 +98,7 @@ pub(crate) fn read(
             _ => heightmap(it, build).map(|bytes| heightmaps.push(bytes)),
         })?;
         let mut authored = BTreeMap::new();
-        for (name, (_, packed)) in files::read_all(build, "tiles", samples)? {
+        for (name, (_, packed)) in files::read_all(build, "tiles", &info)? {
             let at = name
                 .split_once(['_', ','])
                 .and_then(|(x, z)| Some([x.trim().parse().ok()?, z.trim().parse().ok()?]));
@@ -125,6 +125,9 @@ pub(crate) fn read(
             sources,
             lately,
         };
+        build.notes.extend(land.too_steep().map(|[x, z]| {
+            format!("the land near {x:.0}, {z:.0} rises more than 1,024 m within a tile, and is cut off there; make `terrain.tile_m` smaller")
+        }));
         Ok(Some((land, lines.into_iter().collect())))
     })
 }
@@ -271,7 +274,7 @@ fn lattice(
     info: &LandInfo,
 ) -> Result<Option<Lattice>, Problem> {
     let mut authored = Vec::new();
-    for (name, (shape, packed)) in files::read_all(build, "templates", info.samples.into())? {
+    for (name, (shape, packed)) in files::read_all(build, "templates", info)? {
         let path = build.pipeline.folder.join("land/templates").join(name).join("tile.toml");
         let lacking = || {
             Problem::new(&path, "a template needs a `shape`")

@@ -52,6 +52,10 @@ pub fn read(build: &Build, zones: &[ZonePlan]) -> Result<Vec<Region>, Problem> {
             })
         })
     })?;
+    check_cover(&regions, zones).map_err(|cause| {
+        Problem::new(&path, cause)
+            .with_help("a player there would find it unloaded: move the region, or widen it")
+    })?;
     let (settings, listed) = (
         &build.pipeline.settings,
         regions.iter().flat_map(|it| it.zones.clone()).collect::<BTreeSet<_>>(),
@@ -70,6 +74,26 @@ pub fn read(build: &Build, zones: &[ZonePlan]) -> Result<Vec<Region>, Problem> {
     };
     regions.extend(hexagons.into_iter().map(region));
     Ok(regions)
+}
+
+/// Finds a zone whose middle is in none of the regions that list it.
+fn check_cover(regions: &[Region], zones: &[ZonePlan]) -> Result<(), String> {
+    let mut is_covered = BTreeMap::<usize, bool>::new();
+    for Region { at: [x, z], radius_m, zones: listed, .. } in regions {
+        for index in
+            listed.iter().filter_map(|name| zones.binary_search_by(|it| (*it.name).cmp(name)).ok())
+        {
+            let [own_x, own_z] = zones[index].bounds.middle();
+            *is_covered.entry(index).or_default() |=
+                zones[index].stays || (own_x - x).hypot(own_z - z) <= *radius_m;
+        }
+    }
+    is_covered.into_iter().find(|(_, is_covered)| !is_covered).map_or(Ok(()), |(index, _)| {
+        let (name, [x, z]) = (&zones[index].name, zones[index].bounds.middle());
+        Err(format!(
+            "the zone `{name}` lies at {x:.0}, {z:.0}, which is in no region that lists it"
+        ))
+    })
 }
 
 /// Every other row is half a hexagon along.

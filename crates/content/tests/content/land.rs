@@ -256,6 +256,32 @@ fn a_mistake_in_the_land_is_named_with_its_place() {
     let folder = Folder::new();
     folder.write("land/tiles/0_0/height.png", grey_png([2, 2], &[0; 4]));
     assert_says(folder.load(ENDLESS, &[]), &["is 2 × 2", "tiles are 17 × 17"]);
+    folder.write("land/tiles/0_0/height.png", grey_png([17, 17], &[0; 17 * 17]));
+    assert_says(folder.load(ENDLESS, &[]), &["heights need 16"]);
+    folder.write(
+        "land/tiles/0_0/height.png",
+        png([17, 17], ColorType::Grayscale, BitDepth::Sixteen, &[0; 2 * 17 * 17]),
+    );
+    assert_says(folder.load(ENDLESS, &[]), &["has no tile.toml"]);
+    folder.write("land/tiles/0_0/tile.toml", "");
+    for name in ["objects", "blends"] {
+        folder.write(
+            &format!("land/tiles/0_0/{name}.png"),
+            png([17, 17], ColorType::Rgba, BitDepth::Eight, &[255; 4 * 17 * 17]),
+        );
+    }
+    folder.write("land/peak.png", grey_png([2, 2], &[0, 255, 0, 255]));
+    folder.write(
+        "land/land.toml",
+        "[heightmap.peak]\nfile = 'land/peak.png'\nside_m = 100\nheight_m = 9000",
+    );
+    let notes = folder.load(ENDLESS, &[]).unwrap().notes.join("\n");
+    assert!(
+        ["kind 65535", "nothing reads land/tiles/0_0/blends.png", "more than 1,024 m"]
+            .iter()
+            .all(|it| notes.contains(it)),
+        "{notes}"
+    );
     folder.write("land/land.toml", "");
     assert_says(folder.load("", &[]), &["the world is bounded", "endless = true"]);
 }

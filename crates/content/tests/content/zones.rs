@@ -102,3 +102,15 @@ fn a_mistake_in_a_zone_is_named_with_its_place() {
         .for_each(|index| drop(folder.write(&format!("zones/{index:02}.toml"), "loaded = false")));
     assert_says(folder.load("", &[]), &["63.toml", "more than 63 zones", "parties = false"]);
 }
+
+#[test]
+fn a_zone_that_lies_outside_the_regions_that_list_it_is_named() {
+    let folder = Folder::new();
+    folder.write("zones/keep.toml", "origin = [500, 0]\n[[light]]");
+    folder
+        .write("zones/regions.toml", "[region.old]\nat = [0, 0]\nradius_m = 300\nzones = ['keep']");
+    assert_says(
+        folder.load("", &[]),
+        &["`keep` lies at 500, 0, which is in no region that lists it"],
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use throng_content::{Code, Problem, World};
+use throng_content::{Code, Printable, Problem, World, pack};
 use throng_lab::{bots::behaviours, testing};
 use throng_script::{Brains, Sandbox, Sources};
 use throng_server::{Assembly, Jwt, Native};
@@ -29,6 +29,7 @@ impl Check {
         let world = World::load_all(&self.world.world, &self.world.overrides, None)
             .map_err(|found| problems = found)
             .ok();
+        problems.extend(world.iter().filter_map(|it| pack::verify(it, &self.world.world).err()));
         let folder = world.as_ref().map_or(&self.world.world, |world| &world.folder);
         let unreadable = unparsable(folder);
         // A file that does not parse would only be reported again by whatever requires it.
@@ -46,6 +47,7 @@ impl Check {
             texts.extend((!texts.contains(&text)).then_some(text));
         }
         let listed: String = texts.iter().map(|text| format!("error: {text}\n\n")).collect();
+        world.iter().flat_map(|it| &it.notes).for_each(|it| eprintln!("note: {}", Printable(it)));
         let said = if texts.is_empty() { "No problems found.\n" } else { &listed };
         self.output
             .print_or(&serde_json::json!({ "ok": texts.is_empty(), "problems": texts }), said)?;

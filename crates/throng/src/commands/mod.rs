@@ -47,6 +47,7 @@ impl WorldArguments {
         let cache = data.map_or_else(|| own_data(&self.world), Path::to_owned).join("cache");
         World::load_all(&self.world, &self.overrides, Some(cache))
             .map_err(|mut problems| problems.swap_remove(0))
+            .and_then(|world| throng_content::pack::verify(&world, &self.world).map(|()| world))
     }
 }
 

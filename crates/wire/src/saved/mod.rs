@@ -264,3 +264,7 @@ pub fn score_key(board: &str, entity: EntityId) -> Key {
 pub fn tile_number([x, z]: [i32; 2]) -> i64 {
     i64::from(x) << 32 | i64::from(z as u32)
 }
+
+pub fn tile_at(number: i64) -> [i32; 2] {
+    [(number >> 32) as i32, number as i32]
+}
