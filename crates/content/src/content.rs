@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
-use throng_sim::game::Geography;
+use throng_sim::game::{Geography, Quest};
 use throng_space::{Relief, Terrain, Tiles};
 use throng_wire::{content::Blob, streaming::FAR_TILES};
 
@@ -21,6 +21,7 @@ const MAX_TILES_AWAY: f64 = 8.0;
 pub struct Content {
     pub geography: Arc<Geography>,
     pub land: Option<Arc<Land>>,
+    pub quests: Arc<[Quest]>,
     /// Of each zone, and of its stand-in.
     pub drafts: Vec<[Draft; 2]>,
     pub(crate) costs: BTreeMap<String, Cost>,
@@ -33,7 +34,7 @@ pub struct Content {
 
 impl PartialEq for Content {
     fn eq(&self, other: &Content) -> bool {
-        self.geography.version == other.geography.version
+        self.geography.version == other.geography.version && self.quests == other.quests
     }
 }
 
@@ -47,7 +48,8 @@ pub(crate) struct Cost {
 }
 
 impl Content {
-    pub const FOLDERS: [&str; 6] = ["land", "zones", "models", "textures", "sounds", "maps"];
+    pub const FOLDERS: [&str; 7] =
+        ["land", "zones", "quests", "models", "textures", "sounds", "maps"];
 
     pub(crate) fn make(mut build: Build) -> Result<Content, Problem> {
         let [load_m, horizon_m] = reaches(&build)?;
@@ -78,6 +80,7 @@ impl Content {
         Ok(Content {
             geography: geography.into(),
             land,
+            quests: crate::quests::read(&build)?.into(),
             drafts,
             costs: library.costs,
             notes: build.notes,

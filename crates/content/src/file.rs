@@ -19,7 +19,7 @@ pub(crate) fn read_start(path: &Path, count: u64) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-pub(crate) fn read(path: &Path, max_mib: u64) -> Result<Vec<u8>, Problem> {
+pub fn read(path: &Path, max_mib: u64) -> Result<Vec<u8>, Problem> {
     let too_large = || Problem::new(path, format!("the file is over the limit of {max_mib} MiB"));
     if fs::metadata(path).is_ok_and(|metadata| metadata.len() > max_mib * MIB) {
         return Err(too_large());

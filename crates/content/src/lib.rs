@@ -16,6 +16,7 @@ mod land;
 pub mod pack;
 mod pipeline;
 mod problem;
+pub mod quests;
 mod settings;
 mod trace;
 mod world;
@@ -23,7 +24,7 @@ mod zones;
 
 pub use code::{Code, read_luau, subfolder};
 pub use content::Content;
-pub use file::read_text;
+pub use file::{read as read_bytes, read_text};
 pub use heightmap::{ByteOrder, Encoding, Heightmap, HeightmapOptions};
 pub use hills::hills;
 pub use items::Items;

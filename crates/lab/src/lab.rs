@@ -20,6 +20,7 @@ use throng_wire::{
 
 use crate::{
     Disk, Link, Node, Player, Props,
+    bench::usage::cpu_time,
     cluster::Bus,
     network::{Cargo, Pipe},
     player::Line,
@@ -89,6 +90,8 @@ pub struct Lab {
     pub sent: Vec<Sent>,
     /// While set, the bus loses each tick's state.
     pub bus_is_lossy: bool,
+    /// If set, it is given the processor's time that the players' clients use.
+    clients_time: Option<Duration>,
     /// While set, the rules are loaded afresh before each tick.
     pub rebuilds: bool,
     /// Connections that their players have left, with what is still on its way to the gateway.
@@ -150,6 +153,7 @@ impl Lab {
             counted,
             sent: Vec::new(),
             bus_is_lossy: false,
+            clients_time: None,
             rebuilds: false,
             abandoned: Vec::new(),
             by_connection: FxHashMap::default(),
@@ -282,6 +286,17 @@ impl Lab {
         while !self.step() {}
     }
 
+    /// Runs a tick, and gives the milliseconds of processor time that the server took, and the clients.
+    pub(crate) fn time_tick_ms(&mut self) -> [f64; 2] {
+        let (began, surveyed) = (cpu_time(), self.disk.surveyed_for);
+        self.clients_time = Some(Duration::ZERO);
+        self.run_tick();
+        let clients = self.clients_time.take().unwrap_or_default();
+        let server = (cpu_time() - began).saturating_sub(self.disk.surveyed_for - surveyed + clients);
+        self.players.iter_mut().for_each(|player| player.events.clear());
+        [server, clients].map(|time| time.as_secs_f64() * 1000.0)
+    }
+
     /// Runs one millisecond, and says whether a tick fell in it.
     pub fn step(&mut self) -> bool {
         self.now += STEP;
@@ -310,7 +325,10 @@ impl Lab {
         if self.gateways.iter().any(Gateway::has_packets) {
             self.send_packets();
         }
+        let began = self.clients_time.map(|_| cpu_time());
         (0..self.players.len()).for_each(|player| self.run_player(player));
+        self.clients_time =
+            self.clients_time.zip(began).map(|(sum, began)| sum + (cpu_time() - began));
         ticks
     }
 

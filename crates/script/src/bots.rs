@@ -1,13 +1,20 @@
 //! Bots' behaviours: one VM for any number of bots, each with a memory of its own.
 
-use std::{cell::Cell, rc::Rc, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    time::Duration,
+};
 
 use mlua::{AnyUserData, Function, Table};
 use scoped_tls_hkt::scoped_thread_local;
 use throng_client::internal::Session;
 use throng_sim::game::{Fault, Place};
 
-use crate::{Limit, Pilot, Sandbox, Sources};
+use crate::{
+    Limit, Pilot, Sandbox, Sources,
+    wayfinding::{Chart, Wayfinder},
+};
 
 const THINKING_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -19,6 +26,7 @@ pub struct Brains {
     behaviour: Function,
     /// The time of the bot that is thinking.
     now: Rc<Cell<Duration>>,
+    chart: Rc<RefCell<Chart>>,
 }
 
 /// One bot's.
@@ -69,7 +77,7 @@ impl Brains {
                     }]
                 })
         })?;
-        Ok(Rc::new(Brains { sandbox, behaviour, now: Rc::default() }))
+        Ok(Rc::new(Brains { sandbox, behaviour, now: Rc::default(), chart: Rc::default() }))
     }
 
     /// Bots are numbered from 1.
@@ -80,6 +88,7 @@ impl Brains {
                 SESSION.with(|session| act(session, now.get()));
             }
         });
+        pilot.wayfinder.replace(Wayfinder::new(self.chart.clone()));
         let made = lua.create_userdata(pilot).and_then(|pilot| Ok((pilot, lua.create_table()?)));
         let (pilot, memory) = made.map_err(|error| self.sandbox.fault_of(&error))?;
         Ok(Brain { brains: self.clone(), pilot, memory, next_thought: Duration::ZERO })
@@ -95,7 +104,7 @@ impl Brain {
         }
         self.next_thought =
             (self.next_thought + THINKING_INTERVAL).max(now + THINKING_INTERVAL / 2);
-        let Brains { sandbox, behaviour, now: clock } = &*self.brains;
+        let Brains { sandbox, behaviour, now: clock, .. } = &*self.brains;
         clock.set(now);
         SESSION
             .set(session, || sandbox.call(Limit::HANDLER, behaviour, (&self.pilot, &self.memory)).0)

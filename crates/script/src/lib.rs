@@ -10,6 +10,7 @@ mod json;
 mod options;
 mod pilot;
 mod sandbox;
+mod wayfinding;
 mod world;
 
 use std::collections::BTreeMap;

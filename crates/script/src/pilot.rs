@@ -1,8 +1,9 @@
 //! A player as bots and tests see one: a client's view of the world, and its controls.
 
-use std::{rc::Rc, time::Duration};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use mlua::{Lua, Table, UserData, UserDataFields, UserDataMethods, Value as LuaValue};
+use throng_ai::{cover::cover, paths::Walker};
 use throng_client::{
     ActError, Controls, Entity,
     internal::{Picture, Session},
@@ -15,10 +16,12 @@ use throng_wire::{
 };
 
 use crate::{
-    Converter, Options, entity_handle, json, options::Argument, raise, world::land::object_tables,
+    Converter, Options, entity_handle, json, options::Argument, raise, wayfinding::Wayfinder,
+    world::land::object_tables,
 };
 
 const MAX_OBJECTS_M: f64 = 256.0;
+const MAX_COVER_M: f64 = 24.0;
 
 type V = LuaValue;
 /// Lends the session, with the time by its clock.
@@ -30,6 +33,7 @@ pub struct Pilot {
     controls: Option<Controls>,
     convert: Converter,
     access: Rc<Access>,
+    pub(crate) wayfinder: RefCell<Wayfinder>,
 }
 
 impl Pilot {
@@ -38,7 +42,13 @@ impl Pilot {
         convert: Converter,
         access: impl Fn(&mut dyn FnMut(&mut Session, Duration)) + 'static,
     ) -> Pilot {
-        Pilot { number, controls: None, convert, access: Rc::new(access) }
+        Pilot {
+            number,
+            controls: None,
+            convert,
+            access: Rc::new(access),
+            wayfinder: RefCell::default(),
+        }
     }
 
     /// The controls that it has, or those that keep the avatar as it is.
@@ -296,6 +306,31 @@ impl UserData for Pilot {
                     .scene()
                     .and_then(|it| it.strike(&ray, |_| false))
                     .map(|it| it.distance_m))
+            })
+        });
+        methods.add_method("way", |_, pilot, to: V| {
+            let (to, now) = (Vec3::read(&to, "to").map_err(raise)?, pilot.with(|_, now| Ok(now))?);
+            pilot.looking(|session, _, at| {
+                let (next, state) =
+                    pilot.wayfinder.borrow_mut().way((pilot.number as u64, now), session, at, to);
+                Ok((next.map(|it| pilot.convert.vector(it)).transpose()?, state))
+            })
+        });
+        methods.add_method("cover", |_, pilot, (eye, radius_m): (V, V)| {
+            let eye = Vec3::read(&eye, "eye").map_err(raise)?;
+            let radius_m = f64::read(&radius_m, "radius_m").map_err(raise)?.clamp(0.0, MAX_COVER_M);
+            pilot.looking(|session, _, at| {
+                let spot = session.scene().zip(session.world()).and_then(|(scene, world)| {
+                    cover(
+                        scene,
+                        &Walker::of_motor(&world.motor),
+                        world.motor.height_m(true),
+                        (at, radius_m),
+                        eye,
+                    )
+                    .0
+                });
+                spot.map(|it| pilot.convert.vector(it)).transpose()
             })
         });
         methods.add_method_mut("steer", |_, pilot, controls: V| {

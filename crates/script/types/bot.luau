@@ -76,6 +76,11 @@ export type Player = {
 	entity: (self: Player, id: string) -> Id,
 	--- How far a line gets before terrain or scenery stops it, or nil if it is clear.
 	blocked: (self: Player, from: Vec, to: Vec) -> number?,
+	--- The point to head for next on a path to a place. Ask on every thought. With `"none"`, the path
+	--- leads only as near as can be.
+	way: (self: Player, to: Vec) -> (Vec?, "found" | "searching" | "none"),
+	--- The nearest spot within up to 24 m in which it is hidden from an eye, if it crouches.
+	cover: (self: Player, eye: Vec, radius_m: number) -> Vec?,
 	--- Works the controls.
 	steer: (self: Player, controls: Controls) -> (),
 	--- Sends an action, and for an aimed one the point to aim at. False if it is not ready.

@@ -234,7 +234,7 @@ export type Entity = {
 	visible: Visibility,
 	--- While false, shots, rays, triggers and bodies pass through it.
 	tangible: boolean,
-	--- Multiplies an avatar's speed, from 0 to 10.
+	--- Multiplies an avatar's or a walker's speed, from 0 to 10.
 	speed: number,
 	--- How far an avatar's player sees.
 	view_m: number,
@@ -255,6 +255,12 @@ export type Entity = {
 	--- The lobby of the instance that the handler's own entity is in, or nil in the open world. Read
 	--- only.
 	instance: string?,
+	--- How the handler's own walker's walk is going. Read only.
+	walking: "idle" | "moving" | "arrived" | "blocked",
+	--- Where an NPC was made, or where its spawner put its group. Read only.
+	home: Vec?,
+	--- The first of the group that a spawner made it in, unless that is itself or is gone. Read only.
+	leader: Entity?,
 
 	--- Whether it was made from this prefab, or from one that extends it.
 	is: (self: Entity, prefab: Prefab) -> boolean,
@@ -308,8 +314,151 @@ export type Entity = {
 	perform: (self: Entity, action: string, fields: Values?, tag: string?) -> (),
 	--- Sends an HTTP request. It gets `world.Fetched`.
 	fetch: (self: Entity, request: Request) -> (),
+	--- Sends a walker on a walk, in place of any other. `world.Walked` tells how that ends.
+	walk: (self: Entity, walk: Walk) -> (),
+	--- Ends a walker's walk.
+	halt: (self: Entity) -> (),
+	--- The nearest that its senses see, or else one that they lately saw.
+	sees: (self: Entity, prefab: Prefab?) -> Entity?,
+	--- Up to eight such, nearest first.
+	sees_all: (self: Entity, prefab: Prefab?) -> { Entity },
+	--- The last noise that it heard, if it still remembers that and it was of this kind.
+	hears: (self: Entity, kind: string?) -> Noise?,
+	--- Makes a noise for NPCs to hear. Players hear events.
+	noise: (self: Entity, kind: string, radius_m: number) -> (),
+	--- The nearest spot within up to 24 m in which it is hidden from an eye.
+	cover: (self: Entity, eye: Vec, radius_m: number) -> Vec?,
+	--- Tells this avatar's quests that an event has happened. Like `send`, any handler may.
+	progress: (self: Entity, event: string, count: number?) -> (),
+	--- How far this avatar has come in a quest.
+	quest: (self: Entity, name: string) -> QuestState,
 	--- Ends it. An avatar goes only when its player does.
 	despawn: (self: Entity) -> (),
+}
+
+--- Where a walker goes. It has one of the first ten, each with a place or an entity.
+export type Walk = {
+	--- Finds a way there, and slows to a stop.
+	read to: (Vec | Entity)?,
+	--- Straight there at full speed.
+	read seek: (Vec | Entity)?,
+	--- Finds a way to where it will be.
+	read pursue: (Vec | Entity)?,
+	--- Until it is `within_m` away.
+	read flee: (Vec | Entity)?,
+	--- Keeps `within_m` behind it.
+	read follow: (Vec | Entity)?,
+	--- Takes a `place` in its group, and goes in file where the way is narrow.
+	read beside: (Vec | Entity)?,
+	--- From spot to spot `within_m` of it, resting about `pause_s` at each.
+	read wander: (Vec | Entity)?,
+	--- The same, together with all of its prefab that flock there.
+	read flock: (Vec | Entity)?,
+	--- Stands, and turns to it.
+	read face: (Vec | Entity)?,
+	--- Finds a way to each of up to 64 points in turn.
+	read along: { Vec }?,
+	read within_m: number?,
+	--- By default its prefab's.
+	read speed_m_per_s: number?,
+	read pause_s: number?,
+	--- From 1 to 4: on the leader's right and left by turns.
+	read place: number?,
+	--- After the last point `along` the way, it goes to the first again.
+	read repeats: boolean?,
+}
+
+--- Something that an NPC has heard.
+export type Noise = { kind: string, at: Vec, source: Entity? }
+
+--- What a mind knows, by name. A fact holds unless it is nil or false.
+export type Facts = { [string]: any }
+
+--- One way to spend a mind's time, or to do a task.
+export type Plan = {
+	--- For each fact: true or false for whether it holds, or the number or text that it is.
+	read when: Facts?,
+	--- The names of tasks.
+	read steps: { string },
+}
+
+--- One step of a plan, or with `plans` a task that is made of others.
+export type Task = {
+	--- Runs as the step begins. It may return `"again"`, to run on each thought, or `"failed"`.
+	read run: ((self: Entity, facts: Facts) -> ...string?)?,
+	--- As a plan's `when`.
+	read needs: Facts?,
+	--- What the planner may take it to bring about.
+	read sets: Facts?,
+	--- How long it lasts, or with a walk the longest that it does.
+	read seconds: number?,
+	read plans: { Plan }?,
+}
+
+--- A hierarchical task network, which is planned anew when its facts take it by surprise.
+export type Mind = {
+	--- Runs on every thought.
+	read facts: ((self: Entity) -> any)?,
+	--- The first that fits the facts is taken.
+	read plans: { any },
+	--- Each is a `Task`, or just its `run`.
+	read tasks: { [string]: any },
+	--- How often it thinks while a player is close: by default 0.5.
+	read every_s: number?,
+}
+
+--- How a walker goes. Its size is that of its collider, which by default is an avatar's.
+export type Walker = {
+	--- By default 2.
+	speed_m_per_s: number?,
+	--- Otherwise it keeps out of deep water.
+	swims: boolean?,
+	--- What a metre of each of the land's textures is worth, from 0.25 to 10. Any other's is 1.
+	costs: { [string]: number }?,
+}
+
+--- What an NPC sees and hears.
+export type Senses = {
+	--- By default 25.
+	sight_m: number?,
+	--- The width of its cone of sight: by default 140.
+	sight_degrees: number?,
+	--- By default 40.
+	hearing_m: number?,
+	--- How long it keeps in mind what it saw or heard: by default 3.
+	memory_s: number?,
+	--- What it looks for. By default, avatars.
+	notices: { Prefab }?,
+}
+
+--- What a spawner makes, how many, how often, and where.
+export type Spawner = {
+	prefab: Prefab,
+	--- The fewest and the most that come together. By default one comes alone.
+	group: { number }?,
+	--- By default 5.
+	every_s: number?,
+	--- The most within `area_m` of a new group: by default 8, in 150 m.
+	per_area: number?,
+	area_m: number?,
+	--- By default 1,000.
+	per_world: number?,
+	--- With this it works only within `radius_m` of a place: by default 20.
+	at: Vec?,
+	radius_m: number?,
+	--- Says whether a place will do.
+	where: ((at: Vec) -> boolean)?,
+	--- Lower caps, each for while the zone of its name is loaded.
+	during: { [string]: { per_area: number?, per_world: number? } }?,
+}
+
+--- An avatar's state in one quest.
+export type QuestState = {
+	stage: "unstarted" | "active" | "won" | "lost",
+	--- Those that hold, with how many times over.
+	facts: { [string]: number },
+	--- Those that have happened, with how often.
+	steps: { [string]: number },
 }
 
 --- How two bodies are held together.
@@ -356,6 +505,8 @@ export type Prefab = {
 		field: string,
 		watcher: (self: Entity, new: any, old: any) -> ()
 	) -> (),
+	--- Gives its entities a mind.
+	mind: (self: Prefab, mind: Mind) -> (),
 	--- In a handler: makes an entity. It can be sent messages at once, and read from the next tick.
 	spawn: (self: Prefab, spawn: Spawn?) -> Entity,
 	--- While loading: makes an entity that is part of the map. A reload keeps it if it has not moved.
@@ -429,15 +580,26 @@ export type Vehicle = {
 	seat: Vec?,
 }
 
+--- What moves an entity.
+export type Body =
+	"avatar"
+	| "walker"
+	| "static"
+	| "kinematic"
+	| "dynamic"
+	| "projectile"
+	| "trigger"
+	| "vehicle"
+
 --- What a prefab is made of.
 export type PrefabOptions = {
 	--- Starts from another prefab's options, components and handlers.
 	extends: Prefab?,
 	--- Components, each alone or `:with` values.
 	components: { any }?,
-	--- What moves it. By default `"vehicle"` with `vehicle`, `"static"` with a collider, and
-	--- otherwise `"kinematic"`.
-	body: ("avatar" | "static" | "kinematic" | "dynamic" | "projectile" | "trigger" | "vehicle")?,
+	--- What moves it. By default `"walker"` with `walker`, `"vehicle"` with `vehicle`, `"static"`
+	--- with a collider, and otherwise `"kinematic"`.
+	body: Body?,
 	--- An avatar's is the motor's cylinder.
 	collider: Collider?,
 	mass_kg: number?,
@@ -446,7 +608,7 @@ export type PrefabOptions = {
 	friction: number?,
 	--- Multiplies gravity for a dynamic body or a projectile.
 	gravity: number?,
-	--- Whether an avatar or a vehicle pushes avatars aside. True by default.
+	--- Whether an avatar, a walker or a vehicle pushes avatars aside. True by default.
 	bumps: boolean?,
 	vehicle: Vehicle?,
 	visible: Visibility?,
@@ -464,6 +626,10 @@ export type PrefabOptions = {
 	inventory: Inventory?,
 	--- What recipes that need it call it.
 	station: string?,
+	walker: Walker?,
+	senses: Senses?,
+	--- Whether it stops walking and thinking where no player is near. True by default.
+	sleeps: boolean?,
 }
 
 --- Room for items. Any prefab with this but an avatar is a saved container.
@@ -582,6 +748,8 @@ export type World = {
 	leaderboard: (name: string, options: { size: number? }?) -> Leaderboard,
 	--- Declares a kind of instance: a fresh copy of the map. It needs `cluster.instances`.
 	lobby: (name: string, options: LobbyOptions?) -> (),
+	--- Declares something that makes NPCs near players, and out of their sight.
+	spawner: (name: string, spawner: Spawner) -> (),
 	--- Adds a piece to the map.
 	scenery: (piece: Scenery) -> (),
 	--- What a Rust game, or another script, declared under this name.
@@ -670,6 +838,10 @@ export type World = {
 	Leaving: Message<{}>,
 	--- To an avatar that has come to an instance, or back to the open world.
 	Arrived: Message<{}>,
+	--- To a walker: it has `arrived`, or else there is no way.
+	Walked: Message<{ arrived: boolean }>,
+	--- To an avatar that has taken a step of a quest. `ending` is `"won"`, `"lost"` or empty.
+	Progressed: Message<{ quest: string, step: string, ending: string }>,
 }
 
 return (nil :: any) :: World

@@ -132,6 +132,7 @@ impl Assembly {
     pub fn declare(&self, code: &Code, rules: &mut Rules) -> Result<(), Fault> {
         rules.set_geography(code.content.geography.clone(), code.content.relief());
         rules.set_catalogue(code.items.catalogue.clone());
+        rules.set_quests(code.content.quests.clone());
         match (&self.native, code.scripts.is_empty()) {
             (None, true) => return game::plain::declare(rules),
             (None, false) => {}

@@ -270,6 +270,7 @@ impl Sim {
             return Err(EntityError::Avatar(id));
         }
         self.entities.by_id.remove(&id);
+        self.take_walker(id);
         self.entities.attachments.note(id, None);
         if self.border.is_shared {
             self.unshare(entity, has_ended);
@@ -311,7 +312,9 @@ impl Sim {
         if let Some(entry) = entry {
             self.part_from_triggers(entry);
             let support = self.index.get(entry).filter(|it| it.kind == BodyKind::Static);
-            self.wake_around(support.and_then(|it| it.solid));
+            let support = support.and_then(|it| it.solid);
+            self.wake_around(support);
+            self.walkers.ways.touch_solid(support);
             self.index.remove(entry);
         }
         self.motor.scene.set(id, None);
@@ -358,12 +361,11 @@ impl Sim {
             && body.gait.support == Support::None
             && !matches!(kind, BodyKind::Dynamic | BodyKind::Projectile);
         match kind {
-            BodyKind::Avatar | BodyKind::Vehicle => body = body.for_motor(terrain),
+            _ if kind.has_motor() => body = body.for_motor(terrain),
             _ if body.grounded => body.position.y = ground_m,
             _ => {}
         }
-        let falls = matches!(kind, BodyKind::Avatar | BodyKind::Vehicle)
-            || (kind == BodyKind::Projectile && gravity != 0.0);
+        let falls = kind.has_motor() || (kind == BodyKind::Projectile && gravity != 0.0);
         self.entities.set_falling(entity, falls);
         self.entities.place(entity, body);
         self.move_dynamic(id, &body);
@@ -386,6 +388,7 @@ impl Sim {
         if let Some(mut driver) = self.entities.ecs.get_mut::<Driver>(entity) {
             driver.forget_path();
         }
+        self.walkers.all.get_mut(&id).into_iter().for_each(|walker| walker.lose_way());
         Ok(())
     }
 

@@ -15,6 +15,7 @@ impl Sim {
         self.publisher.reckoner.set_terrain(self.config.terrain.clone());
         for bounds in changed {
             self.physics.forget_patches(*bounds);
+            self.walkers.ways.touch_ground(*bounds);
             for (id, kind) in self.own_within(*bounds) {
                 self.reground(id, kind);
             }
@@ -30,6 +31,7 @@ impl Sim {
         old.inspect(|old| self.motor.scene.remove_layer(old));
         new.inspect(|new| self.motor.scene.add_layer(new));
         self.physics.forget_patches(bounds);
+        self.walkers.ways.touch(bounds);
         if old.is_some_and(|old| !old.solids.is_empty() || !old.meshes.is_empty()) {
             self.own_within(bounds).into_iter().for_each(|(id, kind)| self.unsettle(id, kind));
         }
@@ -45,7 +47,7 @@ impl Sim {
     /// What it stood on may be gone.
     fn unsettle(&mut self, id: EntityId, kind: BodyKind) {
         match (kind, self.entities.find(id)) {
-            (BodyKind::Avatar | BodyKind::Vehicle, Ok(entity)) => self.entities.wake(entity),
+            (_, Ok(entity)) if kind.has_motor() => self.entities.wake(entity),
             (BodyKind::Dynamic, _) => self.physics.wake(id),
             _ => {}
         }
@@ -73,8 +75,7 @@ impl Sim {
         };
         let Vec3 { x, y, z } = body.position;
         let ground_m = self.config.terrain.height_m(x, z);
-        let is_buried = y < ground_m
-            && matches!(kind, BodyKind::Avatar | BodyKind::Vehicle | BodyKind::Dynamic);
+        let is_buried = y < ground_m && (kind.has_motor() || kind == BodyKind::Dynamic);
         if (body.grounded || is_buried) && (y - ground_m).abs() > 0.001 {
             self.relocate(id, Body { position: Vec3::new(x, ground_m, z), ..body });
         }

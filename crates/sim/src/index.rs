@@ -195,7 +195,7 @@ impl Sim {
     pub(crate) fn wake_around(&mut self, solid: Option<Solid>) {
         let block = solid.map(|solid| Block::around(solid.at.x, solid.at.z, solid.extent_m()));
         for (_, entry) in block.into_iter().flat_map(|block| self.index.within(block)) {
-            if matches!(entry.kind, BodyKind::Avatar | BodyKind::Vehicle) {
+            if entry.kind.has_motor() {
                 self.entities.wake(entry.entity);
             }
         }
@@ -233,6 +233,8 @@ impl Sim {
             let is_static = prefab.body == BodyKind::Static;
             if (was_static, old_solid) != (is_static, solid) && (was_static || is_static) {
                 supports.push(old_solid);
+                self.walkers.ways.touch_solid(old_solid.filter(|_| was_static));
+                self.walkers.ways.touch_solid(solid.filter(|_| is_static));
                 self.motor.scene.set(identity.id, solid.filter(|_| is_static));
                 self.physics.set_static(identity.id, solid.filter(|_| is_static));
             }

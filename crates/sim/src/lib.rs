@@ -5,6 +5,7 @@
 //! sent. A tick is [`Sim::advance`], the game's handlers, and [`Sim::publish`].
 
 mod attachment;
+mod attention;
 mod border;
 mod cells;
 mod components;
@@ -25,6 +26,7 @@ mod seats;
 mod sight;
 mod spawning;
 mod tiers;
+mod walking;
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -40,8 +42,9 @@ use throng_wire::{
 };
 
 use self::{
-    border::Border, entities::Entities, index::Index, outlets::Outlets, physics::Physics,
-    players::Players, publish::Publisher, reload::Traits, spawning::SpawnPoints,
+    attention::Attention, border::Border, entities::Entities, index::Index, outlets::Outlets,
+    physics::Physics, players::Players, publish::Publisher, reload::Traits, spawning::SpawnPoints,
+    walking::Walkers,
 };
 pub use self::{
     entities::EntityError,
@@ -113,6 +116,10 @@ pub enum Event {
         at: Vec3,
         normal: Vec3,
     },
+    Walked {
+        entity: EntityId,
+        has_arrived: bool,
+    },
     Entered {
         trigger: EntityId,
         other: EntityId,
@@ -133,6 +140,8 @@ pub struct Sim {
     entities: Entities,
     index: Index,
     physics: Physics,
+    walkers: Walkers,
+    attention: Attention,
     players: Players,
     publisher: Publisher,
     outlets: Outlets,
@@ -155,6 +164,8 @@ impl Sim {
             entities: Entities::new(config.first_id),
             index: Index::default(),
             physics: Physics::default(),
+            walkers: Walkers::default(),
+            attention: Attention::default(),
             players: Players::default(),
             publisher: Publisher::new(&config),
             outlets: Outlets::new(config.world.tick_rate),
@@ -199,6 +210,7 @@ impl Sim {
     /// Starts the next tick: notes where the last one left things, and moves everything that moves.
     pub fn advance(&mut self) {
         self.entities.changes.settle();
+        self.pay_attention();
         self.refresh_index();
         self.tick = self.tick + 1;
         self.review_players();

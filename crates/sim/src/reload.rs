@@ -11,7 +11,7 @@ use throng_wire::{
     world::WorldInfo,
 };
 
-use crate::{Sim, outlets::Topic};
+use crate::{Sim, attention::Attention, outlets::Topic, walking::Pace};
 
 /// What the sim needs of a prefab to move and show its entities.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -21,6 +21,10 @@ pub struct Traits {
     pub visibility: Visibility,
     pub is_global: bool,
     pub is_saved: bool,
+    /// It walks, thinks or is a spawner's, and whether it does so with no player near.
+    pub is_npc: bool,
+    pub is_sleepless: bool,
+    pub pace: Option<Pace>,
     pub bumps: bool,
     pub mass_kg: f64,
     pub bounce: f64,
@@ -33,7 +37,10 @@ impl Sim {
         let is_first = !self.outlets.has_announced(Topic::World);
         let scenery_changed = is_first || *self.scenery != *scenery;
         let old_traits = std::mem::replace(&mut self.traits, traits);
+        // This wakes every NPC that a player is near, as any may have been given a mind.
+        self.attention = Attention::new(self.traits.iter().any(|traits| traits.is_npc));
         if scenery_changed {
+            self.walkers.ways = Default::default();
             self.scenery = scenery.into();
             self.physics.set_scenery(&self.scenery);
             self.outlets.announce(
@@ -83,7 +90,7 @@ impl Sim {
                 self.store(entity, schema::Schema::BEACON, None);
                 self.relocate(id, body);
                 self.announce_again(entity);
-            } else if scenery_changed && matches!(new.body, BodyKind::Avatar | BodyKind::Vehicle) {
+            } else if scenery_changed && new.body.has_motor() {
                 // What it stood on may be gone.
                 self.entities.wake(entity);
             }

@@ -101,7 +101,9 @@ impl Sim {
             let was_at_rest = f64::from(entry.stirred.since(self.tick)) < drawn;
             !is_own(id)
                 && (was_at_rest
-                    || (entry.kind != BodyKind::Avatar && Some(id) != claimed && lay_on_it()))
+                    || (!matches!(entry.kind, BodyKind::Avatar | BodyKind::Walker)
+                        && Some(id) != claimed
+                        && lay_on_it()))
         };
         let mut ray = ray;
         let mut first = self.scene().strike(&ray, |_| false);

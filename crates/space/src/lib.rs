@@ -21,7 +21,7 @@ pub use body::Body;
 pub use cover::{Cover, CoverKey, CoverShape, Structure};
 pub use layer::Layer;
 pub use mesh::{Mesh, Placement};
-pub use motor::{Hull, Motor};
+pub use motor::{Hull, Motor, Outline, Wall};
 pub use reckoning::{Pose, Reckoner};
 pub use scene::{Blinds, MAX_RADIUS_M, Scene};
 pub use solid::{Contact, Footprint, Ray, Solid};

@@ -130,6 +130,19 @@ impl Placement {
         self.mesh.triangles().map(move |triangle| triangle.map(place))
     }
 
+    /// Those that may reach into some bounds, each once.
+    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
+        let [a, b, c, d] = [[0, 1], [2, 1], [0, 3], [2, 3]].map(|[x, z]| {
+            let corner = self.to_local(Vec3::new(bounds.0[x], 0.0, bounds.0[z]));
+            Bounds::around(corner.x, corner.z, 0.0)
+        });
+        let mut faces: Vec<_> = self.faces_in(a.with(b).with(c).with(d)).map(|it| it.0).collect();
+        faces.sort_unstable();
+        faces.dedup();
+        let place = |corner: Vec3| self.at + yaw::rotate(corner, self.yaw);
+        faces.into_iter().map(move |face| self.mesh.triangle(face, self.scale).map(place))
+    }
+
     #[inline]
     fn to_local(&self, point: Vec3) -> Vec3 {
         yaw::rotate(point - self.at, self.yaw.wrapping_neg())

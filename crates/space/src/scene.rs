@@ -191,6 +191,15 @@ impl Scene {
         (0..).zip(&self.solids).filter(is_used).map(|(_, solid)| solid)
     }
 
+    /// Those of its scenery and entities, in every phase, that may reach into some bounds, each once.
+    pub fn solids_near(&self, bounds: content::Bounds) -> impl Iterator<Item = &Solid> {
+        let listings = bounds.squares(squares::SIDE_M).filter_map(|it| self.by_square.get(&it));
+        let mut indices: Vec<_> = listings.flat_map(|it| &it.near).copied().collect();
+        indices.sort_unstable_by_key(|index| (self.solids[*index as usize].entity, *index));
+        indices.dedup();
+        indices.into_iter().map(|index| &self.solids[index as usize])
+    }
+
     /// Puts a static entity's solid in, or in another place, or takes it out.
     pub fn set(&mut self, entity: EntityId, solid: Option<Solid>) {
         if let Some(index) = self.by_entity.remove(&entity) {

@@ -6,8 +6,8 @@ use clap::{Parser, Subcommand};
 use throng_server::Native;
 
 use crate::commands::{
-    accounts, backup, bench, bots, budget, check, inspect, items, new, pack, run, simulate, status,
-    test, tile, types,
+    accounts, backup, bench, bots, budget, check, inspect, items, new, pack, path, quest, run,
+    simulate, status, test, tile, types,
 };
 
 /// A server for huge, seamless, real-time multiplayer worlds.
@@ -33,6 +33,8 @@ enum Command {
     Tile(tile::Tile),
     Budget(budget::Budget),
     Pack(pack::Pack),
+    Quest(quest::Quest),
+    Path(path::Path),
     Accounts(accounts::Accounts),
     Items(items::Items),
     Backup(backup::Backup),
@@ -58,6 +60,8 @@ pub fn run(native: Option<Native>) -> ExitCode {
         Command::Tile(command) => command.run(),
         Command::Budget(command) => command.run(native),
         Command::Pack(command) => command.run(native),
+        Command::Quest(command) => command.run(),
+        Command::Path(command) => command.run(),
         Command::Items(command) => command.run(),
         Command::Backup(command) => command.run(),
         Command::Restore(command) => command.run(),

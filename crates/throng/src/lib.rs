@@ -35,9 +35,10 @@ use std::{path::Path, process::ExitCode, sync::Arc};
 
 pub use throng_sim::game::{
     Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, Declared, EntityRef,
-    EventOptions, Explosion, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint, JointKind,
-    LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, PrefabOptions, Rules, Shot,
-    Spawn, Standing, TimerId, Transaction, Turn,
+    EventOptions, Explosion, Facts, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint,
+    JointKind, LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise, Outcome,
+    PrefabOptions, QuestState, Rules, Senses, Shot, Spawn, SpawnerOptions, Stage, Standing, Target,
+    Task, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,

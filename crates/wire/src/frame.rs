@@ -72,7 +72,18 @@ pub struct Identity {
 }
 
 /// How an entity stands to the zones that are loaded for some parties alone, which are numbered from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Phase(u64);
 
 impl Phase {

@@ -62,6 +62,16 @@ pub enum BodyKind {
     Trigger,
     /// Its driver's inputs, through the motor.
     Vehicle,
+    /// The engine, along paths and through the motor, to where its script wishes.
+    Walker,
+}
+
+impl BodyKind {
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_motor(self) -> bool {
+        matches!(self, BodyKind::Avatar | BodyKind::Vehicle | BodyKind::Walker)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -223,7 +233,10 @@ impl Schema {
         shape: Shape,
         audience: Audience,
     ) -> Result<ComponentId, SchemaError> {
-        shape.check()?;
+        // What is never sent may be of any size.
+        if audience != Audience::Nobody {
+            shape.check()?;
+        }
         let same = |a: &Component, b: &Component| (&a.shape, a.audience) == (&b.shape, b.audience);
         add(&mut self.components, Component { shape, audience, retired: false }, same)
             .map(ComponentId)

@@ -58,7 +58,7 @@ export interface Look {
 }
 
 export type Body =
-  "avatar" | "static" | "kinematic" | "dynamic" | "projectile" | "trigger" | "vehicle";
+  "avatar" | "static" | "kinematic" | "dynamic" | "projectile" | "trigger" | "vehicle" | "walker";
 
 export interface Prefab {
   readonly name: string;

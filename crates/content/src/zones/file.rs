@@ -27,7 +27,7 @@ const MAX_SIZE_M: f64 = 256.0;
 /// Colliders are listed by the square, so this bounds what it costs to load a zone.
 const MAX_COVERED_M2: f64 = 16e6;
 /// A map's floor is this far over the ground, on a slab that goes this deep.
-const FLOOR_M: f64 = 0.125;
+pub(super) const FLOOR_M: f64 = 0.125;
 const SLAB_M: f64 = 8.0;
 
 pub struct Zone {
@@ -38,13 +38,13 @@ pub struct Zone {
 }
 
 /// A zone in the making.
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     text: &'a str,
     /// How far the text has been searched for lines, and the line there.
     counted: (usize, u32),
     origin: [f64; 2],
     draft: Draft,
-    entities: Vec<Placing>,
+    pub entities: Vec<Placing>,
     pads: Vec<Pad>,
     bounds: Option<Bounds>,
     things: usize,
@@ -83,6 +83,7 @@ pub fn read(
         entry.each("entity", |it| zone.entity(it))?;
         entry.each("light", |it| zone.light(it))?;
         entry.each("sound", |it| zone.sound(it, build, library))?;
+        entry.each("dungeon", |it| zone.dungeon(it))?;
         entry.each("map", |it| {
             let name =
                 it.need("file", |it| it.parsed(|path| build.find(path).map(String::from)))?;
@@ -109,7 +110,7 @@ fn yaw(entry: &mut Entry) -> Result<f64, Problem> {
 
 impl Reader<'_> {
     /// A place, and the point whose ground its height is measured from.
-    fn at(&self, entry: &mut Entry) -> Result<(Vec3, [f64; 2]), Problem> {
+    pub(super) fn at(&self, entry: &mut Entry) -> Result<(Vec3, [f64; 2]), Problem> {
         let ([x, z], numbers) = (
             self.origin,
             entry.get("at", |it| it.numbers(2..=3, PLACES_M, "`[x, z]` or `[x, y, z]`"))?,
@@ -137,7 +138,7 @@ impl Reader<'_> {
         Err(entry.problem(cause).with_help("split it into several zones"))
     }
 
-    fn line(&mut self, offset: usize) -> u32 {
+    pub(super) fn line(&mut self, offset: usize) -> u32 {
         let (from, line) = if offset < self.counted.0 { (0, 1) } else { self.counted };
         self.counted = (
             offset,
@@ -195,7 +196,12 @@ impl Reader<'_> {
         self.add_piece(entry, piece, anchor)
     }
 
-    fn add_piece(&mut self, entry: &Entry, piece: Piece, anchor: [f64; 2]) -> Result<(), Problem> {
+    pub(super) fn add_piece(
+        &mut self,
+        entry: &Entry,
+        piece: Piece,
+        anchor: [f64; 2],
+    ) -> Result<(), Problem> {
         self.include(entry, piece.at, piece.size.level_length() / 2.0)?;
         self.draft.document.pieces.push(piece);
         self.draft.anchors[0].push(anchor);
@@ -281,9 +287,19 @@ impl Reader<'_> {
             entry.real("range_m", 0.1..=MAX_SIZE_M, 12.0)?,
             entry.real("intensity", 0.0..=100.0, 1.0)?,
         );
-        self.draft.document.lights.push(Light { at, colour, range_m, intensity });
+        self.add_light(entry, Light { at, colour, range_m, intensity }, anchor)
+    }
+
+    pub(super) fn add_light(
+        &mut self,
+        entry: &Entry,
+        light: Light,
+        anchor: [f64; 2],
+    ) -> Result<(), Problem> {
+        self.include(entry, light.at, 0.0)?;
+        self.draft.document.lights.push(light);
         self.draft.anchors[2].push(anchor);
-        self.include(entry, at, 0.0)
+        Ok(())
     }
 
     fn sound(
@@ -306,7 +322,30 @@ impl Reader<'_> {
         self.include(entry, at, 0.0)
     }
 
-    /// A floor on a slab, walls, and entities. On endless land, the ground under it is levelled.
+    /// A floor whose top is at `middle`. Unless it is raised over some anchor, endless land is levelled
+    /// for it. Gives the anchor for what stands on it.
+    pub(super) fn lay_slab(
+        &mut self,
+        entry: &Entry,
+        middle: Vec3,
+        [width_m, depth_m]: [f64; 2],
+        raised: Option<[f64; 2]>,
+    ) -> Result<[f64; 2], Problem> {
+        let (anchor, slab_m) = raised.map_or(([middle.x, middle.z], SLAB_M), |own| (own, 0.25));
+        let mut slab = Piece::new(
+            Form::Box,
+            middle.raised(-slab_m - 0.01),
+            Vec3::new(width_m, slab_m, depth_m),
+        );
+        slab.surface = Surface::Concrete;
+        let radius_m = slab.size.level_length() / 2.0;
+        let pad =
+            Pad { at: anchor, radius_m, falloff_m: radius_m / 2.0, height_m: None, texture: None };
+        self.pads.extend(raised.is_none().then_some(pad));
+        self.add_piece(entry, slab, anchor).map(|()| anchor)
+    }
+
+    /// A floor on a slab, walls, and entities.
     fn map(&mut self, entry: &mut Entry, name: &str, map: MapFacts) -> Result<(), Problem> {
         let ((corner, own), cell_m, wall_m) = (
             self.at(entry)?,
@@ -325,22 +364,7 @@ impl Reader<'_> {
         let place = |[x, z]: [f64; 2]| corner + Vec3::new(x * cell_m, 0.0, z * cell_m);
         let middle = place(map.size.map(|cells| cells / 2.0));
         let is_raised = own != [corner.x, corner.z] || corner.y != FLOOR_M;
-        let (anchor, slab_m) = if is_raised { (own, 0.25) } else { ([middle.x, middle.z], SLAB_M) };
-        let mut slab = Piece::new(
-            Form::Box,
-            middle.raised(-slab_m - 0.01),
-            Vec3::new(width_m, slab_m, depth_m),
-        );
-        slab.surface = Surface::Concrete;
-        let radius_m = slab.size.level_length() / 2.0;
-        self.pads.extend((!is_raised).then_some(Pad {
-            at: anchor,
-            radius_m,
-            falloff_m: radius_m / 2.0,
-            height_m: None,
-            texture: None,
-        }));
-        self.add_piece(entry, slab, anchor)?;
+        let anchor = self.lay_slab(entry, middle, size_m, is_raised.then_some(own))?;
         self.draft.document.floors.push(Floor { image: map.floor, at: corner, size_m });
         self.draft.anchors[4].push(anchor);
         for mut wall in map.walls {

@@ -1,5 +1,6 @@
 //! Zones: layers of a place, each in a file of its own, and the regions that load them.
 
+mod dungeon;
 mod file;
 mod regions;
 mod stand_in;

@@ -7,6 +7,7 @@ mod items;
 mod kinds;
 mod land;
 mod pipeline;
+mod quests;
 mod settings;
 mod terrain;
 mod traces;

@@ -6,6 +6,7 @@
 pub mod cluster;
 pub mod hits;
 pub mod items;
+pub mod npcs;
 mod scenario;
 pub mod scripts;
 pub mod start;

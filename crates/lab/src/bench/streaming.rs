@@ -74,10 +74,12 @@ pub struct Journey {
 #[derive(Clone, Debug, Serialize)]
 pub struct Activation {
     pub entities: usize,
-    /// The slowest tick of the sim, the gateway, the store and the client together, in the middle round of five.
+    /// The slowest tick of the sim, the gateway and the store together, in the middle round of five.
     pub activate_tick_ms_max: f64,
     pub drop_tick_ms_max: f64,
     pub idle_tick_ms: f64,
+    /// Of the Rust client, in any round. It takes out all that has left its view at once.
+    pub client_ms_max: f64,
     pub activate_ticks: u32,
     pub drop_ticks: u32,
 }
@@ -193,20 +195,17 @@ pub fn activation(
     }
     let mut lab = start(&world(folder, is_saved, &[("zones/yard.toml", &zone)])?, Link::default())?;
     let avatar = lab.players[0].session.avatar().ok_or("the player could not join")?;
+    let mut client_ms_max = 0.0;
     let mut leap = |x: f64, wanted: usize| -> Result<(f64, u32, f64), Box<dyn Error>> {
         let body = Body::standing(lab.terrain(), x, 250.0, 0);
         lab.hosts[0].sim.teleport(avatar, body)?;
         let (mut times, mut changing, mut count) = (Vec::new(), 0, lab.hosts[0].sim.entity_count());
         for _ in 0..400 {
-            let (began, surveyed) = (cpu_time(), lab.disk.surveyed_for);
-            lab.run_tick();
-            times.push(
-                (cpu_time() - began).saturating_sub(lab.disk.surveyed_for - surveyed).as_secs_f64()
-                    * 1000.0,
-            );
+            let [server_ms, client_ms] = lab.time_tick_ms();
+            times.push(server_ms);
+            client_ms_max = client_ms.max(client_ms_max);
             changing +=
                 u32::from(std::mem::replace(&mut count, lab.hosts[0].sim.entity_count()) != count);
-            lab.players[0].events.clear();
         }
         times.sort_by(f64::total_cmp);
         match [count, lab.players[0].session.entity_count()].map(|it| it - 1) {
@@ -233,6 +232,7 @@ pub fn activation(
         activate_tick_ms_max,
         drop_tick_ms_max,
         idle_tick_ms,
+        client_ms_max,
         activate_ticks,
         drop_ticks,
     })

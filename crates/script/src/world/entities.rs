@@ -18,9 +18,9 @@ type V = LuaValue;
 
 const WRITTEN: [&str; 9] =
     ["position", "velocity", "yaw", "name", "team", "visible", "tangible", "speed", "view_m"];
-const READ_ONLY: [&str; 13] = [
+const READ_ONLY: [&str; 16] = [
     "id", "present", "prefab", "eye", "facing", "stance", "owner", "parent", "vehicle", "role",
-    "party", "guild", "instance",
+    "party", "guild", "instance", "walking", "home", "leader",
 ];
 
 /// The entity that a method was called on.
@@ -98,7 +98,9 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "owner" => entity_handle(entity()?.owner()),
             "parent" => entity_handle(entity()?.parent()),
             "vehicle" => entity_handle(entity()?.vehicle()),
-            "role" | "party" | "guild" | "instance" if turn.entity_id() != Some(id) => {
+            "home" => turn.home(id)?.map_or(Ok(V::Nil), vector)?,
+            "leader" => entity_handle(turn.leader(id)?),
+            "role" | "party" | "guild" | "instance" | "walking" if turn.entity_id() != Some(id) => {
                 return Err(
                     Fault::new(format!("a handler reads only its own entity's `{key}`")).into()
                 );
@@ -106,6 +108,7 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "role" => turn.role().map(|role| role.name()).into_lua(lua)?,
             "party" => turn.party().map(|party| format!("party {party}")).into_lua(lua)?,
             "instance" => turn.instance().into_lua(lua)?,
+            "walking" => turn.walking().name().into_lua(lua)?,
             "guild" => turn.guild().into_lua(lua)?,
             _ => return Ok(None),
         }))
@@ -208,7 +211,7 @@ fn values_for(turn: &Turn, declared: Declared, fields: &V) -> Result<InOrder, Fa
 /// Each of these works on the handler's own entity, and takes up to two more arguments.
 fn install_writing(methods: &Library) -> mlua::Result<()> {
     type Method = fn(&mut Turn, &V, &V) -> Result<(), Fault>;
-    let all: [(&str, Method); 13] = [
+    let all: [(&str, Method); 16] = [
         ("emit", |turn, event, fields| {
             let Named::<EventId>(event) = Argument::read(event, "event")?;
             turn.emit(event, values_for(turn, Declared::Event(event), fields)?)
@@ -236,6 +239,11 @@ fn install_writing(methods: &Library) -> mlua::Result<()> {
         }),
         ("remove_joints", |turn, _, _| turn.remove_joints()),
         ("explode", |turn, explosion, _| turn.explode(read_explosion(explosion)?)),
+        ("walk", |turn, walk, _| turn.walk(Argument::read(walk, "a walk")?)),
+        ("halt", |turn, _, _| turn.halt()),
+        ("noise", |turn, kind, radius_m| {
+            turn.noise(&String::read(kind, "kind")?, f64::read(radius_m, "radius_m")?)
+        }),
         ("despawn", |turn, _, _| turn.despawn()),
     ];
     all.into_iter().try_for_each(|(name, method)| {

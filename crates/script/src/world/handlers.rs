@@ -19,26 +19,31 @@ use crate::{
 type V = LuaValue;
 
 /// The rules hold these, and these keep the VM alive.
-struct Handler {
+pub struct Handler {
     sandbox: Rc<Sandbox>,
     shared: Rc<Shared>,
     function: Function,
 }
 
+/// Gives what makes a handler of a function.
+pub fn maker(
+    sandbox: &Rc<Sandbox>,
+    shared: &Rc<Shared>,
+) -> impl Fn(&V) -> Result<Handler, Fault> + use<> {
+    let (sandbox, shared) = (Rc::downgrade(sandbox), shared.clone());
+    move |function: &V| {
+        let sandbox = sandbox.upgrade().ok_or_else(|| Fault::new("the scripts have stopped"))?;
+        shared.handlers.borrow_mut().push(function.clone());
+        Ok(Handler {
+            sandbox,
+            shared: shared.clone(),
+            function: Function::read(function, "handler")?,
+        })
+    }
+}
+
 pub fn install(world: &Library, methods: &Library, sandbox: &Rc<Sandbox>) -> mlua::Result<()> {
-    let maker = || {
-        let (sandbox, shared) = (Rc::downgrade(sandbox), world.shared.clone());
-        move |function: &V| {
-            let sandbox =
-                sandbox.upgrade().ok_or_else(|| Fault::new("the scripts have stopped"))?;
-            shared.handlers.borrow_mut().push(function.clone());
-            Ok::<_, Fault>(Handler {
-                sandbox,
-                shared: shared.clone(),
-                function: Function::read(function, "handler")?,
-            })
-        }
-    };
+    let maker = || maker(sandbox, world.shared);
     let make = maker();
     methods.add("on", move |_, _, (prefab, what, function): (V, V, V)| {
         while_loading("on", |rules| {
@@ -166,7 +171,14 @@ impl Handler {
             .map_err(|fault| self.here(fault))
     }
 
-    fn call(&self, turn: &mut Turn, arguments: impl IntoLuaMulti) -> Result<V, Fault> {
+    pub fn value(&self, value: &throng_wire::Value) -> Result<V, Fault> {
+        self.shared
+            .convert
+            .value(&self.sandbox.lua, value, false)
+            .map_err(|error| self.sandbox.fault_of(&error))
+    }
+
+    pub fn call(&self, turn: &mut Turn, arguments: impl IntoLuaMulti) -> Result<V, Fault> {
         self.call_through(turn, &self.function, arguments)
     }
 
@@ -190,7 +202,7 @@ impl Handler {
     }
 
     /// What has no place of its own is put at the handler's first line.
-    fn here(&self, fault: Fault) -> Fault {
+    pub fn here(&self, fault: Fault) -> Fault {
         fault.traced(|| {
             let info = self.function.info();
             let file = info.source.unwrap_or_default().trim_start_matches('@').into();

@@ -9,6 +9,7 @@ mod handlers;
 mod items;
 mod keeping;
 pub mod land;
+mod npcs;
 mod queries;
 mod recipes;
 
@@ -77,6 +78,7 @@ fn install(sandbox: &Rc<Sandbox>, shared: &Rc<Shared>, rules: &Rules) -> mlua::R
     land::install(&world)?;
     entities::install(&engine, &methods)?;
     components::install(&engine, &methods)?;
+    npcs::install(&world, &methods, sandbox)?;
     items::install(&methods)?;
     keeping::install(&world, &methods, sandbox)?;
 

@@ -27,6 +27,8 @@ pub fn prefab_options(rules: &Rules, given: &LuaValue) -> Result<PrefabOptions, 
         (options.error_scale, options.look) = (it.get("error_scale")?, it.get("look")?);
         (options.saved, options.was) = (it.get("saved")?, it.get("was")?);
         (options.inventory, options.station) = (it.get("inventory")?, it.get("station")?);
+        (options.walker, options.senses) = (it.get("walker")?, it.get("senses")?);
+        options.sleeps = it.get("sleeps")?;
         Ok(options)
     })
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Sim, components::Values, driver::Driver, entities::Placed, physics::Rigid, players::Session,
-    publish::Published,
+    publish::Published, walking::Walker,
 };
 
 /// An entity that comes later than this makes up no more of the steps that it missed.
@@ -28,6 +28,7 @@ pub struct Traveller {
     driver: Option<Driver>,
     session: Option<Session>,
     rigid: Option<Rigid>,
+    walker: Option<Box<Walker>>,
     /// If it is a trigger, what it has been told is in it.
     touching: Option<Vec<EntityId>>,
 }
@@ -74,13 +75,33 @@ impl Sim {
         if is_voyage || audience.is_none() {
             self.dispel(id);
         }
-        Some(Traveller { likeness, falls, encoded, audience, driver, session, rigid, touching })
+        let walker = self.take_walker(id).map(Box::new);
+        Some(Traveller {
+            likeness,
+            falls,
+            encoded,
+            audience,
+            driver,
+            session,
+            rigid,
+            walker,
+            touching,
+        })
     }
 
     /// `packed_on` is the last tick that it was stepped for.
     pub(crate) fn unpack(&mut self, traveller: Traveller, packed_on: Tick) {
-        let Traveller { likeness, falls, encoded, audience, driver, session, rigid, touching } =
-            traveller;
+        let Traveller {
+            likeness,
+            falls,
+            encoded,
+            audience,
+            driver,
+            session,
+            rigid,
+            walker,
+            touching,
+        } = traveller;
         let (id, body) = (likeness.identity.id, likeness.body);
         let entity = self.take_on(likeness, packed_on);
         self.entities.ghosts.remove(&id);
@@ -110,6 +131,7 @@ impl Sim {
         self.physics.remove_moving(id);
         self.move_dynamic(id, &body);
         rigid.into_iter().for_each(|rigid| self.restore_rigid(id, rigid));
+        self.walkers.all.extend(walker.map(|walker| (id, *walker)));
         self.follow_ground(id);
         (0..self.tick.since(packed_on).min(MOST_MISSED_TICKS)).for_each(|_| self.catch_up(id));
     }

@@ -14,6 +14,7 @@ use super::{
     rules::{Birth, HandlerId},
     runner::Call,
     turn::Effect,
+    views::ViewKind,
 };
 use crate::{Sim, entities::Named};
 
@@ -139,6 +140,9 @@ impl Game {
                 }
             }
             sim.store(entity, component, new);
+            if self.rules.questing.progress == Some(component) {
+                self.views.outdate(sim, me, ViewKind::Journal);
+            }
         }
         match self.draft.body {
             Some(body) if self.draft.leaps => _ = sim.teleport(me, body),
@@ -172,6 +176,10 @@ impl Game {
             Effect::Tell(event, values) => _ = sim.tell(&[me], me, event, &values),
             Effect::Timer(timer, due) => self.timers.set(me, timer, due),
             Effect::Drive(vehicle) => self.do_with(sim, me, vehicle, Deed::Drive),
+            Effect::Walk(walk) => self.begin_walk(sim, me, walk.map(|walk| *walk)),
+            Effect::Noise(noise, radius_m) => self.spread_noise(sim, me, noise, radius_m),
+            Effect::Startle => self.startle(me),
+            Effect::Show(control) => sim.show(me, &control),
             Effect::Alight => sim.alight(me),
             Effect::Joint(other, joint) => {
                 let is_dynamic = |id: &EntityId| {
@@ -241,6 +249,7 @@ impl Game {
         for (component, values) in components {
             sim.store(entity, component, Some(values));
         }
+        self.settle_npc(sim, id, body.position);
         self.enter_zone(sim, id);
         self.start_repeating(id, prefab, |_| true);
         let recipe = &self.rules.recipes[prefab.index()];

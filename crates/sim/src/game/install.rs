@@ -12,6 +12,7 @@ use super::{
     Fault, Game, Notice, Rules, Setup,
     runner::Watchdog,
     saving::{Histories, Unpacked},
+    views::ViewKind,
 };
 use crate::{Sim, components::Values};
 
@@ -74,6 +75,8 @@ impl Game {
         self.watchdog = Watchdog::default();
         let traits = self.rules.recipes.iter().map(|recipe| recipe.traits).collect();
         sim.declare(world, self.rules.scenery.clone(), traits);
+        sim.walkers.component =
+            self.rules.npcs.components.map(|it| it.walk).or(sim.walkers.component);
         self.review_geography(sim, &old);
         self.post.reshape(&old.messages, &self.rules.messages);
         self.reshape_outboxes(&old.messages);
@@ -119,6 +122,11 @@ impl Game {
         );
         if (&old.catalogue, &old.schema) != (&self.rules.catalogue, &self.rules.schema) {
             self.review_items(sim);
+        }
+        if old.questing.all != self.rules.questing.all {
+            sim.players
+                .avatars()
+                .for_each(|avatar| self.views.outdate(sim, avatar, ViewKind::Journal));
         }
         Ok(())
     }

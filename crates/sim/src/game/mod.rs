@@ -12,10 +12,12 @@ mod field;
 mod install;
 mod items;
 mod joining;
+mod npcs;
 mod options;
 mod orders;
 pub mod plain;
 mod post;
+mod quests;
 mod rules;
 mod runner;
 mod saving;
@@ -31,6 +33,7 @@ use throng_wire::{EntityId, Value, saved::Opening};
 use self::{
     cluster::Cluster,
     company::{Petition, Petitions},
+    npcs::Herds,
     orders::Orders,
     post::{Letter, Post},
     runner::{Call, Watchdog},
@@ -45,11 +48,13 @@ pub use self::{
     company::Channel,
     fault::{Fault, Place},
     field::{Field, Given, InOrder, Layout},
+    npcs::{Facts, Mind, Noise, Outcome, Task},
     options::{
         Access, ActionOptions, ComponentOptions, EventOptions, Fetch, Filter, Inventory,
-        LobbyOptions, PrefabOptions, Spawn, Transaction,
+        LobbyOptions, PrefabOptions, Senses, Spawn, SpawnerOptions, Transaction, WalkerOptions,
     },
     orders::{Order, Sessions, Verdict},
+    quests::{Counts, Ending, Exchange, Quest, QuestState, Speech, Stage, Step, Trigger},
     rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
     saving::{Health, Migration, Standing},
     streaming::{Geography, Item, Placing, Surveyed, ZonePlan},
@@ -59,6 +64,7 @@ use crate::{Config, Event, Sim};
 pub use crate::{
     physics::{Explosion, Joint, JointKind},
     rewind::Shot,
+    walking::{Target, Walk, Walking},
 };
 
 /// The work that handlers may do in a second, in units of about one turn of a Luau loop. What is
@@ -106,6 +112,7 @@ pub struct Game {
     petitions: Petitions,
     cluster: Cluster,
     streaming: Streaming,
+    herds: Herds,
     draft: Draft,
     watchdog: Watchdog,
     /// On this tick.
@@ -140,6 +147,7 @@ impl Game {
             petitions: Petitions::default(),
             cluster: Cluster::default(),
             streaming: Streaming::default(),
+            herds: Herds::default(),
             draft: Draft::new(&sim),
             watchdog: Watchdog::default(),
             work: 0,
@@ -180,6 +188,7 @@ impl Game {
         if !self.is_paused && !self.is_settling() {
             self.fire_timers(sim, self.work.max(share) + share);
             self.deliver(sim, letters, self.work.max(2 * share) + share);
+            self.run_npcs(sim, self.work + 2 * share);
             self.run_errands(sim, self.work + share / 2);
             self.follow_agenda(sim);
         }
@@ -232,6 +241,10 @@ impl Game {
                 }
                 Event::Struck { entity, other, at, normal } => {
                     (entity, MessageId::STRUCK.into(), vec![other.into(), at.into(), normal.into()])
+                }
+                Event::Walked { entity, has_arrived } => {
+                    self.startle(entity);
+                    (entity, MessageId::WALKED.into(), vec![has_arrived.into()])
                 }
                 Event::Pressed { avatar, input, down } => (avatar, input.into(), vec![down.into()]),
                 Event::Left { avatar } if !self.is_sure_of(avatar) => {

@@ -87,6 +87,11 @@ options! {
         inventory: Inventory,
         /// What recipes that need it call it.
         station: String,
+        /// With this its body is a walker.
+        walker: WalkerOptions,
+        senses: Senses,
+        /// Whether it stops walking and thinking where no player is near.
+        sleeps: bool,
     }
     components: Filled,
 }
@@ -99,6 +104,64 @@ impl PrefabOptions {
         values: [(&str, Value); N],
     ) -> Self {
         self.components.push(filled(component, values));
+        self
+    }
+}
+
+options! {
+    /// How a walker goes. Its size is that of its collider.
+    WalkerOptions {
+        /// Unless a walk gives another.
+        speed_m_per_s: f64,
+        /// Otherwise it keeps out of deep water.
+        swims: bool,
+    }
+    costs: (String, f64),
+}
+
+impl WalkerOptions {
+    /// What a metre of one of the land's textures is worth, where any other's is 1.
+    pub fn cost(mut self, texture: &str, cost: f64) -> Self {
+        self.costs.push((texture.into(), cost));
+        self
+    }
+}
+
+options! {
+    /// What an NPC sees and hears.
+    Senses {
+        sight_m: f64,
+        /// The width of its cone of sight.
+        sight_degrees: f64,
+        hearing_m: f64,
+        /// How long it keeps in mind what it saw or heard.
+        memory_s: f64,
+        /// The prefabs that it looks for. By default, avatars.
+        notices: Vec<PrefabId>,
+    }
+}
+
+options! {
+    /// How many a spawner makes, how often, and where.
+    SpawnerOptions {
+        /// The fewest and the most that come together.
+        group: [u32; 2],
+        every_s: f64,
+        /// The most within `area_m` of a new group.
+        per_area: u32,
+        area_m: f64,
+        per_world: u32,
+        /// With this it works only within `radius_m` of a place.
+        at: Vec3,
+        radius_m: f64,
+    }
+    missions: (String, [Option<u32>; 2]),
+}
+
+impl SpawnerOptions {
+    /// Lowers its caps while a zone is loaded.
+    pub fn during(mut self, zone: &str, per_area: Option<u32>, per_world: Option<u32>) -> Self {
+        self.missions.push((zone.into(), [per_area, per_world]));
         self
     }
 }

@@ -15,18 +15,26 @@ pub struct Timers {
     /// The tick on which each fires.
     running: FxHashMap<(EntityId, TimerId), u64>,
     queue: BTreeSet<(u64, EntityId, TimerId)>,
+    /// NPCs' thoughts have a queue of their own.
+    thoughts: BTreeSet<(u64, EntityId, TimerId)>,
 }
 
 impl Timers {
     /// Starts a timer, moves it, or with no tick stops it.
     pub fn set(&mut self, entity: EntityId, timer: TimerId, due: Option<u64>) {
+        let queue = if timer == TimerId::THINK { &mut self.thoughts } else { &mut self.queue };
         if let Some(old) = self.running.remove(&(entity, timer)) {
-            self.queue.remove(&(old, entity, timer));
+            queue.remove(&(old, entity, timer));
         }
         if let Some(due) = due {
             self.running.insert((entity, timer), due);
-            self.queue.insert((due, entity, timer));
+            queue.insert((due, entity, timer));
         }
+    }
+
+    /// The longest overdue come first.
+    pub fn thinkers_due(&self, tick: u64) -> impl Iterator<Item = EntityId> {
+        self.thoughts.iter().take_while(move |(due, ..)| *due <= tick).map(|(_, id, _)| *id)
     }
 
     pub fn due(&self, entity: EntityId, timer: TimerId) -> Option<u64> {

@@ -17,6 +17,7 @@ use crate::{Sim, requests::Answer};
 pub enum ViewKind {
     Account,
     Mail,
+    Journal,
     Bag,
     Container,
     Trade,
@@ -68,10 +69,12 @@ impl Game {
     /// For a new connection.
     pub(super) fn outdate_all_views(&mut self, sim: &Sim, avatar: EntityId) {
         use ViewKind::*;
-        let count = if self.rules.catalogue.is_empty() { 2 } else { 5 };
-        [Account, Mail, Bag, Container, Trade][..count]
-            .iter()
-            .for_each(|it| self.views.outdate(sim, avatar, *it));
+        let items =
+            [Bag, Container, Trade].into_iter().filter(|_| !self.rules.catalogue.is_empty());
+        let journal = self.rules.questing.progress.map(|_| Journal);
+        for kind in [Account, Mail].into_iter().chain(items).chain(journal) {
+            self.views.outdate(sim, avatar, kind);
+        }
     }
 
     /// Answers come in order, so one that waits for a commit holds up those after it.
@@ -152,7 +155,7 @@ impl Game {
     fn commit_behind(&self, avatar: EntityId, kind: ViewKind) -> u64 {
         let items = &self.books.items;
         match kind {
-            ViewKind::Bag => items.commit_of(avatar),
+            ViewKind::Bag | ViewKind::Journal => items.commit_of(avatar),
             ViewKind::Container => {
                 items.opened_by(avatar).map_or(0, |container| items.commit_of(container))
             }
@@ -166,6 +169,13 @@ impl Game {
         match kind {
             ViewKind::Account => encode("account", card.map(|card| &card.account)),
             ViewKind::Mail => encode("mail", card.map(|card| card.mailbox())),
+            ViewKind::Journal => {
+                let questing = &self.rules.questing;
+                encode(
+                    "journal",
+                    questing.journal(questing.progress.and_then(|it| sim.get(avatar, it))),
+                )
+            }
             ViewKind::Bag => encode("bag", self.inventory_view(sim, avatar)),
             ViewKind::Container => encode(
                 "container",

@@ -25,7 +25,9 @@ impl Sim {
     pub(super) fn bump_avatars(&mut self) {
         let mut pushes = Vec::new();
         for entry in self.index.awake.iter().filter_map(|place| self.index.get(*place)) {
-            let Some(own) = self.bumper(entry) else { continue };
+            // Walkers keep clear of others by themselves.
+            let is_walker = entry.kind == BodyKind::Walker;
+            let Some(own) = (!is_walker).then(|| self.bumper(entry)).flatten() else { continue };
             let mut push = Vec3::ZERO;
             for (_, neighbour) in self.index.near(entry).take(MAX_NEIGHBOURS) {
                 let Some(other) = self.bumper(neighbour).filter(|_| {
@@ -65,6 +67,7 @@ impl Sim {
             entry.solid.as_ref().filter(|_| bumps && entry.body.gait.support != Support::Parent)?;
         let (radius_m, weight) = match entry.kind {
             BodyKind::Avatar => (self.motor.hull(&entry.body).radius_m, None),
+            BodyKind::Walker => (solid.half_x, None),
             BodyKind::Vehicle => ((solid.half_x + solid.half_z) / 2.0, Some(1e9)),
             _ => return None,
         };

@@ -56,7 +56,7 @@ impl Sim {
         }
         reached.sort_unstable_by_key(|(id, ..)| *id);
         for &(id, force, kind, way) in &reached {
-            let moves = matches!(kind, BodyKind::Avatar | BodyKind::Dynamic | BodyKind::Vehicle);
+            let moves = kind.has_motor() || kind == BodyKind::Dynamic;
             if moves && explosion.push_m_per_s != 0.0 {
                 let change = way * (force * explosion.push_m_per_s);
                 match self.owns(id) {

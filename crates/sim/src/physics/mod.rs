@@ -22,6 +22,7 @@ impl Sim {
     pub(crate) fn step_physics(&mut self) {
         self.bump_avatars();
         self.move_movers();
+        self.move_walkers();
         self.look_as(None);
         self.step_dynamics();
         self.sense_triggers();

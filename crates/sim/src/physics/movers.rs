@@ -19,6 +19,7 @@ impl Sim {
         for at in 0..self.index.awake.len() {
             if let Some(&Entry { entity, identity, kind, is_ghost: false, .. }) =
                 self.index.get(self.index.awake[at])
+                && kind != BodyKind::Walker
             {
                 self.move_one(entity, identity, kind);
             }
@@ -46,6 +47,7 @@ impl Sim {
         let next = match kind {
             _ if body.gait.support == Support::Parent => return,
             BodyKind::Avatar => self.motor.step(&body, body.idle_input()),
+            BodyKind::Walker => self.coast(identity.prefab, &body),
             BodyKind::Vehicle => {
                 let mut parked = body;
                 (parked.gait.vehicle, parked.gait.heading) = (Some(identity.prefab), body.yaw);

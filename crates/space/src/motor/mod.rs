@@ -1,6 +1,8 @@
 //! The motor: one tick of an avatar's movement, on server and client alike.
 
 mod driving;
+mod sensing;
+mod striding;
 mod travel;
 mod walking;
 
@@ -14,7 +16,10 @@ use throng_wire::{
     world::WorldInfo,
 };
 
-pub use self::travel::Hull;
+pub use self::{
+    sensing::{Outline, Wall},
+    travel::Hull,
+};
 use crate::{Body, Scene, Terrain, body::ground_m};
 
 #[derive(Clone, Debug)]
@@ -32,6 +37,11 @@ impl Motor {
     #[inline]
     pub fn terrain(&self) -> &Terrain {
         self.scene.terrain()
+    }
+
+    #[inline]
+    pub fn tick_s(&self) -> f64 {
+        self.tick_s
     }
 
     /// The body one tick later. It neither leaves nor enters a place that has yet to load.

@@ -42,9 +42,9 @@ impl Motor {
             false => (run_m / (STRIDE_RADII * hull.radius_m)) as u32 + 1,
         };
         let stride_s = self.tick_s / f64::from(strides);
-        let mut room = self.stride(body, hull, max_slope, stride_s);
+        let mut room = self.shift(body, hull, max_slope, stride_s);
         for _ in 1..strides {
-            room = self.stride(body, hull, max_slope, stride_s);
+            room = self.shift(body, hull, max_slope, stride_s);
         }
         room
     }
@@ -52,7 +52,7 @@ impl Motor {
     /// Moves a body aside by less than its radius, as far as walls let it.
     pub fn nudge(&self, body: &Body, offset: Vec3) -> Body {
         let mut moved = Body { velocity: offset, ..*body };
-        let room = self.stride(&mut moved, self.hull(body), self.world.motor.max_slope, 1.0);
+        let room = self.shift(&mut moved, self.hull(body), self.world.motor.max_slope, 1.0);
         // A grounded body's height is the terrain's, wherever it is.
         if moved.grounded {
             match room.solid_slope {
@@ -64,7 +64,7 @@ impl Motor {
     }
 
     /// Turns aside from ground that rises too steeply, and stops at the world's edge.
-    fn stride(&self, body: &mut Body, hull: Hull, max_slope: f64, stride_s: f64) -> Room {
+    fn shift(&self, body: &mut Body, hull: Hull, max_slope: f64, stride_s: f64) -> Room {
         let terrain = self.terrain();
         let (min, max) = (terrain.min_m(), terrain.max_m());
         let Body { position: from, velocity, .. } = body;
@@ -167,7 +167,7 @@ impl Motor {
     }
 
     #[inline]
-    fn room_over(&self, ground_m: f64, at: Vec3, hull: Hull) -> Room {
+    pub(super) fn room_over(&self, ground_m: f64, at: Vec3, hull: Hull) -> Room {
         let mut room = Room { floor_m: ground_m, solid_slope: None, ceiling_m: f64::INFINITY };
         self.scene.near(at.x, at.z, |solid| {
             let print = solid.footprint(at.x, at.z);

@@ -14,10 +14,10 @@ const LADDER_REACH_M: f64 = 0.2;
 /// Looking this far down, going forward on a ladder goes down it.
 const DESCENDING_PITCH: i16 = -6000;
 /// An avatar swims in water this deep, as a part of its height.
-const SWIMMING_DEPTH: f64 = 0.65;
+pub(super) const SWIMMING_DEPTH: f64 = 0.65;
 /// A swimmer floats this far below the depth at which it would stop swimming.
-const FLOATING_M: f64 = 0.05;
-const BUOYANCY_M_PER_S: f64 = 0.5;
+pub(super) const FLOATING_M: f64 = 0.05;
+pub(super) const BUOYANCY_M_PER_S: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 enum Medium {
@@ -183,7 +183,12 @@ impl Motor {
     /// Brings the level velocity towards what the input asks for.
     #[inline]
     fn steer(&self, body: &mut Body, input: Input, top_m_per_s: f64, acceleration: f64) {
-        let change = wish(input) * (top_m_per_s * speed_of(body)) - body.velocity;
+        self.accelerate(body, wish(input) * (top_m_per_s * speed_of(body)), acceleration);
+    }
+
+    #[inline]
+    pub(super) fn accelerate(&self, body: &mut Body, velocity: Vec3, acceleration: f64) {
+        let change = velocity - body.velocity;
         let (wanted, allowed) = (change.level_length(), acceleration * self.tick_s);
         let fraction = if wanted > allowed { allowed / wanted } else { 1.0 };
         body.velocity.x += change.x * fraction;

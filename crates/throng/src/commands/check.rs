@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use throng_content::{Code, Printable, Problem, World, pack};
+use throng_content::{Code, Printable, Problem, World, pack, quests};
 use throng_lab::{bots::behaviours, testing};
 use throng_script::{Brains, Sandbox, Sources};
 use throng_server::{Assembly, Jwt, Native};
@@ -84,6 +84,8 @@ fn loading_problems(world: &World, native: Option<Native>, opening: &Opening) ->
             .check(&sim.world().catalogue.stations.values().map(String::as_str).collect()),
         Err(problem) => vec![problem],
     };
+    let quests = world.code.content.quests.iter();
+    problems.extend(quests.filter_map(|quest| quests::prove(quest, &world.folder).err()));
     problems.extend(Jwt::of(world).err());
     let faults = Brains::names(bots).filter_map(|name| Brains::load(bots, name, drop).err());
     problems.extend(faults.map(|fault| Problem::of_fault(&fault, &world.folder, bots)));

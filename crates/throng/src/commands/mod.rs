@@ -11,6 +11,8 @@ pub mod items;
 mod local_cluster;
 pub mod new;
 pub mod pack;
+pub mod path;
+pub mod quest;
 pub mod run;
 pub mod simulate;
 pub mod status;

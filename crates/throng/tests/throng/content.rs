@@ -217,3 +217,30 @@ fn the_budget_finds_a_sliver_where_two_regions_overlap_counts_missions_and_names
         "{worst}"
     );
 }
+
+#[test]
+fn a_quest_that_can_leave_a_player_stuck_fails_its_check_and_the_worlds() {
+    let world = Made::from("starter");
+    let step =
+        |name: &str, more: &str| format!("[step.{name}]\non = '{name}'\ntakes = 'key'\n{more}\n");
+    world.write(
+        "quests/door.toml",
+        format!("facts = 'key'\n{}{}", step("open", "ends = 'won'"), step("lose_key", "")),
+    );
+    let (file, picture) =
+        (format!("{}/quests/door.toml", world.path()), format!("{}/door.svg", world.path()));
+    let checked = run(&["quest", "check", &file, "--svg", &picture, "--json"]);
+    assert_eq!(
+        (checked.status, &checked.json()["winnable"], &checked.json()["to_stuck"]),
+        (Some(1), &json!(true), &json!(["lose_key"]))
+    );
+    assert!(world.read("door.svg").contains("lose_key"));
+    let cut_short = run(&["quest", "check", &file, "--max-states", "1", "--json"]).json();
+    assert_eq!([&cut_short["extent"], &cut_short["sound"]], [&json!("past_limit"), &json!(false)]);
+    let checked = run(&["check", world.path()]);
+    assert!(
+        checked.status == Some(1) && checked.stdout.contains("door.toml"),
+        "{}",
+        checked.stdout
+    );
+}

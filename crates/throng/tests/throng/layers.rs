@@ -3,14 +3,16 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 15] = [
     "throng-wire",
     "throng-space",
+    "throng-ai",
     "throng-client",
     "throng-gateway",
     "throng-sim",
     "throng-script",
     "throng-formats",
+    "throng-nets",
     "throng-content",
     "throng-store",
     "throng-cluster",
@@ -19,9 +21,10 @@ const LAYERS: [&str; 13] = [
     "throng",
 ];
 /// The cores that do no I/O, and what each may import of Throng.
-const CORES: [(&str, &[&str]); 2] = [
+const CORES: [(&str, &[&str]); 3] = [
+    ("throng-ai", &["throng-space", "throng-wire"]),
     ("throng-gateway", &["throng-space", "throng-wire"]),
-    ("throng-sim", &["throng-space", "throng-wire"]),
+    ("throng-sim", &["throng-ai", "throng-space", "throng-wire"]),
 ];
 
 #[test]

@@ -57,3 +57,44 @@ fn every_model_and_every_map_has_the_counts_that_its_sources_give() {
         }
     }
 }
+
+#[test]
+fn paths_on_the_published_maps_are_the_shortest_or_within_a_hundredth_of_that() {
+    for name in ["AR0011SR", "den520d", "Boston_0_256"] {
+        let (map, scenarios) =
+            (data(&format!("grids/{name}.map")), data(&format!("grids/{name}.map.scen")));
+        let text = std::fs::read_to_string(&scenarios).unwrap();
+        let published: Vec<f64> = text
+            .lines()
+            .skip(1)
+            .filter_map(|line| line.split_whitespace().last()?.parse().ok())
+            .collect();
+        let lengths = |flags: &[&str]| -> Vec<f64> {
+            let solved =
+                run(&[&["path", &map, "--scenarios", &scenarios, "--json"], flags].concat()).json();
+            serde_json::from_value(solved["lengths"].clone()).unwrap()
+        };
+        let (exact, quick) = (lengths(&["--exact"]), lengths(&[]));
+        assert!(
+            exact.len() == published.len()
+                && exact.iter().zip(&published).all(|(a, b)| (a - b).abs() < 0.006)
+        );
+        let ratios = quick.iter().zip(&exact).map(|(quick, exact)| quick.max(1.0) / exact.max(1.0));
+        assert!((1.0..1.01).contains(&(ratios.sum::<f64>() / exact.len() as f64)), "{name}");
+    }
+}
+
+#[test]
+fn every_published_net_has_its_counts_and_its_verdict() {
+    let expected: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(data("pnml/expected.json")).unwrap()).unwrap();
+    for (name, expected) in expected.as_object().unwrap() {
+        let found = run(&["quest", "check", &data(&format!("pnml/{name}")), "--json"]).json();
+        assert_eq!(
+            ["states", "firings", "dead_states", "never_enabled"].map(|key| &found[key]),
+            ["reachable_markings", "firings", "dead_markings", "never_enabled_transitions"]
+                .map(|key| &expected[key]),
+        );
+        assert_eq!(found["always_winnable"], expected["sound_workflow_net"], "{name}");
+    }
+}

@@ -23,6 +23,7 @@ const BODIES = [
   "projectile",
   "trigger",
   "vehicle",
+  "walker",
 ] as const;
 
 /** One place in one of a schema's lists. */

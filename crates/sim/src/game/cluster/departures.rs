@@ -227,6 +227,7 @@ impl Game {
         let concerns = |event: &Event| match *event {
             Event::Left { avatar: it }
             | Event::Pressed { avatar: it, .. }
+            | Event::Walked { entity: it, .. }
             | Event::Struck { entity: it, .. } => it == id,
             Event::Entered { trigger, .. } | Event::Exited { trigger, .. } => trigger == id,
         };

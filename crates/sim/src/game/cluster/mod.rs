@@ -62,6 +62,7 @@ pub(super) enum Word {
     /// A player whose avatar no sim has, back at the steward.
     Unmet(Box<Arrival>),
     Land(News),
+    Census(super::npcs::Census),
     /// To an instance.
     Close,
 }
@@ -138,6 +139,7 @@ impl Game {
             Word::Petition(petition) => self.hear_petition(sim, heading.tick, petition),
             Word::Unmet(arrival) => self.take_back(sim, *arrival),
             Word::Land(news) => self.hear_news(sim, news),
+            Word::Census(census) => self.herds.hear(from, self.ticks, census),
             Word::Close => drop(self.cluster.closing_since.get_or_insert(self.ticks)),
         }
     }

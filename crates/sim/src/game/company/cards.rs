@@ -50,6 +50,8 @@ pub struct Ties {
     pub as_of: Option<Tick>,
     /// With whether it leads that.
     pub party: Option<(u64, bool)>,
+    /// The others in that.
+    pub companions: Vec<EntityId>,
     pub guild: Option<String>,
     pub blocked: Vec<EntityId>,
     pub appearance: BTreeMap<String, u32>,

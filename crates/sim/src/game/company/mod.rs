@@ -293,6 +293,7 @@ impl Game {
         Some(Ties {
             as_of: Some(sim.tick),
             party: member.party.map(|party| (party, company.party_of(id).first() == Some(&id))),
+            companions: company.party_of(id).iter().copied().filter(|it| *it != id).collect(),
             guild: company.guild_of(id).map(|guild| guild.name.clone()),
             blocked: member.profile.blocked.iter().map(|person| person.id).collect(),
             appearance: member.profile.appearance.clone(),

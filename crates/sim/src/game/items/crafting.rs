@@ -123,6 +123,14 @@ impl Game {
         deal.put(&makes, Holder::NOBODY, 0)?;
         let crafter = deal.sides[0].id;
         self.settle(sim, deal);
+        if let Some(message) = self.rules.questing.crafted {
+            self.notify_when_saved(
+                sim,
+                crafter,
+                message,
+                vec![makes.item.as_str().into(), i64::from(makes.count).into()],
+            );
+        }
         let values = vec![recipe.into(), makes.item.into(), i64::from(makes.count).into()];
         self.notify_when_saved(sim, crafter, MessageId::CRAFTED, values);
         Ok(())

@@ -17,7 +17,6 @@ use crate::game::{
 
 impl Rules {
     pub(super) fn declare_engine(&mut self) -> Result<(), Fault> {
-        self.is_engine = true;
         self.appearance =
             Some(self.component(APPEARANCE, appearance_fields(), Audience::Everyone)?);
         // An action has the same name.

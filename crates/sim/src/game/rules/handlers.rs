@@ -168,12 +168,24 @@ impl Rules {
             .map_or(Ok(()), |_| Err(Fault::new("a world has one `on_chat`")))
     }
 
+    /// One that the engine runs when it sees fit.
+    pub(in crate::game) fn add_handler(
+        &mut self,
+        name: String,
+        handler: impl Fn(&mut Turn) -> Result<(), Fault> + 'static,
+    ) -> HandlerId {
+        self.handlers.add(name, handler)
+    }
+
     /// Ends the declarations: hands handlers down to the prefabs that extend theirs.
     pub(in crate::game) fn finish(&mut self) -> Result<(), Fault> {
         if self.handlers.join.is_none() {
             let prefab = self.avatars()?[0];
             self.on_join(move |turn| turn.spawn(prefab, Spawn::new()))?;
         }
+        self.is_engine = true;
+        self.declare_npcs()?;
+        self.declare_quests()?;
         self.widen_targets();
         let (own, own_watchers) = (self.handlers.by_cue.clone(), self.handlers.watchers.clone());
         self.handlers.timers.resize(self.recipes.len(), Vec::new());

@@ -21,7 +21,7 @@ use throng_space::{Terrain, Vec3};
 use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, InputId, PrefabId,
     catalogue::Catalogue,
-    look::Piece,
+    look::{Collider, Piece},
     schema::{self, Button, Schema},
     shape::{Kind, Shape, check_name},
 };
@@ -36,8 +36,8 @@ pub use self::{
 };
 use self::{handlers::Handlers, zoning::Zoning};
 use super::{
-    ComponentOptions, EventOptions, Fault, Field, Geography, Layout, fault::within, saving::Saved,
-    services::Service,
+    ComponentOptions, EventOptions, Fault, Field, Geography, Layout, fault::within, npcs::Npcs,
+    quests::Questing, saving::Saved, services::Service,
 };
 use crate::{Sim, spawning::SpawnPoints};
 
@@ -78,12 +78,16 @@ impl MessageId {
     pub const LEAVING: MessageId = MessageId(12);
     /// To an avatar that has come from another instance.
     pub const ARRIVED: MessageId = MessageId(13);
+    /// To a walker: it has `arrived`, or else there is no way.
+    pub const WALKED: MessageId = MessageId(14);
+    /// To an avatar that has taken a `step` of a `quest`, whose `ending` is `won`, `lost` or empty.
+    pub const PROGRESSED: MessageId = MessageId(15);
     /// Items from an entity on another sim. The engine handles it.
-    pub(in crate::game) const DELIVERY: MessageId = MessageId(14);
+    pub(in crate::game) const DELIVERY: MessageId = MessageId(16);
     /// How many of the engine's own a script can name.
     #[doc(hidden)]
-    pub const NAMED: usize = 14;
-    const BUILT_IN: usize = 15;
+    pub const NAMED: usize = 16;
+    const BUILT_IN: usize = 17;
 
     fn built_in() -> [Shape; Self::BUILT_IN] {
         let (text, int) = (|max_bytes| Kind::Text { max_bytes }, |max| Kind::Int { min: 0, max });
@@ -114,6 +118,11 @@ impl MessageId {
             ),
             Shape::new("Leaving", []),
             Shape::new("Arrived", []),
+            Shape::new("Walked", [("arrived", Kind::Bool)]),
+            Shape::new(
+                "Progressed",
+                [("quest", text(64)), ("step", text(64)), ("ending", text(4))],
+            ),
             Shape::new("items.delivery", [("holder", int(i64::MAX)), ("stack", text(u16::MAX))]),
         ]
     }
@@ -122,6 +131,11 @@ impl MessageId {
 /// Names a declared timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TimerId(#[doc(hidden)] pub u16);
+
+impl TimerId {
+    /// An NPC's next thought.
+    pub(in crate::game) const THINK: TimerId = TimerId(0);
+}
 
 /// Anything that has been declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,9 +215,13 @@ pub struct Rules {
     pub(super) touched: BTreeMap<u16, (PrefabId, f64)>,
     /// Whether any saved prefab is static.
     pub(super) saves_walls: bool,
+    pub(super) npcs: Npcs,
+    pub(super) questing: Questing,
     spawn_points: SpawnPoints,
+    /// The size of an avatar.
+    usual_walker: Collider,
     tick_rate: f64,
-    reach_m: f64,
+    pub(super) reach_m: f64,
 }
 
 impl Rules {
@@ -229,7 +247,10 @@ impl Rules {
             events: previous.map(|old| old.events.clone()).unwrap_or_default(),
             messages: previous
                 .map_or_else(|| messages.map(Layout::of).into(), |old| old.messages.clone()),
-            timers: previous.map(|old| old.timers.clone()).unwrap_or_default(),
+            timers: previous.map_or_else(
+                || vec![Timer { name: "npc.thought".into(), every_ticks: None }],
+                |old| old.timers.clone(),
+            ),
             counters: previous.map(|old| old.counters.clone()).unwrap_or_default(),
             boards: previous.map(|old| old.boards.clone()).unwrap_or_default(),
             catalogue: Arc::default(),
@@ -266,7 +287,10 @@ impl Rules {
             zoning: Zoning::default(),
             touched: BTreeMap::new(),
             saves_walls: false,
+            npcs: Npcs::default(),
+            questing: Questing::default(),
             spawn_points: SpawnPoints::new(&sim.config.terrain, sim.config.spawn_radius_m),
+            usual_walker: sim.motor.avatar_collider(false),
             tick_rate: sim.world().tick_rate.into(),
             reach_m: sim.config.reach_m,
         }
@@ -285,6 +309,23 @@ impl Rules {
         self.saved.extend(saved.unwrap_or(false).then(|| (id, Saved { was, ..Saved::default() })));
         put(&mut self.components, id.index(), layout);
         self.names.insert(name.into(), Declared::Component(id));
+        Ok(id)
+    }
+
+    /// One of the engine's own that no client is sent, and so has no limit on its size.
+    pub(super) fn private_component<'a>(
+        &mut self,
+        name: &str,
+        fields: impl IntoIterator<Item = (&'a str, Field)>,
+        is_saved: bool,
+    ) -> Result<ComponentId, Fault> {
+        let layout = Layout::of(Shape::new(
+            name,
+            fields.into_iter().map(|(name, it)| (name, it.kind().clone())),
+        ));
+        let id = self.schema.add_component(layout.shape.clone(), schema::Audience::Nobody)?;
+        self.saved.extend(is_saved.then(|| (id, Saved::default())));
+        put(&mut self.components, id.index(), layout);
         Ok(id)
     }
 

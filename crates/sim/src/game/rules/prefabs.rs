@@ -23,7 +23,7 @@ type Components = Vec<(ComponentId, Vec<Value>)>;
 #[derive(Clone, Debug)]
 pub struct Recipe {
     /// With those that it inherits.
-    options: PrefabOptions,
+    pub options: PrefabOptions,
     /// What it extends, nearest first.
     pub bases: Vec<PrefabId>,
     pub components: Components,
@@ -74,7 +74,10 @@ impl Rules {
         // A name is one prefab's own.
         let was = options.was.clone();
         let options = base.map_or(options.clone(), |base| options.or(&base.options));
-        let traits = traits_of(&options)?;
+        let mut traits = traits_of(&options, self.usual_walker)?;
+        let walker =
+            (traits.body == BodyKind::Walker).then(|| options.walker.clone().unwrap_or_default());
+        traits.pace = walker.map(|it| self.pace_of(&it)).transpose()?;
         let (inventory, station) = (options.inventory.clone(), options.station.clone());
         inventory.as_ref().map_or(Ok(()), |inventory| self.check_inventory(inventory))?;
         let look = options.look.clone().unwrap_or_default();
@@ -205,8 +208,10 @@ pub(in crate::game) fn angle(radians: f64) -> Result<u16, Fault> {
     Ok(yaw::from_radians(within("yaw", radians, -1e9..=1e9)?))
 }
 
-fn traits_of(options: &PrefabOptions) -> Result<Traits, Fault> {
+/// A walker with no collider has the `usual` one.
+fn traits_of(options: &PrefabOptions, usual: Collider) -> Result<Traits, Fault> {
     let body = options.body.unwrap_or(match (options.vehicle, options.collider) {
+        _ if options.walker.is_some() => BodyKind::Walker,
         (Some(_), _) => BodyKind::Vehicle,
         (_, Some(_)) => BodyKind::Static,
         _ => BodyKind::Kinematic,
@@ -215,7 +220,20 @@ fn traits_of(options: &PrefabOptions) -> Result<Traits, Fault> {
     let needs = |what: &str| {
         Err(Fault::new(format!("a {} body {what}", format!("{body:?}").to_lowercase())))
     };
-    match (body, options.collider) {
+    let collider = options.collider.or((body == BodyKind::Walker).then_some(usual));
+    match (body, collider) {
+        (BodyKind::Walker, Some(it))
+            if it.shape != Form::Cylinder
+                || !(0.2..=2.0 * MAX_RADIUS_M).contains(&it.size.x)
+                || !(0.5..=20.0).contains(&it.size.y) =>
+        {
+            return needs(
+                "needs a collider that is a cylinder, 0.2 to 6 m wide and 0.5 to 20 m high, or none",
+            );
+        }
+        _ if body != BodyKind::Walker && options.walker.is_some() => {
+            return needs("takes no `walker`");
+        }
         (BodyKind::Avatar, Some(_)) => {
             return Err(Fault::new("an avatar takes no collider")
                 .with_help("set `radius_m` and `height_m` under [motor] in world.toml"));
@@ -250,10 +268,13 @@ fn traits_of(options: &PrefabOptions) -> Result<Traits, Fault> {
     let falls = if body == BodyKind::Projectile { 0.0 } else { 1.0 };
     Ok(Traits {
         body,
-        collider: options.collider,
+        collider,
         visibility: options.visible.unwrap_or_default(),
         is_global,
         is_saved,
+        is_npc: false,
+        is_sleepless: options.sleeps == Some(false),
+        pace: None,
         bumps: options.bumps.unwrap_or(true),
         mass_kg: within("mass_kg", options.mass_kg.unwrap_or(10.0), 0.001..=1e7)?,
         bounce: within("bounce", options.bounce.unwrap_or(0.0), 0.0..=1.0)?,

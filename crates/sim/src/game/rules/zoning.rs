@@ -81,7 +81,7 @@ impl Rules {
         Ok(())
     }
 
-    fn prefab_named(&self, name: &str) -> Result<PrefabId, Fault> {
+    pub(in crate::game) fn prefab_named(&self, name: &str) -> Result<PrefabId, Fault> {
         match self.names.get(name) {
             Some(Declared::Prefab(prefab)) => Ok(*prefab),
             _ => {

@@ -113,7 +113,7 @@ impl Game {
     }
 
     /// For the avatar of some phase.
-    pub(super) fn is_on_for(&self, zone: usize, phase: Phase) -> bool {
+    pub(in crate::game) fn is_on_for(&self, zone: usize, phase: Phase) -> bool {
         match self.rules.geography.zones[zone].phase {
             0 => self.books.switches.is_on(zone),
             number => phase.shows(number),

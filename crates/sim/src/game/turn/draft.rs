@@ -13,6 +13,7 @@ use crate::{
         rules::Birth, runner::Call, services::Errand, streaming::Edit,
     },
     spawning::SpawnPoints,
+    walking::Walk,
 };
 
 pub enum Effect {
@@ -36,6 +37,14 @@ pub enum Effect {
     Count(CounterId, i64),
     Score(LeaderboardId, Option<i64>),
     Edit(Edit),
+    /// With none it halts.
+    Walk(Option<Box<Walk>>),
+    /// The fields of a noise, and how far it carries.
+    Noise(Vec<Value>, f64),
+    /// It thinks on this tick, if it is awake.
+    Startle,
+    /// A view for its player.
+    Show(Vec<u8>),
     /// Zones to load or unload, for everyone or for an avatar's party.
     Switch(Vec<(String, bool)>, Option<EntityId>),
 }

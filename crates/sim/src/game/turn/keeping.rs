@@ -1,6 +1,9 @@
 //! What a handler does with counters, leaderboards, its player's account, and the web.
 
-use throng_wire::saved::{MAX_SUM, Role};
+use throng_wire::{
+    EntityId,
+    saved::{MAX_SUM, Role},
+};
 
 use super::{Effect, Turn, dealing::check_tag};
 use crate::game::{
@@ -42,6 +45,11 @@ impl<'a> Turn<'a> {
     /// A number that its own avatar shares with its party.
     pub fn party(&self) -> Option<u64> {
         self.card()?.ties.party.map(|(party, _)| party)
+    }
+
+    /// The other members of its own avatar's party.
+    pub(in crate::game) fn companions(&self) -> impl Iterator<Item = EntityId> {
+        self.card().into_iter().flat_map(|card| card.ties.companions.iter().copied())
     }
 
     /// The name of its own avatar's guild.

@@ -12,7 +12,10 @@ mod writing;
 use throng_space::Vec3;
 use throng_wire::{EntityId, FromValue, Value, content::Bounds, schema::BodyKind};
 
-pub(super) use self::draft::{Draft, Effect};
+pub(super) use self::{
+    draft::{Draft, Effect},
+    queries::point,
+};
 pub use self::{
     keeping::MAX_BODY_BYTES,
     land::{Brush, LandObject},
@@ -134,7 +137,15 @@ impl<'a> Turn<'a> {
         self.draft.result = text.map(|text| vec![text.into()]);
     }
 
-    fn me(&self) -> Result<EntityId, Fault> {
+    pub(super) fn sim(&self) -> &'a Sim {
+        self.sim
+    }
+
+    pub(super) fn effects(&self) -> &[Effect] {
+        &self.draft.effects
+    }
+
+    pub(super) fn me(&self) -> Result<EntityId, Fault> {
         self.draft.me.ok_or_else(|| Fault::new("this handler has no entity of its own"))
     }
 

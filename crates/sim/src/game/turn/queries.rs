@@ -139,6 +139,6 @@ impl Turn<'_> {
     }
 }
 
-pub(super) fn point(position: Vec3) -> Result<Vec3, Fault> {
+pub(in crate::game) fn point(position: Vec3) -> Result<Vec3, Fault> {
     Ok(check(Body { position, ..Body::default() })?.position)
 }

@@ -221,7 +221,7 @@ impl<'t> EntityRef<'t> {
     }
 
     #[inline]
-    fn values(&self, component: ComponentId) -> Option<&'t [Value]> {
+    pub(in crate::game) fn values(&self, component: ComponentId) -> Option<&'t [Value]> {
         let Turn { sim, draft, .. } = self.turn;
         match self.is_own {
             true => draft

@@ -39,10 +39,7 @@ impl Turn<'_> {
         message: MessageId,
         values: impl Given,
     ) -> Result<(), Fault> {
-        if !self.post.has_room(self.draft.effects.len() + 1) {
-            return Err(Fault::limit(format!("{MAX_LETTERS} messages are waiting already"))
-                .with_help("look for handlers that each send more than one to another"));
-        }
+        self.check_post()?;
         let due = Some(self.rules.ticks("delay_s", delay_s)?).filter(|ticks| *ticks > 1);
         let values = values.fill(&self.rules.messages[usize::from(message.0)])?;
         let letter = Letter { from: self.draft.me, to, cue: message.into(), values, serial: None };
@@ -166,7 +163,16 @@ impl Turn<'_> {
     }
 
     #[inline]
-    pub(super) fn request(&mut self, effect: Effect) -> Result<(), Fault> {
+    pub(in crate::game) fn check_post(&self) -> Result<(), Fault> {
+        match self.post.has_room(self.draft.effects.len() + 1) {
+            true => Ok(()),
+            false => Err(Fault::limit(format!("{MAX_LETTERS} messages are waiting already"))
+                .with_help("look for handlers that each send more than one to another")),
+        }
+    }
+
+    #[inline]
+    pub(in crate::game) fn request(&mut self, effect: Effect) -> Result<(), Fault> {
         self.spend(WORK_PER_EFFECT)?;
         self.draft.effects.push(effect);
         Ok(())

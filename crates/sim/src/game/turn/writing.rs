@@ -110,9 +110,12 @@ impl Turn<'_> {
         self.move_to(body)
     }
 
-    /// Multiplies an avatar's speeds, by up to 10. At zero it cannot jump or dash either.
+    /// Multiplies an avatar's or a walker's speeds, by up to 10. At zero it cannot jump or dash either.
     pub fn set_speed(&mut self, factor: f64) -> Result<(), Fault> {
-        self.require(&[BodyKind::Avatar], "only an avatar has a `speed`")?;
+        self.require(
+            &[BodyKind::Avatar, BodyKind::Walker],
+            "only an avatar or a walker has a `speed`",
+        )?;
         let mut body = self.own()?.body();
         body.gait.speed = (within("speed", factor, 0.0..=MAX_SPEED_FACTOR)? * 256.0).round() as u16;
         self.move_to(body)
@@ -166,7 +169,11 @@ impl Turn<'_> {
         self.write(component, text.map(accept).transpose()?.map(|value| vec![value]))
     }
 
-    fn write(&mut self, component: ComponentId, values: Option<Vec<Value>>) -> Result<(), Fault> {
+    pub(in crate::game) fn write(
+        &mut self,
+        component: ComponentId,
+        values: Option<Vec<Value>>,
+    ) -> Result<(), Fault> {
         self.me()?;
         self.draft.components.retain(|(known, _)| *known != component);
         self.draft.components.push((component, values));
@@ -177,7 +184,11 @@ impl Turn<'_> {
         Ok(self.sim.traits[self.own()?.prefab().index()].body)
     }
 
-    pub(super) fn require(&self, kinds: &[BodyKind], otherwise: &str) -> Result<(), Fault> {
+    pub(in crate::game) fn require(
+        &self,
+        kinds: &[BodyKind],
+        otherwise: &str,
+    ) -> Result<(), Fault> {
         if kinds.contains(&self.kind()?) { Ok(()) } else { Err(Fault::new(otherwise)) }
     }
 }

@@ -1,6 +1,7 @@
 //! `throng bench`
 
 mod cluster;
+mod npcs;
 mod streaming;
 
 use std::{
@@ -42,6 +43,9 @@ enum Benchmark {
     Tiles(streaming::Tiles),
     Journey(streaming::Journey),
     Region(streaming::Region),
+    Npcs(npcs::Npcs),
+    Paths(npcs::Paths),
+    Quests(npcs::Quests),
 }
 
 /// Measure how many Luau message handlers one core runs
@@ -225,6 +229,9 @@ impl Bench {
             Benchmark::Sector(benchmark) => benchmark.run(),
             Benchmark::Tiles(benchmark) => benchmark.run(),
             Benchmark::Journey(benchmark) => benchmark.run(),
+            Benchmark::Npcs(it) => it.run(),
+            Benchmark::Paths(it) => it.run(),
+            Benchmark::Quests(it) => it.run(),
             Benchmark::Region(benchmark) => benchmark.run(),
         }
     }

@@ -1,0 +1,4 @@
+mod dungeons;
+mod paths;
+mod planning;
+mod steering;

@@ -1,0 +1,7 @@
+mod budget;
+mod buildings;
+mod changes;
+mod crowds;
+mod grids;
+mod lab;
+mod land;

@@ -1,0 +1,7 @@
+mod company;
+mod crowds;
+mod field;
+mod ground;
+mod repeating;
+mod routes;
+mod wishes;
