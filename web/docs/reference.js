@@ -59,12 +59,13 @@ function table(members) {
 }
 
 /**
- * A function is shown as it is called, with a colon if it is a method.
+ * A function is shown as it is called, with a colon if it is a method, unless it is an option.
  * @param {import("./definitions.js").Member} member
  */
 function signature({ name, type }) {
   if (/^[A-Z]/.test(name) && /^\{.*\b_\w+:|filled/.test(type)) return name;
-  const call = /^[a-z]/.test(name) && /^(<[^>]+>)?\((self: \w+(?:, )?)?(.*\) -> .*)$/.exec(type);
+  const isCalled = /^[a-z]/.test(name) && !type.startsWith("((");
+  const call = isCalled && /^(<[^>]+>)?\((self: \w+(?:, )?)?(.*\) -> .*)$/.exec(type);
   if (!call) return `${name}: ${type}`;
   const [, generics = "", self, rest] = call;
   return `${self ? ":" : ""}${name}${generics}(${rest.replace(/ -> \(\)$/, "")}`;

@@ -358,9 +358,11 @@ export type Walk = {
 	read face: (Vec | Entity)?,
 	--- Finds a way to each of up to 64 points in turn.
 	read along: { Vec }?,
+	--- How near is near enough. Each walk has [a default](npcs.md#walking).
 	read within_m: number?,
 	--- By default its prefab's.
 	read speed_m_per_s: number?,
+	--- For `wander` and `flock`.
 	read pause_s: number?,
 	--- From 1 to 4: on the leader's right and left by turns.
 	read place: number?,
@@ -382,27 +384,32 @@ export type Plan = {
 	read steps: { string },
 }
 
+-- Its facts are `any` so that a script can give them a type of its own.
+--- What a task does. It may return `"again"`, to run on each thought, or `"failed"`.
+export type Run = (self: Entity, facts: any) -> ...string?
+
 --- One step of a plan, or with `plans` a task that is made of others.
 export type Task = {
-	--- Runs as the step begins. It may return `"again"`, to run on each thought, or `"failed"`.
-	read run: ((self: Entity, facts: Facts) -> ...string?)?,
+	--- Called as the step begins.
+	read run: Run?,
 	--- As a plan's `when`.
 	read needs: Facts?,
 	--- What the planner may take it to bring about.
 	read sets: Facts?,
 	--- How long it lasts, or with a walk the longest that it does.
 	read seconds: number?,
+	--- The ways to do it, in place of `run`. The first that fits is taken.
 	read plans: { Plan }?,
 }
 
 --- A hierarchical task network, which is planned anew when its facts take it by surprise.
 export type Mind = {
-	--- Runs on every thought.
+	--- Runs on every thought, and returns a table of facts.
 	read facts: ((self: Entity) -> any)?,
 	--- The first that fits the facts is taken.
-	read plans: { any },
-	--- Each is a `Task`, or just its `run`.
-	read tasks: { [string]: any },
+	read plans: { Plan },
+	--- By name, each in full or just its `run`.
+	read tasks: { [string]: Task | Run },
 	--- How often it thinks while a player is close: by default 0.5.
 	read every_s: number?,
 }
@@ -436,15 +443,17 @@ export type Spawner = {
 	prefab: Prefab,
 	--- The fewest and the most that come together. By default one comes alone.
 	group: { number }?,
-	--- By default 5.
+	--- How often it tries: by default 5.
 	every_s: number?,
-	--- The most within `area_m` of a new group: by default 8, in 150 m.
+	--- The most within `area_m` of a new group: by default 8.
 	per_area: number?,
+	--- By default 150.
 	area_m: number?,
-	--- By default 1,000.
+	--- The most on all the open world's sims, or in one instance: by default 1,000.
 	per_world: number?,
-	--- With this it works only within `radius_m` of a place: by default 20.
+	--- With this it works only within `radius_m` of a place.
 	at: Vec?,
+	--- By default 20.
 	radius_m: number?,
 	--- Says whether a place will do.
 	where: ((at: Vec) -> boolean)?,
@@ -626,7 +635,9 @@ export type PrefabOptions = {
 	inventory: Inventory?,
 	--- What recipes that need it call it.
 	station: string?,
+	--- With this it can `walk`.
 	walker: Walker?,
+	--- With this it `sees` and `hears`.
 	senses: Senses?,
 	--- Whether it stops walking and thinking where no player is near. True by default.
 	sleeps: boolean?,
