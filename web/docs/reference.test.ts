@@ -14,8 +14,8 @@ function probe(value: string, typeName: string): string {
   const check = ({ name, type }: (typeof members)[number]) => {
     const member = `(${value}).${name}`;
     if (type.includes("->")) return `assert(type(${member}) == "function", "no ${name}")`;
-    // An entity raises an error for a name that it does not know, so its members may be nil.
-    const mayBeNil = typeName === "Entity" && type.endsWith("?");
+    // These raise an error for a name that they do not know, so their members may be nil.
+    const mayBeNil = ["Entity", "World"].includes(typeName) && type.endsWith("?");
     return mayBeNil ? `local _ = ${member}` : `assert(${member} ~= nil, "no ${name}")`;
   };
   return members.map(check).join("\n");

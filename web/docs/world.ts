@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { BINARY } from "../client/test/server.js";
+import { blocksOf } from "./pages.js";
 
 export class NewWorld {
   readonly path = mkdtempSync(join(tmpdir(), "throng-docs-"));
@@ -24,6 +25,16 @@ export class NewWorld {
   expectTestsToPass(passed: number, ...flags: string[]): void {
     const report = this.report("test", ...flags);
     expect(report, JSON.stringify(report, null, 2)).toMatchObject({ passed, failed: 0 });
+  }
+
+  /** Saves all the code of a page, and sees that it loads. */
+  saveSamples(page: string): void {
+    for (const { file, text, language } of blocksOf(page)) {
+      if (language === "sh") continue;
+      expect(file, text).toBeDefined();
+      this.save(file!, text);
+    }
+    expect(this.report("check").problems).toEqual([]);
   }
 
   read(file: string): string {
