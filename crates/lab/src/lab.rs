@@ -292,7 +292,8 @@ impl Lab {
         self.clients_time = Some(Duration::ZERO);
         self.run_tick();
         let clients = self.clients_time.take().unwrap_or_default();
-        let server = (cpu_time() - began).saturating_sub(self.disk.surveyed_for - surveyed + clients);
+        let server =
+            (cpu_time() - began).saturating_sub(self.disk.surveyed_for - surveyed + clients);
         self.players.iter_mut().for_each(|player| player.events.clear());
         [server, clients].map(|time| time.as_secs_f64() * 1000.0)
     }

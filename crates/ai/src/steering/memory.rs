@@ -49,7 +49,45 @@ pub struct Memory {
     headway_m: f32,
 }
 
+/// What a walker that is under way shows of its mind, for other servers' crowds to reckon with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Demeanour {
+    /// In 64ths of a metre a second.
+    wanted: [i16; 2],
+    way: u16,
+    /// In 64ths.
+    pace: i8,
+    is_queueing: bool,
+    is_pushing: bool,
+}
+
 impl Memory {
+    /// Nothing for one that means to stay.
+    pub fn demeanour(&self) -> Option<Demeanour> {
+        (self.way != Flat::ZERO).then(|| Demeanour {
+            wanted: [self.wanted.x, self.wanted.z].map(|it| (it * 64.0) as i16),
+            way: self.way.yaw(),
+            pace: (self.pace * 64.0) as i8,
+            is_queueing: self.is_queueing,
+            is_pushing: self.is_pushing,
+        })
+    }
+
+    /// For another server's walker. It decides nothing here, but takes its share of a push, as it will there.
+    pub fn of(Demeanour { wanted, way, pace, is_queueing, is_pushing }: Demeanour) -> Memory {
+        let ([x, z], way) = (wanted.map(|it| f32::from(it) / 64.0), Flat::facing(way));
+        let (wanted, pace) = (Flat { x, z }, f32::from(pace) / 64.0);
+        Memory {
+            wanted,
+            way,
+            pace,
+            is_queueing,
+            is_pushing,
+            due_ticks: u8::MAX,
+            ..Memory::default()
+        }
+    }
+
     /// For a new wish or a new route. A target that only moves needs none.
     pub fn restart(&mut self) {
         let Memory { wanted, way, pace, wary_s, .. } = *self;

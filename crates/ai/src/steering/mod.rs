@@ -20,7 +20,7 @@ mod wish;
 
 pub use self::{
     crowd::Crowd,
-    memory::Memory,
+    memory::{Demeanour, Memory},
     walker::{Bystander, Detail, Status, Step, Walker},
     wish::{Bearing, Formation, Range, Target, Wish, WishError},
 };

@@ -139,7 +139,7 @@ fn a_pack_is_the_same_world_with_each_regions_blobs_together_and_damage_is_found
     assert!(pack::write(&world, [].into_iter(), &folder.0.path().join("world.toml")).is_err());
     assert!(pack::verify(&open(&[]).unwrap(), &path).is_ok());
     fs::write(&path, "").unwrap();
-    assert_says(pack::verify(&packed, &path), &["copy of `models/elm.gltf` is damaged"]);
+    assert_says(pack::verify(&packed, &path), &["copy of `Textures/Bark.png` is damaged"]);
     assert_eq!([oak[1], elm[0]].map(|hash| get(&packed, hash)), [Some(oak[1]), None]);
 
     for at in (8..bytes.len()).step_by(23) {

@@ -131,7 +131,7 @@ const PACKS: &str = "
         assert(not self.leader or self.home ~= nil)
     end)
     world.spawner('Wolves', { prefab = Wolf, group = { 2, 3 }, every_s = 1, per_area = 6, area_m = 300, per_world = 10,
-        where = function(at) return at.x > -50 end, during = { truce = { per_world = 2 } } })";
+        where = function(at) return at.z > -50 end, during = { truce = { per_world = 2 } } })";
 
 fn wolves_after(played: &mut Played, for_s: u32) -> usize {
     let counts: Vec<_> = (0..for_s)
@@ -150,8 +150,8 @@ fn spawners_keep_to_their_caps_out_of_sight_and_a_mission_lowers_them() {
         Folder::new(LEVEL, PACKS, &[("zones/truce.toml", "loaded = false\nparties = false")]);
     for deployment in [Deployment::lone(1), Deployment::cluster(2)] {
         let mut played = folder.start(deployment, 2);
-        played.leap(0, [0.0, -300.0]);
-        played.leap(1, [0.0, -300.0]);
+        played.leap(0, [-300.0, 0.0]);
+        played.leap(1, [-300.0, 0.0]);
         assert!(
             (5..=6).contains(&wolves_after(&mut played, 50)),
             "those that were left have gone, and one area is full"
@@ -160,9 +160,9 @@ fn spawners_keep_to_their_caps_out_of_sight_and_a_mission_lowers_them() {
             all(&played.lab, "Wolf")
                 .into_iter()
                 .map(|id| at(&played.lab, id))
-                .all(|at| at.x > -56.0 && at.z < -150.0)
+                .all(|at| at.z > -56.0 && at.x < -150.0)
         );
-        played.leap(1, [0.0, 300.0]);
+        played.leap(1, [300.0, 0.0]);
         assert!((9..=10).contains(&wolves_after(&mut played, 12)), "the world is full");
         played
             .lab

@@ -85,7 +85,12 @@ fn work(played: &mut Played) {
     let id = avatar(&played.lab, 0);
     played.handle(0, |turn| turn.progress(id, "wolf", 2));
     give(&mut played.lab, id, "log", 3);
-    does(&mut played.lab, 0, "craft.start", &[("recipe", "stick".into())]);
+    does(
+        &mut played.lab,
+        0,
+        "craft.start",
+        &[("recipe", "stick".into()), ("stacks", Value::List(Vec::new()))],
+    );
     played.leap(0, [0.0, 45.0]);
     played.leap(0, [0.0, 0.0]);
 }

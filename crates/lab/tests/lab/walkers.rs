@@ -8,7 +8,7 @@ use crate::{
     streamed::{ENDLESS, Folder, Played},
 };
 
-/// Two nodes meet along z = 0.
+/// Two nodes meet along x = 0.
 pub const LEVEL: &str = "[world]\ncorner_m = [-512, -512]\nside_m = 1024\nspawn_radius_m = 0\nview_m = 100\n[terrain]\nheight_m = 0\n";
 const WALKER: &str = "
     local Npc = world.prefab('Npc', { walker = { speed_m_per_s = 4 } })
@@ -62,11 +62,11 @@ fn an_npc_chases_a_player_over_a_border_up_a_staircase_and_round_a_wall_built_du
     for settings in [LEVEL, ENDLESS] {
         for mut played in Folder::new(settings, &script, &[]).everywhere(1) {
             played.leap(0, [0.0, 12.0]);
-            played.spawn("Hunter", [0.0, -16.0]);
+            played.spawn("Hunter", [10.0, -16.0]);
             let (hunter, floor) = (the(&played.lab, "Hunter"), played.at(0).y);
             let first_owner = played.lab.owner(hunter);
             played.lab.run(seconds(1.5));
-            played.handle(0, |turn| turn.set_position(Vec3::new(-9.0, floor + 3.0, 40.0)));
+            played.handle(0, |turn| turn.set_position(Vec3::new(-11.0, floor + 3.0, 40.0)));
             assert!(
                 (-12.0..0.0).contains(&at(&played.lab, hunter).z),
                 "{:?}",
@@ -112,20 +112,20 @@ fn a_walker_is_blocked_by_a_shut_door_and_goes_through_once_it_opens() {
 #[test]
 fn two_hundred_swap_ends_of_a_corridor_of_four_metres_and_all_arrive() {
     let script = format!(
-        "{WALKER} wall(-17, 0, 30, 40) wall(17, 0, 30, 40) wall(-32, 0, 1, 100) wall(32, 0, 1, 100) wall(0, -50, 64, 1) wall(0, 50, 64, 1)
+        "{WALKER} wall(0, -17, 40, 30) wall(0, 17, 40, 30) wall(0, -32, 100, 1) wall(0, 32, 100, 1) wall(-50, 0, 1, 64) wall(50, 0, 1, 64)
         local Swapper = world.prefab('Swapper', {{ extends = Npc, walker = {{ speed_m_per_s = 1.5 }}, sleeps = false }})
-        Swapper:on(world.Spawned, function(self) self:walk({{ to = vec(self.position.x, 0, -self.position.z), within_m = 1 }}) end)
+        Swapper:on(world.Spawned, function(self) self:walk({{ to = vec(-self.position.x, 0, self.position.z), within_m = 1 }}) end)
         for n = 0, 199 do
-            Swapper:place({{ at = vec(n % 10 * 1.5 - 6.75, 0, (26 + n // 10 % 10 * 1.5) * (if n < 100 then 1 else -1)) }})
+            Swapper:place({{ at = vec((26 + n // 10 % 10 * 1.5) * (if n < 100 then 1 else -1), 0, n % 10 * 1.5 - 6.75) }})
         end"
     );
     for deployment in [Deployment::lone(1), Deployment::cluster(2)] {
         let mut played = Folder::new(&LEVEL.replace("view_m = 100", "view_m = 20"), &script, &[])
             .start(deployment, 0);
         let starts: Vec<_> =
-            all(&played.lab, "Swapper").into_iter().map(|id| (id, at(&played.lab, id).z)).collect();
-        let has_swapped = |played: &Played, (id, z): &(_, f64)| {
-            played.lab.body(*id).is_some_and(|it| it.position.z * z.signum() < -21.0)
+            all(&played.lab, "Swapper").into_iter().map(|id| (id, at(&played.lab, id).x)).collect();
+        let has_swapped = |played: &Played, (id, x): &(_, f64)| {
+            played.lab.body(*id).is_some_and(|it| it.position.x * x.signum() < -21.0)
         };
         let took_s = (1..=30).map(|it| it * 10).find(|_| {
             played.lab.run(seconds(10.0));
@@ -138,6 +138,9 @@ fn two_hundred_swap_ends_of_a_corridor_of_four_metres_and_all_arrive() {
             .map(|it| at(&played.lab, it.0))
             .collect();
         assert!(starts.len() == 200 && took_s.is_some(), "{left:?}");
+        let handoffs: u64 =
+            played.lab.live_hosts().map(|(_, it)| it.game.workload(&it.sim).handoffs).sum();
+        assert!(played.lab.nodes.len() < 2 || handoffs >= 200, "{handoffs}");
         assert!(printed(&mut played.lab).iter().filter(|it| *it == "true").count() >= 200);
     }
 }

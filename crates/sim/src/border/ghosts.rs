@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use bevy_ecs::{component::Component, entity::Entity};
 use serde::{Deserialize, Serialize};
+use throng_ai::steering::Demeanour;
 use throng_space::Body;
 use throng_wire::{
     CellKey, ComponentId, EntityId, Malformed, Tick, Value,
@@ -37,6 +38,7 @@ pub struct Ghost {
     pub since: Tick,
     pub roll: u32,
     pub input: Option<Input>,
+    pub demeanour: Option<Demeanour>,
 }
 
 /// An entity that has just been published.
@@ -84,6 +86,8 @@ enum News {
     Whole(Box<Likeness>),
     Moved(EntityId, Step),
     Changed(EntityId, ComponentId, Option<Vec<Value>>),
+    /// A walker's, which changes while it stands in a queue too.
+    Intends(EntityId, Option<Demeanour>),
     /// It is out of the band, or out of memory.
     Left(EntityId),
     Ended(EntityId),
@@ -94,6 +98,12 @@ impl Sim {
     pub(crate) fn share(&mut self, written: Vec<(Entity, ComponentId)>) {
         for stirred in std::mem::take(&mut self.publisher.stirred) {
             self.share_one(stirred, true);
+        }
+        for (id, demeanour) in std::mem::take(&mut self.walkers.news) {
+            let audience = self.entities.get::<Published>(id).and_then(|it| it.audience.as_ref());
+            for sim in audience.into_iter().flat_map(|audience| audience.iter()) {
+                self.border.send(*sim, Subject::Ghosts, &News::Intends(id, demeanour));
+            }
         }
         for (entity, component) in written {
             let Ok((_, _, _, named, values, published)) =
@@ -245,6 +255,13 @@ impl Sim {
                 .ghost_of(heading.from, id)
                 .into_iter()
                 .for_each(|it| self.imprint(it, id, component, values.clone())),
+            News::Intends(id, demeanour) => {
+                let ghost = self.ghost_of(heading.from, id);
+                ghost
+                    .and_then(|it| self.entities.ecs.get_mut::<Ghost>(it))
+                    .into_iter()
+                    .for_each(|mut it| it.demeanour = demeanour)
+            }
             News::Left(id) => self.part_with_ghost(heading, id, false),
             News::Ended(id) => self.part_with_ghost(heading, id, true),
         }
@@ -280,6 +297,7 @@ impl Sim {
             since: heading.tick,
             roll: heading.roll,
             input: likeness.input,
+            demeanour: None,
         };
         let entity = self.take_on(likeness, heading.tick);
         self.haunt(id, entity, ghost);

@@ -70,12 +70,13 @@ impl Sim {
         let (since, roll) = (self.tick, self.border.chart().roll);
         self.border.whereabouts.insert(id, Whereabouts { sim: to, as_of: since + 1 });
         let input = driver.as_ref().map(Driver::last_input);
-        self.haunt(id, entity, Ghost { owner: to, since, roll, input });
+        let walker = self.take_walker(id).map(Box::new);
+        let demeanour = walker.as_ref().and_then(|walker| walker.memory.demeanour());
+        self.haunt(id, entity, Ghost { owner: to, since, roll, input, demeanour });
         self.entities.stir(entity);
         if is_voyage || audience.is_none() {
             self.dispel(id);
         }
-        let walker = self.take_walker(id).map(Box::new);
         Some(Traveller {
             likeness,
             falls,

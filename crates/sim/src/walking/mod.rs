@@ -10,7 +10,7 @@ mod wishes;
 use bevy_ecs::entity::Entity;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use throng_ai::steering::{self, Bystander, Crowd, Detail, Memory, Step, Wish};
+use throng_ai::steering::{self, Bystander, Crowd, Demeanour, Detail, Memory, Step, Wish};
 use throng_space::{
     Body, Hull, Vec3,
     squares::{self, Block, Square},
@@ -27,13 +27,14 @@ pub use self::{
 use crate::{
     Event, Sim,
     attention::Regard,
+    border::Ghost,
     entities::{Placed, check},
     id_map::IdMap,
     index::Entry,
 };
 
 /// Those that are this near a walker are avoided.
-const NOTICE_M: f64 = 4.0;
+const NOTICE_M: f64 = 5.0;
 
 /// What a walker's prefab says of how it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,10 +50,13 @@ pub struct Pace {
 pub struct Walker {
     walk: Option<Walk>,
     state: Walking,
-    memory: Memory,
+    pub memory: Memory,
     way: Way,
     #[serde(skip)]
     stepped_on: Option<Tick>,
+    /// What this sim last told others of it.
+    #[serde(skip)]
+    told: Option<Option<Demeanour>>,
 }
 
 #[derive(Default)]
@@ -63,6 +67,8 @@ pub struct Walkers {
     /// At rest, and to be looked at again on the next tick.
     waiting: Vec<EntityId>,
     pub ways: Ways,
+    /// For the sims that have their ghosts.
+    pub news: Vec<(EntityId, Option<Demeanour>)>,
     crowd: Crowd,
     squares: FxHashSet<Square>,
     /// On the last tick.
@@ -90,11 +96,10 @@ impl Sim {
         self.walkers.stepped = movers.len();
         self.plan_ways(&movers);
         movers.sort_by_key(|mover| mover.phase);
-        let bystanders = self.bystanders(&movers);
+        let others = self.others_near(&movers);
         for movers in movers.chunk_by(|a, b| a.phase == b.phase) {
             self.motor.scene.phase = movers[0].phase;
-            let shown = bystanders.iter().filter(|(phase, _)| movers[0].phase.shows(*phase));
-            self.steer(movers, &shown.map(|(_, it)| *it).collect::<Vec<_>>());
+            self.steer(movers, &others);
         }
     }
 
@@ -137,42 +142,65 @@ impl Sim {
         Some(Mover { id, entity, prefab, body, phase: self.motor.scene.phase, regard, target })
     }
 
-    /// The tangible bodies near the movers that are not among them, each with its zone's phase.
-    fn bystanders(&mut self, movers: &[Mover]) -> Vec<(u8, Bystander)> {
+    /// The index's places of the tangible bodies that are near the movers, and not among them.
+    fn others_near(&mut self, movers: &[Mover]) -> Vec<u32> {
         let (Walkers { squares: near, all, .. }, mut found) = (&mut self.walkers, Vec::new());
         near.clear();
         for Mover { body: Body { position: at, .. }, .. } in movers {
             for square in
                 Block::around(at.x, at.z, [NOTICE_M; 2]).squares().filter(|it| near.insert(*it))
             {
-                for (_, entry) in self.index.within(Block { first: square, last: square }) {
-                    let (id, Body { position, velocity, .. }) = (entry.identity.id, entry.body);
-                    let is_bystander = match entry.kind {
-                        BodyKind::Walker => {
-                            all.get(&id).is_none_or(|it| it.stepped_on != Some(self.tick))
-                        }
-                        kind => kind != BodyKind::Static && entry.is_obstacle(),
+                for (place, entry) in self.index.within(Block { first: square, last: square }) {
+                    let is_mover = || {
+                        all.get(&entry.identity.id)
+                            .is_some_and(|it| it.stepped_on == Some(self.tick))
                     };
-                    if let Some(solid) = entry.solid.filter(|_| is_bystander)
-                        && squares::containing(position.x, position.z) == square
-                    {
-                        let (radius_m, height_m) =
-                            ((solid.half_x + solid.half_z) / 2.0, solid.height);
-                        found.push((
-                            entry.identity.phase.zone(),
-                            Bystander { id, position, velocity, radius_m, height_m },
-                        ));
-                    }
+                    let is_other =
+                        squares::containing(entry.body.position.x, entry.body.position.z) == square
+                            && entry.is_obstacle()
+                            && entry.kind != BodyKind::Static
+                            && !(entry.kind == BodyKind::Walker && is_mover());
+                    found.extend(is_other.then_some(place));
                 }
             }
         }
         found
     }
 
-    fn steer(&mut self, movers: &[Mover], bystanders: &[Bystander]) {
-        let mut crowd = std::mem::take(&mut self.walkers.crowd);
-        let walkers: Vec<_> = movers.iter().map(|mover| self.for_crowd(mover)).collect();
-        let steps = crowd.steer(&self.motor, self.tick, &walkers, bystanders);
+    /// Another sim's walkers that are under way are in the crowd too, so that both sims settle a push alike.
+    fn steer(&mut self, movers: &[Mover], others: &[u32]) {
+        let (mut crowd, mut bystanders) = (std::mem::take(&mut self.walkers.crowd), Vec::new());
+        let mut walkers: Vec<_> = movers.iter().map(|mover| self.for_crowd(mover)).collect();
+        let others = others.iter().filter_map(|place| self.index.get(*place));
+        for entry in others.filter(|it| self.motor.scene.phase.shows(it.identity.phase.zone())) {
+            let (&Entry { identity, body, .. }, Some(solid)) = (entry, entry.solid) else {
+                continue;
+            };
+            let (radius_m, height_m) = ((solid.half_x + solid.half_z) / 2.0, solid.height);
+            let ghost =
+                entry.is_ghost.then(|| self.entities.ecs.get::<Ghost>(entry.entity)).flatten();
+            match ghost.and_then(|ghost| ghost.demeanour) {
+                Some(demeanour) => walkers.push(steering::Walker {
+                    id: identity.id,
+                    body,
+                    hull: self.hull_of(identity.prefab),
+                    speed_m_per_s: self.pace_of(identity.prefab).speed_m_per_s,
+                    swims: true,
+                    detail: Detail::Coarse,
+                    wish: Wish::Stand { facing: None },
+                    route: &[],
+                    memory: Memory::of(demeanour),
+                }),
+                None => bystanders.push(Bystander {
+                    id: identity.id,
+                    position: body.position,
+                    velocity: body.velocity,
+                    radius_m,
+                    height_m,
+                }),
+            }
+        }
+        let steps = crowd.steer(&self.motor, self.tick, &walkers, &bystanders);
         for (mover, step) in movers.iter().zip(steps) {
             self.take_step(mover, step);
         }
@@ -211,6 +239,10 @@ impl Sim {
         }
         let Some(walker) = self.walkers.all.get_mut(&mover.id) else { return };
         walker.memory = step.memory;
+        let demeanour = self.border.is_shared.then(|| step.memory.demeanour());
+        if std::mem::replace(&mut walker.told, demeanour) != demeanour {
+            self.walkers.news.push((mover.id, demeanour.flatten()));
+        }
         if mover.regard == Regard::None {
             return;
         }

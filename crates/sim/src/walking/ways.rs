@@ -29,7 +29,8 @@ pub struct Way {
     pub reach: Option<Reach>,
     pub route: Route,
     asked_on: Option<Tick>,
-    /// Another sim knows nothing of the question.
+    /// It waits for an answer, and it has asked this sim for that.
+    is_unanswered: bool,
     #[serde(skip)]
     is_asking: bool,
     /// It has got stuck on this route, or come to the end of a partial one.
@@ -118,7 +119,7 @@ impl Sim {
         let waited_s =
             way.asked_on.map_or(f64::INFINITY, |tick| f64::from(self.tick.since(tick)) * tick_s);
         let patience_s = PATIENCE_S * if mover.regard == Regard::Close { 1.0 } else { 4.0 };
-        let is_unanswered = way.goal.is_some() && way.reach.is_none();
+        let is_unanswered = way.is_unanswered;
         let wait_s = match (way.is_asking, is_unanswered) {
             (true, _) => LOST_S,
             (_, true) => 0.0,
@@ -157,9 +158,10 @@ impl Sim {
             _ if walker.state == Walking::Arrived => false,
             _ => way.is_spent || paths.is_stale(&mut way.route, walker.memory.corner()),
         };
-        if has_moved || is_due || is_unanswered || way.is_asking {
+        if has_moved || is_due || is_unanswered {
             paths.ask(mover.id.0, from, goal);
-            (way.goal, way.asked_on, way.is_asking) = (Some(goal), Some(self.tick), true);
+            (way.goal, way.asked_on) = (Some(goal), Some(self.tick));
+            (way.is_unanswered, way.is_asking) = (true, true);
         }
         Some(())
     }
@@ -198,7 +200,8 @@ impl Walker {
         } else if reach == Reach::Partial && route.length_m() < 1.0 {
             reach = Reach::Unreachable;
         }
-        (way.reach, way.route, way.is_spent) = (Some(reach), route, false);
+        (way.reach, way.route) = (Some(reach), route);
+        (way.is_spent, way.is_unanswered) = (false, false);
         self.memory.restart();
     }
 }

@@ -78,7 +78,7 @@ impl Path {
         let mut result = json!({
             "problems": problems.len(),
             "solved": solved,
-            "percent_over_optimal": 100.0 * excess / solved.max(1) as f64,
+            "percent_over_optimal": (1e5 * excess / solved.max(1) as f64).round() / 1e3 + 0.0,
             "mean_us": spent.as_secs_f64() * 1e6 / problems.len() as f64,
             "prepare_ms": prepared.as_secs_f64() * 1e3,
         });

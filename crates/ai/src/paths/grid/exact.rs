@@ -22,7 +22,8 @@ pub fn shortest(map: &GridMap, start: Cell, goal: Cell) -> Option<Vec<Cell>> {
         let (best, before) = reached[&cell];
         let back = heading(cell, before);
         let is_onward = |way: &Cell| length == best && way[0] * back[0] + way[1] * back[1] <= 0;
-        for next in WAYS.into_iter().filter(is_onward).filter_map(|way| jump(map, cell, way, goal)) {
+        for next in WAYS.into_iter().filter(is_onward).filter_map(|way| jump(map, cell, way, goal))
+        {
             let length = length + octile(cell, next);
             if reached.get(&next).is_none_or(|(known, _)| length < *known) {
                 reached.insert(next, (length, cell));
