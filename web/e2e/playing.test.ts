@@ -97,7 +97,7 @@ test("keys are listed, an input is held with its key, and a refusal shows as tex
   const isGuarding = async () => (await componentsIn(tab, avatar))?.Guard?.up;
   const listed = await tab.locator("#keys span").allTextContents();
   expect(listed).toEqual(
-    expect.arrayContaining(["Shift sprint", "Click fire", "B block", "Enter talk"]),
+    expect.arrayContaining(["Shift sprint", "Click fire", "B block", "Enter chat"]),
   );
 
   await tab.keyboard.down("KeyB");

@@ -1,4 +1,4 @@
-// What the server tells one player of their account, items and company. Keys are as on the wire.
+// What the server tells one player of their account, items, quests and company. Keys are as on the wire.
 
 /** Each is absent until it has come, and while it is `null`. */
 export interface Views {
@@ -12,6 +12,10 @@ export interface Views {
   /** The one that is open. */
   readonly container?: Inventory;
   readonly trade?: Trading;
+  /** Only in a world that has quests. */
+  readonly journal?: Journal;
+  /** The last answer to `quests.talk` or `quests.choose`. It stays when the player walks away. */
+  readonly dialogue?: Dialogue;
 }
 
 export type Role = "player" | "builder" | "moderator" | "admin";
@@ -141,4 +145,59 @@ export interface Trade {
 export interface Trading {
   readonly asked_by: readonly Person[];
   readonly open: Trade | null;
+}
+
+/** How many of each item or role. */
+export type Counts = Readonly<Record<string, number>>;
+
+export interface Dialogue {
+  /** The speaker's id, in digits. */
+  readonly npc: string;
+  readonly name: string;
+  /** By the world's clock. */
+  readonly time_s: number;
+  readonly lines: readonly string[];
+  readonly choices: readonly Choice[];
+}
+
+/** `quests.choose` names its `quest` and `step`. */
+export interface Choice {
+  readonly quest: string;
+  readonly step: string;
+  readonly text: string;
+  readonly takes: Counts;
+  readonly gives: Counts;
+  /** The items and roles that the player had too few of. */
+  readonly lacks: readonly string[];
+}
+
+export interface Journal {
+  /** Those that have begun. */
+  readonly quests: readonly Quest[];
+  /** The prefabs with whom a quest can begin. */
+  readonly offers: readonly string[];
+}
+
+export interface Quest {
+  readonly name: string;
+  readonly title: string;
+  readonly summary: string;
+  readonly stage: "active" | "won" | "lost";
+  /** In the order of the quest's file. */
+  readonly log: readonly string[];
+  readonly objectives: readonly Objective[];
+}
+
+export interface Objective {
+  readonly step: string;
+  readonly text: string;
+  /** How many times of `count` it has been done. */
+  readonly done: number;
+  readonly count: number;
+  /** What the bag must hold for it. */
+  readonly items: Counts;
+  /** The x and z of its place. */
+  readonly marker: readonly [number, number] | null;
+  /** The prefab to talk to. */
+  readonly talk: string | null;
 }

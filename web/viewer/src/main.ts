@@ -25,6 +25,7 @@ import { Identity } from "./identity/identity.js";
 import { logInFromAddress } from "./identity/jwt.js";
 import { showPanels } from "./panels/panels.js";
 import { QUALITIES, rememberedQuality } from "./quality.js";
+import { Markers } from "./quests/markers.js";
 import { Screen } from "./scene/screen.js";
 import { View } from "./scene/view.js";
 
@@ -45,6 +46,7 @@ const actions = new Actions(connection, keys, gaze, new Steering(connection, key
 const overlay = new Overlay(connection);
 const help = new Help(connection);
 const labels = new Labels(connection);
+const markers = new Markers();
 const prompt = new Prompt(connection);
 const texts = new Texts();
 showPanels(connection, new Chat(connection), keys, help).loginFailure = loginFailure;
@@ -84,6 +86,7 @@ async function runFrames(view: View | undefined): Promise<void> {
     lastMs = nowMs;
     gaze.advance(elapsedS);
     const sight = await view?.draw(connection.client, gaze, elapsedS);
+    markers.place(connection.client, sight);
     labels.place(sight, elapsedS);
     prompt.place(sight);
     texts.place(sight);

@@ -12,6 +12,7 @@ const CUBE = { shape: "box", size: [2, 2, 2] } as const;
 
 test.each<[Partial<Prefab>, string[]]>([
   [{ body: "avatar", collider: CUBE }, ["figure"]],
+  [{ body: "walker", collider: CUBE }, ["figure"]],
   [{ body: "dynamic", collider: CUBE }, ["box"]],
   [{ body: "trigger", collider: CUBE }, []],
   [{ body: "kinematic" }, []],
@@ -21,6 +22,13 @@ test.each<[Partial<Prefab>, string[]]>([
   expect([...(isFigure ? ["figure"] : []), ...fittings.map(({ part }) => part.shape)]).toEqual(
     drawn,
   );
+});
+
+test("a bare walker is as tall as its collider, and a declared figure keeps its own height", () => {
+  const walker = { body: "walker", collider: { shape: "cylinder", size: [1, 3, 1] } } as const;
+
+  expect(outfitOf(walker).heightM).toBeCloseTo(3);
+  expect(outfitOf({ ...walker, look: { model: "figure", parts: [] } }).heightM).toBe(1.8);
 });
 
 test("paints and conditions follow a field's value as text", () => {

@@ -9,6 +9,8 @@ import { textOf } from "../world/fields.js";
 /** The server's copy of a foreseen event comes within this long. */
 const ECHO_MS = 3_000;
 const CHEST_M = 1.25;
+/** Of a walker's height. */
+const CHEST_SHARE = 0.7;
 
 /** An entity may leave before its effect ends, so the point where it was is kept too. */
 export interface Anchor {
@@ -73,7 +75,8 @@ export function follow(client: Client, { entity, atM }: Anchor): boolean {
   const pose = entity === undefined ? undefined : client.pose(entity);
   if (entity === undefined || !pose) return false;
   const prefab = prefabOf(client, client.entities.get(entity));
-  const aboveM = prefab?.body === "avatar" ? CHEST_M : (prefab?.collider?.size[1] ?? 0) / 2;
+  const share = prefab?.body === "walker" ? CHEST_SHARE : 0.5;
+  const aboveM = prefab?.body === "avatar" ? CHEST_M : (prefab?.collider?.size[1] ?? 0) * share;
   atM.set(pose.x, pose.y + aboveM, pose.z);
   return true;
 }

@@ -38,7 +38,18 @@ export interface Viewer<T extends Types = Types> {
     at?: Vec3,
   ): void;
   /** Hides a part of the viewer's own display, which the module draws in its own way. */
-  hide(part: "crosshair" | "dock" | "keys" | "labels" | "minimap" | "overlay" | "prompt"): void;
+  hide(
+    part:
+      | "crosshair"
+      | "dock"
+      | "keys"
+      | "labels"
+      | "markers"
+      | "minimap"
+      | "overlay"
+      | "prompt"
+      | "tracker",
+  ): void;
 }
 
 /** In CSS pixels from the top left of {@link Viewer.element}. */

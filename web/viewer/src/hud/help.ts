@@ -82,7 +82,7 @@ function entriesFor(client: Client, added: Entry[], mutes: boolean): Entry[] {
     ...keyedActions(client).map(({ key, name, prompt }): Entry => [key, words(prompt ?? name)]),
     ...[...world.inputs.values()].flatMap(({ key, name }) => when(!!key, [key ?? "", words(name)])),
     ...added,
-    ["Enter", "talk"],
+    ["Enter", "chat"],
     ...when(hasSound && mutes, ["M", "mute"]),
   ];
 }

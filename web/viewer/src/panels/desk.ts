@@ -9,6 +9,8 @@ export type PanelName =
   | "container"
   | "crafting"
   | "trade"
+  | "dialogue"
+  | "journal"
   | "people"
   | "lobby"
   | "mail"

@@ -1,6 +1,8 @@
 // Every panel: what it is called, its key, and in which worlds and to whom it is offered.
 import type { Client } from "@throng/client";
 import type { ComponentType } from "preact";
+import { DialoguePanel, speakerName } from "../quests/dialogue.js";
+import { JournalPanel } from "../quests/journal.js";
 import { AccountPanel } from "./account/account.js";
 import { Moderation, moderates } from "./account/moderation.js";
 import { LobbyPanel } from "./company/lobby.js";
@@ -9,12 +11,14 @@ import { People } from "./company/people.js";
 import { countWaiting } from "./company/unread.js";
 import type { PanelName } from "./desk.js";
 import { Bag } from "./items/bag.js";
-import { Container } from "./items/container.js";
+import { Container, containerTitle } from "./items/container.js";
 import { Crafting } from "./items/crafting.js";
 import { TradePanel } from "./items/trade.js";
 
 export interface Panel {
   title: string;
+  /** What its frame says in place of the title. */
+  heading?: (client: Client) => string;
   /** One without a key has no button either: the server opens it. */
   key?: string;
   Body: ComponentType;
@@ -29,6 +33,7 @@ export const PANELS: Record<PanelName, Panel> = {
   bag: { title: "Bag", key: "I", Body: Bag, isOffered: hasBag },
   container: {
     title: "Container",
+    heading: containerTitle,
     Body: Container,
     isOffered: ({ world, views }) => world?.catalogue && views.container,
   },
@@ -45,6 +50,18 @@ export const PANELS: Record<PanelName, Panel> = {
     Body: TradePanel,
     isOffered: hasBag,
     waiting: ({ views }) => (views.trade?.open ? 1 : views.trade?.asked_by.length),
+  },
+  dialogue: {
+    title: "Dialogue",
+    heading: speakerName,
+    Body: DialoguePanel,
+    isOffered: ({ views }) => views.dialogue,
+  },
+  journal: {
+    title: "Journal",
+    key: "H",
+    Body: JournalPanel,
+    isOffered: ({ views }) => views.journal,
   },
   people: {
     title: "People",

@@ -1,6 +1,8 @@
 // Opens, closes and announces things as the player's views change.
 import type { Client } from "@throng/client";
 import { notify } from "../hud/notice.js";
+import { followDialogue } from "../quests/dialogue.js";
+import { newsOf } from "../quests/news.js";
 import { titleOf } from "./company/lobby.js";
 import { INVITATIONS } from "./company/people.js";
 import type { Desk } from "./desk.js";
@@ -39,6 +41,9 @@ export function followViews(desk: Desk, client: Client): void {
       notify(within ? `You are in ${titleOf(within)}` : "You are back in the open world");
       desk.close("lobby");
     }
+    if (now.dialogue !== before.dialogue) followDialogue(desk);
+    const news = before.journal && now.journal ? newsOf(before.journal, now.journal) : [];
+    if (news.length > 0) notify(news.join("\n"));
     desk.redraw();
   });
 }

@@ -5,6 +5,7 @@ import type { Connection } from "../connection.js";
 import { codeOf, type Keys } from "../controls/keys.js";
 import type { Help } from "../hud/help.js";
 import { find } from "../hud/page.js";
+import { Tracker } from "../quests/tracker.js";
 import { APPEARANCE } from "../world/appearance.js";
 import { Banner } from "./banner.js";
 import { Desk } from "./desk.js";
@@ -29,6 +30,7 @@ export function showPanels(connection: Connection, chat: Chat, keys: Keys, help:
       );
     mount("dock", <Dock help={help} />);
     mount("sheets", <Sheets />);
+    mount("tracker", <Tracker />);
     mount("gate", <Banner />);
   }
 

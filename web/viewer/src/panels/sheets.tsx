@@ -4,7 +4,6 @@ import { isTextField } from "../controls/keys.js";
 import type { PanelName } from "./desk.js";
 import { useDesk } from "./hooks.js";
 import { Icon } from "./icons.js";
-import { containerTitle } from "./items/container.js";
 import { PANELS } from "./list.js";
 import { Reporting } from "./report.js";
 
@@ -19,8 +18,8 @@ export function Sheets() {
 function Sheet({ name }: { name: PanelName }) {
   const desk = useDesk();
   const sheet = useRef<HTMLElement>(null);
-  const { Body } = PANELS[name];
-  const title = name === "container" ? containerTitle(desk.client) : PANELS[name].title;
+  const { Body, heading } = PANELS[name];
+  const title = heading?.(desk.client) ?? PANELS[name].title;
   useLayoutEffect(() => {
     const leads = name === desk.opened[0] || document.activeElement === document.body;
     if (leads && !isTextField(document.activeElement)) sheet.current?.focus();

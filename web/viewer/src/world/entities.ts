@@ -14,6 +14,10 @@ export function prefabOf(client: Client, entity: Entity | undefined): Prefab | u
   return entity && client.world?.prefabs.get(entity.prefab);
 }
 
+export function walks({ body }: Prefab): boolean {
+  return body === "avatar" || body === "walker";
+}
+
 /** From the player's avatar: Infinity if either is not in view. */
 export function distanceToM(client: Client, id: EntityId): number {
   const own = client.avatar === undefined ? undefined : client.pose(client.avatar);

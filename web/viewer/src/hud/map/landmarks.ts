@@ -59,7 +59,9 @@ function* marksOf({ land, world }: Client, pixelM: number) {
 }
 
 function* footprintsOf(pieces: readonly Piece[]) {
-  for (const { at, size, yaw, colour = INK.built } of pieces) {
-    yield { ink: colour, at: [at[0], at[2]], widthM: size[0], depthM: size[2], yaw };
+  for (const { at, size, yaw, colour, surface } of pieces) {
+    // Walls would not show on a slab of their own ink.
+    const ink = colour ?? (surface === "concrete" ? INK.floor : INK.built);
+    yield { ink, at: [at[0], at[2]], widthM: size[0], depthM: size[2], yaw };
   }
 }

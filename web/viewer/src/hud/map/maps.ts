@@ -1,6 +1,7 @@
 // The minimap, and the large map that it opens. Both have north, which is -z, at the top.
 import type { Client, Vec3 } from "@throng/client";
 import type { Keys } from "../../controls/keys.js";
+import { drawGoals } from "../../quests/mapping.js";
 import type { Sight } from "../../scene/view.js";
 import { prefabOf } from "../../world/entities.js";
 import type { Help } from "../help.js";
@@ -8,8 +9,8 @@ import { find } from "../page.js";
 import { Chart } from "./chart.js";
 import { drawStreaming } from "./streaming.js";
 
-const SMALL = { spanM: 300, chartPx: 160, everyMs: 45 };
-const LARGE = { spanTiles: 10, chartPx: 320, everyMs: 200 };
+const SMALL = { spanM: 300, chartPx: 160, everyMs: 45, isRound: true };
+const LARGE = { spanTiles: 10, chartPx: 320, everyMs: 200, isRound: false };
 const MAX_DOTS = 200;
 
 export class Maps {
@@ -64,14 +65,16 @@ class Face {
   private readonly chart: Chart;
   private readonly sidePx: number;
   private readonly everyMs: number;
+  private readonly isRound: boolean;
   private drawnAtMs = -Infinity;
 
-  constructor(id: string, { chartPx, everyMs }: { chartPx: number; everyMs: number }) {
+  constructor(id: string, { chartPx, everyMs, isRound }: Omit<typeof SMALL, "spanM">) {
     this.canvas = find(id, HTMLCanvasElement);
     this.sidePx = this.canvas.width;
     this.canvas.width = this.canvas.height = this.sidePx * Math.min(Math.ceil(devicePixelRatio), 2);
     this.chart = new Chart(chartPx);
     this.everyMs = everyMs;
+    this.isRound = isRound;
   }
 
   draw(client: Client, sight: Sight, spanM: number, yaw: number, marks: Marks): void {
@@ -89,6 +92,7 @@ class Face {
     chart.draw(pen, focusM);
     marks(pen, focusM, pixelM);
     pen.scale(pixelM, pixelM);
+    drawGoals(pen, client, { middleM: focusM, pixelM, sidePx, isRound: this.isRound });
     pen.rotate(-yaw);
     drawArrow(pen);
   }

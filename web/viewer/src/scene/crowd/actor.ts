@@ -2,7 +2,7 @@
 import type { Entity, Pose } from "@throng/client";
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { turnBetween } from "../../controls/viewpoint.js";
-import { stanceOf } from "../../world/entities.js";
+import { stanceOf, walks } from "../../world/entities.js";
 import { fieldOf, holds } from "../../world/fields.js";
 import { Animator, type Gait, gaitOf, rateOf } from "../models/clips.js";
 import type { Model } from "../models/model.js";
@@ -77,8 +77,8 @@ export class Actor {
   /** How high it reaches now. */
   get topM(): number {
     const { crouching, fallen } = this.posture.weights;
-    const { heightM, isFigure } = this.outfit;
-    return isFigure ? heightM - 0.5 * crouching - 1.3 * fallen : heightM;
+    const { heightM, isFigure, figureScale } = this.outfit;
+    return isFigure ? heightM - (0.5 * crouching + 1.3 * fallen) * figureScale : heightM;
   }
 
   /** Whether a figure's hands are free for its held parts. */
@@ -140,7 +140,7 @@ export class Actor {
     const stood = this.ageS === 0 || pose.y - movedM.y - this.floorM < AIRBORNE_ABOVE_M;
     this.floorAgeS = 0;
     this.floorM = plan.floorM(pose.x, pose.y, pose.z);
-    if (this.outfit.prefab.body !== "avatar" || pose.y <= this.floorM) return;
+    if (!walks(this.outfit.prefab) || pose.y <= this.floorM) return;
     const isWalk = stood && Math.abs(movedM.y) <= STEEPEST_WALK * Math.hypot(movedM.x, movedM.z);
     if ((isWalk || this.levelS >= LANDED_AFTER_S) && plan.isAmongModels(pose.x, pose.z))
       this.floorM = pose.y;
@@ -186,7 +186,7 @@ export class Actor {
     if (animation === "bob") this.originM.y += BOB.heightM * (1 + Math.sin(timeS * BOB.perS));
     if (outfit.isFigure) {
       this.moveLimbs(this.takePace(easing, elapsedS), easing, elapsedS);
-      this.tip(rotation.setFromEuler(euler.set(posture.dive, 0, 0)), CHEST_M);
+      this.tip(rotation.setFromEuler(euler.set(posture.dive, 0, 0)), CHEST_M * outfit.figureScale);
     } else {
       const { model } = outfit;
       if (model?.rig) this.playClip(model, this.takePace(easing, elapsedS), elapsedS);
@@ -200,7 +200,7 @@ export class Actor {
       const { x, z } = outfit.footprintM;
       // A beast falls on its side.
       const rolls = outfit.model !== undefined && z > 2 * x;
-      const restM = outfit.isFigure ? LYING_ABOVE_M : rolls ? x : z;
+      const restM = outfit.isFigure ? LYING_ABOVE_M * outfit.figureScale : rolls ? x : z;
       const angle = (-fallen * Math.PI) / 2;
       this.tip(rotation.setFromEuler(euler.set(rolls ? 0 : angle, 0, rolls ? angle : 0)), middleM);
       this.originM.y -= (middleM - restM) * fallen;
@@ -212,8 +212,9 @@ export class Actor {
     const { posture, movedM, pose, animation } = this;
     const stance = animation === "fallen" ? "fallen" : stanceOf(this.entity);
     const goneM = stance === "climbing" ? movedM.length() : Math.hypot(movedM.x, movedM.z);
-    posture.speedMPerS +=
-      (Math.min(goneM / elapsedS, MAX_SPEED_M_PER_S) - posture.speedMPerS) * easing;
+    // Short legs take more steps.
+    const paceMPerS = Math.min(goneM / elapsedS / this.outfit.figureScale, MAX_SPEED_M_PER_S);
+    posture.speedMPerS += (paceMPerS - posture.speedMPerS) * easing;
     if (goneM > 0) {
       const drift = Math.atan2(movedM.x, movedM.z) - pose.yaw;
       posture.drift = turnBetween(0, posture.drift + turnBetween(posture.drift, drift) * easing);

@@ -175,6 +175,7 @@ export class Crowd {
     if (tint !== undefined) colourFrom(tint).toArray(traits, 16);
     traits[19] = Number(tint !== undefined);
     writeDress(appearanceOf(actor.entity), traits, 20);
+    traits[26] = actor.outfit.figureScale;
     // One number carries both: the hue in whole degrees, and the variety as its fraction.
     const looks = Math.floor(actor.hue * 360) + actor.variety * 0.99;
     const isNear = actor.distanceM < DETAIL_RANGE_M && detailed.count < MAX_DETAILED;
@@ -188,7 +189,10 @@ export class Crowd {
     plan: Plan,
   ): void {
     const { driving, swimming, fallen } = posture.weights;
-    const { x, z } = outfit.isFigure ? { x: 0.3, z: 0.3 + 0.55 * fallen } : outfit.footprintM;
+    const { isFigure, figureScale, footprintM } = outfit;
+    const { x, z } = isFigure
+      ? { x: 0.3 * figureScale, z: (0.3 + 0.55 * fallen) * figureScale }
+      : footprintM;
     if (x === 0 || driving + swimming > 0.5) return;
     const slope = (dx: number, dz: number) => {
       const riseM = plan.floorM(pose.x + dx, floorM, pose.z + dz) - floorM;

@@ -12,7 +12,7 @@ attribute vec4 arms;
 attribute vec4 trunk;
 attribute vec4 tint; // A uniform's colour, and 1 if it wears one.
 attribute vec4 dress; // These two are as in dress.ts.
-attribute vec4 style;
+attribute vec4 style; // Its z is the scale.
 
 const int THIGH = 1, SHIN = 2, UPPER_ARM = 3, FOREARM = 4;
 const float HIP_M = 0.86, KNEE_M = 0.48, SHOULDER_M = 1.33, ELBOW_M = 1.1;
@@ -86,8 +86,8 @@ void main() {
   vec3 point = position, facing = normal;
   pose(point, facing);
   facing = turned(turn, facing);
-  vec3 at = placement.xyz + turned(turn, point);
-  float sunlit = sunlitAt(placement.xyz + turned(turn, vec3(0.0, 1.1 - trunk.y, 0.0)), sun);
+  vec3 at = placement.xyz + turned(turn, point * style.z);
+  float sunlit = sunlitAt(placement.xyz + turned(turn, vec3(0.0, 1.1 - trunk.y, 0.0) * style.z), sun);
   // A little light from the eye keeps a figure's colour when the sun is behind it.
   float fill = 0.25 * max(-dot(facing, normalize(at)), 0.0);
   vec3 falling = light(facing, sunlit) * 0.85 + fill + lamplight(at, facing);

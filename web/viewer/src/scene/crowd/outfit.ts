@@ -1,6 +1,7 @@
 // What is drawn for a prefab, with the defaults for whatever its look leaves out.
 import type { Look, Part, Prefab } from "@throng/client";
 import { Color, Euler, Quaternion, Vector3 } from "three";
+import { walks } from "../../world/entities.js";
 import type { Model } from "../models/model.js";
 import { hash } from "../noise.js";
 import { colliderSize } from "../shapes/forms.js";
@@ -19,6 +20,8 @@ export interface Fitting {
 export class Outfit {
   readonly look: Look;
   readonly isFigure: boolean;
+  /** A bare walker's figure is as tall as its collider. Any other has a scale of 1. */
+  readonly figureScale: number;
   /** The asset that it is drawn with, if any. */
   readonly modelPath: string | undefined;
   /** That asset, once it has loaded. */
@@ -37,9 +40,11 @@ export class Outfit {
     /** The mean colour of its model. */
     private readonly standInColour?: string,
   ) {
-    const { look, body, name } = prefab;
+    const { look, body, name, collider } = prefab;
     this.look = look;
-    this.isFigure = look.model === "figure" || (isBare(look) && body === "avatar");
+    this.isFigure = look.model === "figure" || (isBare(look) && walks(prefab));
+    const isFitted = isBare(look) && body === "walker" && collider;
+    this.figureScale = isFitted ? colliderSize(collider)[1] / FIGURE_HEIGHT_M : 1;
     this.modelPath = this.isFigure ? undefined : look.model;
     this.colour = colourFromName(name);
     this.wear(undefined);
@@ -55,7 +60,7 @@ export class Outfit {
     }
     this.model = model;
     this.fittings = parts.map(fit);
-    this.heightM = this.boundM = isFigure ? FIGURE_HEIGHT_M : 0;
+    this.heightM = this.boundM = isFigure ? FIGURE_HEIGHT_M * this.figureScale : 0;
     this.footprintM.set(0, 0, 0);
     if (model) this.measureModel(model);
     for (const fitting of this.fittings) this.measurePart(fitting);
