@@ -1,9 +1,10 @@
 --!strict
--- A bot that makes for the points and fights whoever it meets on the way.
+-- A bot that makes for the points, fights whoever it meets on the way, and takes cover when weak.
 
 local api = require("@throng/bot")
 local combat = require("./tactics/combat")
 local goals = require("./tactics/goals")
+local hiding = require("./tactics/hiding")
 local senses = require("./tactics/senses")
 local walking = require("./tactics/walking")
 
@@ -12,7 +13,10 @@ type Mind = {
 	goals: goals.Memory,
 	walking: walking.Memory,
 	combat: combat.Memory,
+	hiding: hiding.Memory,
 }
+
+local ARRIVED_M = 1.5
 
 local function fight(bot: api.Player, memory: { mind: Mind? })
 	local me = bot:see(bot.avatar)
@@ -28,11 +32,21 @@ local function fight(bot: api.Player, memory: { mind: Mind? })
 			goals = goals.new(),
 			walking = walking.new(bot),
 			combat = combat.new(bot),
+			hiding = hiding.new(bot),
 		}
 	memory.mind = mind
 
-	local way = walking.towards(bot, mind.walking, goals.spot(bot, mind.goals))
 	local enemy = senses.enemy(bot, mind.senses, me.yaw)
+	local cover = hiding.spot(bot, mind.hiding, enemy)
+	if cover and hiding.hide(bot, mind.hiding, mind.walking, cover) then
+		combat.disengage(bot, mind.combat)
+		return
+	end
+
+	-- A bot has one path at a time, so it asks for no other while it waits for the one to cover.
+	local way = if cover
+		then nil
+		else walking.towards(bot, mind.walking, goals.spot(bot, mind.goals), ARRIVED_M)
 	if enemy then
 		combat.engage(bot, mind.combat, enemy, way)
 	else

@@ -4,6 +4,19 @@
 local test = require("@throng/test")
 local drill = require("./support/drill")
 
+--- A bot that has its team, put somewhere before it has gone far.
+local function bot_at(stage: test.Stage, at: test.Vec): test.Player
+	local bot = stage:add_bot("fight")
+	stage:advance(0.5)
+	stage:move(bot.avatar, at)
+	return bot
+end
+
+--- In view from the lane, a few steps from what stands at its end.
+local function by_planter(stage: test.Stage): test.Vec
+	return drill.lane(stage, 26, 3)
+end
+
 test.case("a bot finds its way from its camp to a point, and takes it", function(stage)
 	local bot = stage:add_bot("fight")
 	stage:advance(45)
@@ -12,11 +25,50 @@ end)
 
 test.case("a bot is slow to open fire, but kills an enemy who stands still", function(stage)
 	local ada = drill.join(stage, "Ada", 0)
-	local bot = stage:add_bot("fight")
-	stage:advance(0.5)
-	stage:move(bot.avatar, drill.lane(stage, 10))
+	bot_at(stage, drill.lane(stage, 10))
 	stage:advance(0.2)
 	test.equal(drill.health(stage, ada), 100)
 	stage:advance(10)
 	test.equal(#stage:events(ada, "Fell"), 1)
+end)
+
+test.case("a bot that is upstairs in a house finds the stairs, a door and a point", function(stage)
+	local upstairs = stage:ground(63, 83.5) + test.vec(0, 4, 0)
+	local bot = bot_at(stage, upstairs)
+	stage:advance(1)
+	test.near(bot.position, upstairs, 1)
+	for _ = 1, 60 do
+		stage:advance(1)
+		if #bot:nearby(8, { prefab = "Point" }) > 0 and bot.position.y < upstairs.y - 2 then
+			return
+		end
+	end
+	error(`it got to {bot.position}`)
+end)
+
+test.case("a hurt bot crouches out of its enemy's sight, and comes out when well", function(stage)
+	local ada = drill.join(stage, "Ada", 13)
+	local bot = bot_at(stage, by_planter(stage))
+	stage:set(bot.avatar, "Health", { points = 20 })
+	stage:advance(2)
+	test.equal(drill.of(stage, bot, "Stance").state, "crouching")
+	assert(ada:blocked(ada.eye, bot.eye), "Ada sees it")
+
+	local hideout = bot.position
+	stage:advance(2)
+	test.near(bot.position, hideout, 0.1)
+	stage:set(bot.avatar, "Health", { points = 100 })
+	stage:advance(1)
+	test.equal(stage:get(bot.avatar, "Stance"), nil)
+end)
+
+test.case("a bot with an empty magazine reloads behind cover", function(stage)
+	local ada = drill.join(stage, "Ada", 13)
+	local bot = bot_at(stage, by_planter(stage))
+	stage:set(bot.avatar, "Ammo", { rounds = 0 })
+	stage:advance(1.4)
+	test.equal(drill.of(stage, bot, "Stance").state, "crouching")
+	assert(ada:blocked(ada.eye, bot.eye), "Ada sees it")
+	stage:advance(1)
+	test.equal(stage:get(bot.avatar, "Stance"), nil)
 end)

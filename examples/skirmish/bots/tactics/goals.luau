@@ -12,6 +12,7 @@ local ANYWHERE_M = 100_000
 local SAFE_POINT_PENALTY_M = 150
 -- Enough that a team splits up, and does not run to the nearest point as one.
 local WHIM_M = 70
+local AT_POINT_M = 10
 
 local goals = {}
 
@@ -39,12 +40,16 @@ end
 function goals.spot(bot: api.Player, memory: Memory): Vec
 	if bot.time >= memory.move_at then
 		memory.move_at = bot.time + chance.between(2, 4)
+		local before = memory.point
 		if not memory.point or bot.time >= memory.choose_at or is_safe(bot, memory.point) then
 			memory.point, memory.choose_at = best_point(bot), bot.time + 30
 		end
 		local point = memory.point and bot:see(memory.point)
-		local offset = api.vec(0, 0, chance.between(2, 7)):turned(chance.between(0, 2 * math.pi))
-		memory.spot = point and point.position + offset
+		-- Each new spot costs a search, so it keeps one until it has come to the point.
+		if point and (point.id ~= before or point.distance_m < AT_POINT_M) then
+			local offset = api.vec(0, 0, chance.between(2, 7))
+			memory.spot = point.position + offset:turned(chance.between(0, 2 * math.pi))
+		end
 	end
 	return memory.spot or bot.position
 end

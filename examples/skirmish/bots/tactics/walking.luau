@@ -1,5 +1,5 @@
 --!strict
--- Gets to a spot without a map: feels for walls, keeps to one side of them, and jumps if stuck.
+-- Gets to a spot by a path, and sidesteps what paths do not know of, such as a buggy or a barricade.
 
 local api = require("@throng/bot")
 local chance = require("./chance")
@@ -7,68 +7,66 @@ local chance = require("./chance")
 type Vec = api.Vec
 
 export type Memory = {
-	heading: number,
-	--- Which way it turns at a wall: 1 or -1.
+	--- The last spot whose path it has followed to the end.
+	reached: Vec?,
+	--- Which way it sidesteps: 1 or -1.
 	hand: number,
-	feel_at: number,
+	sidestep_until: number,
 	check_at: number,
 	checked_from: Vec,
-	is_stuck: boolean,
 }
 
-local ARRIVED_M = 1.5
-local FEELER_M = 4
-local FEEL_EVERY_S = 0.3
--- Above a step and below a window sill, and rising so as to clear a terrace's steps.
-local KNEE, RISE = api.vec(0, 0.7, 0), 0.08
-local SWERVES = { 0, 0.5, -0.5, 1, 1.6, 2.2, 2.8 }
+-- A spot this near, with nothing in between, needs no search.
+local NEAR_M = 12
+local KNEE = api.vec(0, 0.5, 0)
+-- The path to a spot that is inside a crate ends beside that.
+local AT_END_M, BESIDE_M = 0.3, 3
+local CHECK_EVERY_S = 0.8
+local HEADWAY_M = 1
+local SIDESTEP = math.rad(80)
 local TURN_PER_THOUGHT = 0.6
 
 local walking = {}
 
 function walking.new(bot: api.Player): Memory
 	return {
-		heading = 0,
 		hand = chance.sign(),
-		feel_at = 0,
-		check_at = bot.time + 1.5,
+		sidestep_until = 0,
+		check_at = bot.time + CHECK_EVERY_S,
 		checked_from = bot.position,
-		is_stuck = false,
 	}
 end
 
-local function clear_heading(bot: api.Player, memory: Memory, to_goal: Vec): number
-	local knee, wanted = bot.position + KNEE, to_goal:yaw()
-	local feeler = api.vec(0, RISE, 1) * math.min(FEELER_M, to_goal:length())
-	for _, swerve in SWERVES do
-		local heading = wanted + swerve * memory.hand
-		if not bot:blocked(knee, knee + feeler:turned(heading)) then
-			return heading
-		end
-	end
-	return wanted + math.pi
-end
-
---- The yaw to walk along, or nil once there.
-function walking.towards(bot: api.Player, memory: Memory, spot: Vec): number?
-	local to_goal = (spot - bot.position):level()
-	if to_goal:length() < ARRIVED_M then
-		memory.check_at = bot.time + 1.5
+--- The yaw to walk along, or nil once it is as near as it can get, or while it waits for a path.
+function walking.towards(bot: api.Player, memory: Memory, spot: Vec, within_m: number): number?
+	local at = bot.position
+	local rest = spot - at
+	local rest_m = rest:length()
+	if spot == memory.reached or rest_m < within_m then
 		return nil
-	elseif bot.time >= memory.feel_at then
-		memory.heading = clear_heading(bot, memory, to_goal)
-		memory.feel_at, memory.is_stuck = bot.time + FEEL_EVERY_S, false
+	elseif rest_m < NEAR_M and math.abs(rest.y) < 1 and not bot:blocked(at + KNEE, spot + KNEE) then
+		return rest:yaw()
 	end
-	return memory.heading
+	local corner, state = bot:way(spot)
+	local leg = corner and (corner - at):level()
+	if leg and leg:length() > AT_END_M then
+		return leg:yaw()
+	elseif state == "none" or (state == "found" and rest_m < BESIDE_M) then
+		memory.reached = spot
+	end
+	return nil
 end
 
-local function break_free_if_stuck(bot: api.Player, memory: Memory)
-	if (bot.position - memory.checked_from):length() < 2.5 then
-		memory.hand = -memory.hand
-		memory.heading += memory.hand * chance.between(1, 3)
-		memory.feel_at, memory.is_stuck = bot.time + chance.between(0.6, 1.4), true
+local function sidestep_if_stuck(bot: api.Player, memory: Memory, now: number)
+	-- A check that is overdue follows a halt or a fight, and so says nothing.
+	local is_timely = now < memory.check_at + 0.2
+	if is_timely and (bot.position - memory.checked_from):length() < HEADWAY_M then
+		memory.hand = if now < memory.sidestep_until + 2 then -memory.hand else memory.hand
+		memory.sidestep_until = now + chance.between(0.3, 0.6)
+		-- It may have been thrown off its path, and asking for another place drops that.
+		bot:way(bot.position)
 	end
-	memory.check_at, memory.checked_from = bot.time + 1.5, bot.position
+	memory.check_at, memory.checked_from = now + CHECK_EVERY_S, bot.position
 end
 
 --- The controls that move along `heading` while facing `yaw`.
@@ -79,15 +77,21 @@ end
 --- Runs along `way`, turning to face it. With no way to go, it stands and looks around.
 function walking.march(bot: api.Player, memory: Memory, way: number?, yaw: number)
 	if not way then
-		bot:steer({ forward = 0, right = 0, yaw = yaw + 0.2 * memory.hand, jump = false })
+		memory.check_at = 0
+		local turned = yaw + 0.2 * memory.hand
+		bot:steer({ forward = 0, right = 0, yaw = turned, jump = false, crouch = false })
 		return
-	elseif bot.time >= memory.check_at then
-		break_free_if_stuck(bot, memory)
 	end
 
+	local now = bot.time
+	if now >= memory.check_at then
+		sidestep_if_stuck(bot, memory, now)
+	end
+	local is_sidestepping = now < memory.sidestep_until
+	local heading = if is_sidestepping then way + SIDESTEP * memory.hand else way
 	local turn = (way - yaw + math.pi) % (2 * math.pi) - math.pi
 	yaw += math.clamp(turn, -TURN_PER_THOUGHT, TURN_PER_THOUGHT)
-	local forward, right = walking.axes(way, yaw)
+	local forward, right = walking.axes(heading, yaw)
 	bot:steer({
 		forward = forward,
 		right = right,
@@ -95,7 +99,7 @@ function walking.march(bot: api.Player, memory: Memory, way: number?, yaw: numbe
 		pitch = 0,
 		sprint = true,
 		crouch = false,
-		jump = memory.is_stuck,
+		jump = is_sidestepping,
 	})
 end
 
