@@ -851,6 +851,8 @@ export type World = {
 	Arrived: Message<{}>,
 	--- To a walker: it has `arrived`, or else there is no way.
 	Walked: Message<{ arrived: boolean }>,
+	--- To an NPC: a player has spoken to it, or has chosen an answer.
+	Addressed: Message<{ by: Entity? }>,
 	--- To an avatar that has taken a step of a quest. `ending` is `"won"`, `"lost"` or empty.
 	Progressed: Message<{ quest: string, step: string, ending: string }>,
 }

@@ -43,13 +43,25 @@ impl Pad {
     fn outside_m(&self, at: [f64; 2]) -> f64 {
         Bounds::around(self.at[0], self.at[1], 0.0).distance_m(at) - self.radius_m
     }
+}
 
-    fn level(&self, at: [f64; 2], height: i32) -> i32 {
-        let share = ease(1.0 - self.outside_m(at) / self.falloff_m.max(1e-9));
-        height
-            + ((self.height_m.unwrap_or(0.0) * STEPS_PER_M - f64::from(height)) * share).round()
-                as i32
+/// Inside a pad the ground is at its height, whatever others fade out there. Where pads overlap, the last wins.
+fn level<'a>(pads: impl Iterator<Item = &'a Pad>, at: [f64; 2], height: i32) -> i32 {
+    let (mut sum, mut weights, mut inside) = (f64::from(height), 1.0, None);
+    for pad in pads {
+        let (own, share) = (
+            pad.height_m.unwrap_or(0.0) * STEPS_PER_M,
+            ease(1.0 - pad.outside_m(at) / pad.falloff_m.max(1e-9)),
+        );
+        match share < 1.0 {
+            true => {
+                (sum, weights) =
+                    (sum + own * share / (1.0 - share), weights + share / (1.0 - share))
+            }
+            false => inside = Some(own),
+        }
     }
+    inside.unwrap_or(sum / weights).round() as i32
 }
 
 impl Land {
@@ -80,19 +92,19 @@ impl Land {
                 - own(sample)
         };
         let height = own(sample) + if authored.is_empty() { 0 } else { spread(last, sample, gap) };
-        self.pads_in(at)
-            .fold(height, |height, pad| pad.level(self.metres(self.point(at, sample)), height))
+        level(self.pads_in(at), self.metres(self.point(at, sample)), height)
     }
 
     /// A stored tile as players get it. Nothing if that is just as it was stored.
     pub fn finish(&self, at: [i32; 2], stored: &Tile) -> Option<Tile> {
         let mut tile = self.authored_over(at, stored);
         let (samples, spots) = (self.samples(), Tiles::new(self.info.clone(), None));
-        for pad in self.pads_in(at) {
+        let pads: Vec<_> = self.pads_in(at).collect();
+        for index in (0..samples * samples).filter(|_| !pads.is_empty()) {
             let tile = tile.get_or_insert_with(|| stored.clone());
-            for index in 0..samples * samples {
-                let metres = self.metres(self.point(at, [index % samples, index / samples]));
-                tile.heights[index] = pad.level(metres, tile.heights[index]);
+            let metres = self.metres(self.point(at, [index % samples, index / samples]));
+            tile.heights[index] = level(pads.iter().copied(), metres, tile.heights[index]);
+            for pad in &pads {
                 if let Some((texture, blend)) = pad.texture.zip(tile.blends.get_mut(index)) {
                     *blend = mix(
                         *blend,

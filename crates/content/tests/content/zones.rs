@@ -114,3 +114,15 @@ fn a_zone_that_lies_outside_the_regions_that_list_it_is_named() {
         &["`keep` lies at 500, 0, which is in no region that lists it"],
     );
 }
+
+#[test]
+fn level_ground_stays_level_beside_a_higher_neighbour() {
+    let folder = Folder::new();
+    let pad = |x, height_m| {
+        format!("[[ground]]\nat = [{x}, 0]\nradius_m = 20\nfalloff_m = 30\nheight_m = {height_m}\n")
+    };
+    folder.write("zones/terraces.toml", pad(0, 5) + &pad(50, 25));
+    let terrain = folder.load("[terrain]\nendless = true", &[]).unwrap().terrain;
+    assert_eq!([18.0, 32.0].map(|x| terrain.height_m(x, 0.0)), [5.0, 25.0]);
+    assert!((10.0..20.0).contains(&terrain.height_m(25.0, 0.0)));
+}

@@ -13,7 +13,10 @@ use crate::{
 const ITEMS: &str = "[item.coin]\nstack = 100\n[item.log]\nstack = 100\n[item.stick]\n[recipe.stick]\nneeds = { log = 1 }\n";
 const SCRIPT: &str = "local world = require('@throng')
     local Avatar = world.prefab('Avatar', { body = 'avatar', saved = true, inventory = { slots = 10 } })
-    world.prefab('Elder', {}):place({ at = world.vec(1, 0, 1) })
+    local Elder = world.prefab('Elder', {})
+    world.prefab('Crone', { extends = Elder })
+    Elder:place({ at = world.vec(1, 0, 1) })
+    Elder:on(world.Addressed, function(self, it) self.name = `Friend of {it.by.prefab.name}` end)
     Avatar:on(world.Progressed, function(self, it)
         assert(self:quest(it.quest).steps[it.step] == 1)
         print(`{it.step}{it.ending}`)
@@ -98,7 +101,10 @@ fn work(played: &mut Played) {
 #[test]
 fn a_quest_is_played_through_dialogue_events_places_and_crafts_and_shown_in_the_journal() {
     for mut played in folder().everywhere(1) {
-        assert_eq!(view(&played.lab, 0, "journal"), json!({ "quests": [], "offers": ["Elder"] }));
+        assert_eq!(
+            view(&played.lab, 0, "journal"),
+            json!({ "quests": [], "offers": ["Crone", "Elder"] })
+        );
         assert_eq!(choose(&mut played, 0, "report"), "you cannot say that now");
         let dialogue = talk(&mut played, 0);
         assert_eq!(
@@ -110,6 +116,7 @@ fn a_quest_is_played_through_dialogue_events_places_and_crafts_and_shown_in_the_
             ["ok", "you cannot say that now"]
         );
         assert_eq!(view(&played.lab, 0, "dialogue")["lines"], json!(["Good."]));
+        assert_eq!(view(&played.lab, 0, "dialogue")["name"], "Friend of Avatar");
         let id = avatar(&played.lab, 0);
         played.handle(0, |turn| turn.progress(id, "wolf", 1));
         played.restart();

@@ -18,6 +18,9 @@ pub use self::{faults::raise, meter::Limit};
 use self::{meter::Meter, modules::Modules};
 use crate::{Converter, Sources};
 
+/// Members of `@throng` that may be nil.
+const OPTIONAL: [&str; 1] = ["water_m"];
+
 const MAX_MEMORY_BYTES: usize = 128 << 20;
 const MAX_PRINTED_CHARS: usize = 2000;
 /// Each reads or changes something outside the script, or differs from run to run.
@@ -79,10 +82,14 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Freezes one of the engine's tables, and makes it an error to ask it for what it lacks.
+    /// Freezes one of the engine's tables, and makes it an error to ask it for what it lacks, unless
+    /// that is one of the [`OPTIONAL`].
     pub(crate) fn close(&self, name: &str, table: &Table) -> mlua::Result<()> {
         let name = name.to_owned();
         let lacking = self.lua.create_function(move |_, (table, key): (Table, String)| {
+            if name == "@throng" && OPTIONAL.contains(&key.as_str()) {
+                return Ok(());
+            }
             let mut known: Vec<_> =
                 table.pairs::<String, LuaValue>().filter_map(|pair| Some(pair.ok()?.0)).collect();
             known.sort();

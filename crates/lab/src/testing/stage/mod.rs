@@ -2,10 +2,11 @@
 
 mod saving;
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc, time::Duration};
 
 use mlua::{IntoLua, Lua, UserData, UserDataMethods, UserDataRefMut, Value as LuaValue};
 use throng_client::{CloseReason, Closed, Event, Status};
+use throng_content::Printable;
 use throng_script::{Argument, Brains, Converter, Options, Pilot, aim_at, entity_handle, raise};
 use throng_sim::game::{Declared, Fault, InOrder, Layout, Spawn, Turn};
 use throng_wire::{EntityId, Value, Vec3};
@@ -23,11 +24,13 @@ const SHOWING_TICKS: u32 = 8;
 pub struct Stage {
     lab: Rc<RefCell<Lab>>,
     convert: Converter,
+    /// By behaviour. Bots share one, as in a process of them.
+    brains: RefCell<BTreeMap<String, Rc<Brains>>>,
 }
 
 impl Stage {
     pub fn new(lab: Rc<RefCell<Lab>>, convert: Converter) -> Stage {
-        Stage { lab, convert }
+        Stage { lab, convert, brains: RefCell::default() }
     }
 
     fn join(&self, name: &str, link: Link) -> Result<Pilot, Fault> {
@@ -255,9 +258,13 @@ fn add_players(methods: &mut impl UserDataMethods<Stage>) {
             let lab = stage.lab.borrow();
             (lab.assembly.code.clone(), lab.players.len() + 1)
         };
-        let brain = Brains::load(&bots.bots, &behaviour, drop)
-            .and_then(|it| it.add(number))
-            .map_err(raise)?;
+        let mut brains = stage.brains.borrow_mut();
+        if !brains.contains_key(&behaviour) {
+            let loaded =
+                Brains::load(&bots.bots, &behaviour, |line| eprintln!("{}", Printable(&line)));
+            brains.insert(behaviour.clone(), loaded.map_err(raise)?);
+        }
+        let brain = brains[&behaviour].add(number).map_err(raise)?;
         let pilot = stage.join(&format!("Bot {number}"), Link::default()).map_err(raise)?;
         stage.lab.borrow_mut().players[number - 1].brain = Some(brain);
         Ok(pilot)

@@ -260,7 +260,8 @@ impl Game {
                 .bytes()
                 .fold(sim.config.seed ^ self.ticks << 20 ^ u64::from(sim.border.me.number), stir),
         );
-        let mut players: Vec<_> = sim.onlookers().collect();
+        // No two sims stock the land around one player at once, as neither would count the other's.
+        let mut players: Vec<_> = sim.onlookers().filter(|(id, _)| sim.owns(*id)).collect();
         players.sort_unstable_by_key(|(id, _)| *id);
         rng.shuffle(&mut players);
         let is_near = |(id, at): &(EntityId, Vec3)| {

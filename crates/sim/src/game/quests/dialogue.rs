@@ -1,13 +1,15 @@
 //! Dialogue: what an NPC says is the steps that it has to offer, and a choice takes one.
 
 use serde::Serialize;
-use throng_wire::{EntityId, PrefabId};
+use throng_wire::{EntityId, PrefabId, schema};
 
 use super::{
     Speech, Step, Trigger,
     playing::{Doer, NAME_BYTES},
 };
-use crate::game::{ActionOptions, Fault, Field, Place, Rules, Turn, turn::Effect, views};
+use crate::game::{
+    ActionOptions, Fault, Field, MessageId, Place, Rules, Turn, post::Letter, turn::Effect, views,
+};
 
 const TALK_RANGE_M: f64 = 4.0;
 
@@ -40,6 +42,12 @@ impl Rules {
                 let place = || vec![Place { file: quest.file.clone(), line: speech.line }];
                 speakers.push(self.prefab_named(&speech.prefab).map_err(|it| it.traced(place))?);
             }
+        }
+        for &base in &speakers {
+            let heirs = schema::current(&self.schema.prefabs)
+                .filter(|(id, _)| self.extends(PrefabId(*id), base));
+            let names = heirs.map(|(_, it)| it.name.clone()).collect();
+            self.questing.speakers.insert(self.schema.prefabs[base.index()].name.clone(), names);
         }
         speakers.sort_unstable();
         speakers.dedup();
@@ -113,6 +121,10 @@ impl<'a> Turn<'a> {
         let dialogue =
             Dialogue { npc: npc.to_string(), name, time_s: self.time_s(), lines, choices };
         let control = views::encode("dialogue", dialogue);
+        if rules.handler(entity.prefab(), MessageId::ADDRESSED.into()).is_some() {
+            let letter = Letter::from_engine(npc, MessageId::ADDRESSED, vec![self.me()?.into()]);
+            self.check_post().and_then(|()| self.request(Effect::Send(letter, None)))?;
+        }
         self.request(Effect::Show(control))
     }
 }

@@ -31,6 +31,8 @@ struct Objective<'a> {
     items: &'a Counts,
     marker: Option<[f64; 2]>,
     talk: Option<&'a str>,
+    /// That prefab, and all that extend it.
+    speakers: &'a [String],
 }
 
 impl Questing {
@@ -39,7 +41,9 @@ impl Questing {
         for quest in self.all.iter().filter(|quest| quest.has_ending()) {
             let (stage, open) = (progress.stage(quest), progress.open(&self.all, quest));
             if stage == Stage::Unstarted {
-                journal.offers.extend(open.into_iter().filter_map(speaker));
+                journal
+                    .offers
+                    .extend(open.into_iter().flat_map(|it| self.speakers(it)).map(String::as_str));
                 continue;
             }
             let taken = quest.steps.iter().filter(|step| progress.times(step) > 0);
@@ -49,12 +53,19 @@ impl Questing {
                 summary: &quest.summary,
                 stage,
                 log: taken.filter_map(|step| step.log.as_deref()).collect(),
-                objectives: open.into_iter().filter_map(|it| objective(&progress, it)).collect(),
+                objectives: open
+                    .into_iter()
+                    .filter_map(|it| objective(&progress, it, self.speakers(it)))
+                    .collect(),
             });
         }
         journal.offers.sort_unstable();
         journal.offers.dedup();
         journal
+    }
+
+    fn speakers(&self, step: &Step) -> &[String] {
+        speaker(step).and_then(|it| self.speakers.get(it)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -62,7 +73,11 @@ fn speaker(step: &Step) -> Option<&str> {
     Some(&step.speech()?.prefab)
 }
 
-fn objective<'a>(progress: &Progress, step: &'a Step) -> Option<Objective<'a>> {
+fn objective<'a>(
+    progress: &Progress,
+    step: &'a Step,
+    speakers: &'a [String],
+) -> Option<Objective<'a>> {
     let place = if let Trigger::Reaches { at, .. } = step.trigger { Some(at) } else { None };
     Some(Objective {
         step: &step.name,
@@ -72,5 +87,6 @@ fn objective<'a>(progress: &Progress, step: &'a Step) -> Option<Objective<'a>> {
         items: &step.items.needs,
         marker: step.marker.or(place),
         talk: speaker(step),
+        speakers,
     })
 }

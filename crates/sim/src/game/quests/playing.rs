@@ -1,6 +1,6 @@
 //! Takes quests' steps. Each is a handler of the avatar, so a step and its items are saved together.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use throng_wire::{ComponentId, EntityId, PrefabId, Value};
 
@@ -21,6 +21,8 @@ pub(super) const NAME_BYTES: u16 = 64;
 pub struct Questing {
     pub all: Arc<[Quest]>,
     pub progress: Option<ComponentId>,
+    /// For each prefab that a quest has talk, it and all that extend it.
+    pub(super) speakers: BTreeMap<String, Vec<String>>,
     /// A script's event, something crafted, and a step of a member of the party.
     event: Option<MessageId>,
     pub crafted: Option<MessageId>,

@@ -82,12 +82,14 @@ impl MessageId {
     pub const WALKED: MessageId = MessageId(14);
     /// To an avatar that has taken a `step` of a `quest`, whose `ending` is `won`, `lost` or empty.
     pub const PROGRESSED: MessageId = MessageId(15);
+    /// To an NPC: the avatar `by` has spoken to it, or has chosen an answer.
+    pub const ADDRESSED: MessageId = MessageId(16);
     /// Items from an entity on another sim. The engine handles it.
-    pub(in crate::game) const DELIVERY: MessageId = MessageId(16);
+    pub(in crate::game) const DELIVERY: MessageId = MessageId(17);
     /// How many of the engine's own a script can name.
     #[doc(hidden)]
-    pub const NAMED: usize = 16;
-    const BUILT_IN: usize = 17;
+    pub const NAMED: usize = 17;
+    const BUILT_IN: usize = 18;
 
     fn built_in() -> [Shape; Self::BUILT_IN] {
         let (text, int) = (|max_bytes| Kind::Text { max_bytes }, |max| Kind::Int { min: 0, max });
@@ -123,6 +125,7 @@ impl MessageId {
                 "Progressed",
                 [("quest", text(64)), ("step", text(64)), ("ending", text(4))],
             ),
+            Shape::new("Addressed", [("by", Kind::Entity)]),
             Shape::new("items.delivery", [("holder", int(i64::MAX)), ("stack", text(u16::MAX))]),
         ]
     }
