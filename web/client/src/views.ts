@@ -200,4 +200,6 @@ export interface Objective {
   readonly marker: readonly [number, number] | null;
   /** The prefab to talk to. */
   readonly talk: string | null;
+  /** That prefab, and all that extend it. */
+  readonly speakers: readonly string[];
 }

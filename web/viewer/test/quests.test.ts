@@ -14,6 +14,7 @@ const HUNT: Objective = {
   items: {},
   marker: null,
   talk: null,
+  speakers: [],
 };
 
 test.each<[Partial<Quest>, string[]]>([
@@ -29,9 +30,9 @@ test.each<[Partial<Quest>, string[]]>([
 
 test("one who can be answered now shows that, and one who waits for items still offers", () => {
   const objectives = [
-    { ...HUNT, talk: "Elder" },
-    { ...HUNT, talk: "Smith", items: { ore: 1 } },
-    { ...HUNT, talk: "Baker", items: { flour: 1 } },
+    { ...HUNT, speakers: ["Elder"] },
+    { ...HUNT, speakers: ["Smith"], items: { ore: 1 } },
+    { ...HUNT, speakers: ["Baker"], items: { flour: 1 } },
   ];
   const journal: Journal = { ...journalWith({ objectives }), offers: ["Elder", "Smith"] };
 

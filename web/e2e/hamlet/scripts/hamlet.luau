@@ -4,7 +4,8 @@
 local world = require("@throng")
 
 local Avatar = world.prefab("Avatar", { body = "avatar", inventory = { slots = 6 } })
-local Elder = world.prefab("Elder", { walker = {} })
+-- The quest names only what it extends.
+local Elder = world.prefab("Elder", { extends = world.prefab("Villager", { walker = {} }) })
 local Baker = world.prefab("Baker", { walker = { speed_m_per_s = 6 } })
 local Sent = world.message("Sent", { to = world.field.entity() })
 

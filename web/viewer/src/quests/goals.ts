@@ -18,10 +18,11 @@ export function heldOf({ world, views: { bag } }: Client, role: string): number 
 /** By prefab. What can be done now goes before what cannot. */
 export function signsOf(client: Client): Map<string, Sign> {
   const signs = new Map<string, Sign>(client.views.journal?.offers.map((it) => [it, "offer"]));
-  for (const { talk, items } of objectivesOf(client)) {
-    if (talk === null) continue;
+  for (const { speakers, items } of objectivesOf(client)) {
     const isDue = Object.entries(items).every(([role, count]) => heldOf(client, role) >= count);
-    if (isDue || !signs.has(talk)) signs.set(talk, isDue ? "due" : "awaited");
+    for (const prefab of speakers) {
+      if (isDue || !signs.has(prefab)) signs.set(prefab, isDue ? "due" : "awaited");
+    }
   }
   return signs;
 }
