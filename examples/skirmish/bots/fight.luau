@@ -38,15 +38,13 @@ local function fight(bot: api.Player, memory: { mind: Mind? })
 
 	local enemy = senses.enemy(bot, mind.senses, me.yaw)
 	local cover = hiding.spot(bot, mind.hiding, enemy)
-	if cover and hiding.hide(bot, mind.hiding, mind.walking, cover) then
+	if cover and hiding.hide(bot, mind.hiding, cover) then
 		combat.disengage(bot, mind.combat)
 		return
 	end
 
 	-- A bot has one path at a time, so it asks for no other while it waits for the one to cover.
-	local way = if cover
-		then nil
-		else walking.towards(bot, mind.walking, goals.spot(bot, mind.goals), ARRIVED_M)
+	local way = if cover then nil else walking.towards(bot, goals.spot(bot, mind.goals), ARRIVED_M)
 	if enemy then
 		combat.engage(bot, mind.combat, enemy, way)
 	else

@@ -32,18 +32,26 @@ test.case("a bot is slow to open fire, but kills an enemy who stands still", fun
 	test.equal(#stage:events(ada, "Fell"), 1)
 end)
 
-test.case("a bot that is upstairs in a house finds the stairs, a door and a point", function(stage)
-	local upstairs = stage:ground(63, 83.5) + test.vec(0, 4, 0)
-	local bot = bot_at(stage, upstairs)
-	stage:advance(1)
-	test.near(bot.position, upstairs, 1)
-	for _ = 1, 60 do
+--- Puts a bot some metres up, and fails unless it comes down and to a point.
+local function descend(stage: test.Stage, x: number, z: number, up_m: number)
+	local start = stage:ground(x, z) + test.vec(0, up_m, 0)
+	local bot = bot_at(stage, start)
+	test.near(bot.position.y, start.y, 1)
+	for _ = 1, 30 do
 		stage:advance(1)
-		if #bot:nearby(8, { prefab = "Point" }) > 0 and bot.position.y < upstairs.y - 2 then
+		if #bot:nearby(8, { prefab = "Point" }) > 0 and bot.position.y < start.y - 2 then
 			return
 		end
 	end
 	error(`it got to {bot.position}`)
+end
+
+test.case("a bot that is upstairs in a house finds the stairs, a door and a point", function(stage)
+	descend(stage, 63, 83.5, 4)
+end)
+
+test.case("a bot on a roof with no stairs runs off its edge", function(stage)
+	descend(stage, 133, 106, 5.2)
 end)
 
 test.case("a hurt bot crouches out of its enemy's sight, and comes out when well", function(stage)

@@ -77,11 +77,11 @@ end
 
 --- Runs to its spot. There it crouches, facing the threat, and changes a magazine that is not full.
 --- False while it knows no way there.
-function hiding.hide(bot: api.Player, memory: Memory, legs: walking.Memory, spot: Vec): boolean
+function hiding.hide(bot: api.Player, memory: Memory, spot: Vec): boolean
 	if memory.crouched_at then
 		return true
 	end
-	local yaw, rest_m = walking.towards(bot, legs, spot, ARRIVED_M), (spot - bot.position):length()
+	local yaw, rest_m = walking.towards(bot, spot, ARRIVED_M), (spot - bot.position):length()
 	if yaw then
 		local sprint = rest_m > SLOW_M
 		bot:steer({ forward = 1, right = 0, yaw = yaw, sprint = sprint, crouch = false })

@@ -7,8 +7,6 @@ local chance = require("./chance")
 type Vec = api.Vec
 
 export type Memory = {
-	--- The last spot whose path it has followed to the end.
-	reached: Vec?,
 	--- Which way it sidesteps: 1 or -1.
 	hand: number,
 	sidestep_until: number,
@@ -20,7 +18,9 @@ export type Memory = {
 local NEAR_M = 12
 local KNEE = api.vec(0, 0.5, 0)
 -- The path to a spot that is inside a crate ends beside that.
-local AT_END_M, BESIDE_M = 0.3, 3
+local AT_END_M = 0.6
+-- No path leads off a roof that a pad has thrown it on to, so near the end of one it runs on.
+local BRINK_M = 3
 local CHECK_EVERY_S = 0.8
 local HEADWAY_M = 1
 local SIDESTEP = math.rad(80)
@@ -38,23 +38,21 @@ function walking.new(bot: api.Player): Memory
 end
 
 --- The yaw to walk along, or nil once it is as near as it can get, or while it waits for a path.
-function walking.towards(bot: api.Player, memory: Memory, spot: Vec, within_m: number): number?
+function walking.towards(bot: api.Player, spot: Vec, within_m: number): number?
 	local at = bot.position
 	local rest = spot - at
 	local rest_m = rest:length()
-	if spot == memory.reached or rest_m < within_m then
+	if rest_m < within_m then
 		return nil
 	elseif rest_m < NEAR_M and math.abs(rest.y) < 1 and not bot:blocked(at + KNEE, spot + KNEE) then
 		return rest:yaw()
 	end
 	local corner, state = bot:way(spot)
-	local leg = corner and (corner - at):level()
-	if leg and leg:length() > AT_END_M then
-		return leg:yaw()
-	elseif state == "none" or (state == "found" and rest_m < BESIDE_M) then
-		memory.reached = spot
+	local leg = ((corner or at) - at):level()
+	if state == "none" and leg:length() < BRINK_M and rest_m > BRINK_M then
+		return rest:yaw()
 	end
-	return nil
+	return if leg:length() > AT_END_M then leg:yaw() else nil
 end
 
 local function sidestep_if_stuck(bot: api.Player, memory: Memory, now: number)
@@ -63,8 +61,6 @@ local function sidestep_if_stuck(bot: api.Player, memory: Memory, now: number)
 	if is_timely and (bot.position - memory.checked_from):length() < HEADWAY_M then
 		memory.hand = if now < memory.sidestep_until + 2 then -memory.hand else memory.hand
 		memory.sidestep_until = now + chance.between(0.3, 0.6)
-		-- It may have been thrown off its path, and asking for another place drops that.
-		bot:way(bot.position)
 	end
 	memory.check_at, memory.checked_from = now + CHECK_EVERY_S, bot.position
 end
