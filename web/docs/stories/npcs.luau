@@ -66,13 +66,13 @@ test.case("the woodcutter takes an axe, chops three logs and brings them back", 
 	assert(apart_m(stage, woodcutter, near_centre(stage, -10, 0)) < 1.5)
 end)
 
-test.case("rabbits appear in groups, and not before a player's eyes", function(stage)
+test.case("rabbits appear in a group, and not before a player's eyes", function(stage)
 	local ada = stage:join("Ada")
 	await(stage, "spawning", 30, function()
 		return #stage:all("Rabbit") > 0
 	end)
 	local rabbits = stage:all("Rabbit")
-	assert(#rabbits >= 3 and #rabbits <= 12, `{#rabbits} came`)
+	assert(#rabbits >= 3 and #rabbits <= 6, `{#rabbits} came`)
 	for _, rabbit in rabbits do
 		local at = assert(stage:position(rabbit))
 		-- It may have had half a second to run.
