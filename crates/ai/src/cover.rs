@@ -7,8 +7,6 @@ use crate::paths::Walker;
 const RING_M: f64 = 2.0;
 /// One who is this far to a side of a spot is hidden too.
 const MARGIN_M: f64 = 0.4;
-/// A spot lies at most this far above or below whoever seeks it, and a metre more for every four away.
-const RISE_M: f64 = 0.6;
 
 /// The nearest spot within a radius where a head at some height is hidden from an eye, and how many were tried.
 pub fn cover(
@@ -32,7 +30,11 @@ pub fn cover(
     };
     let mut tried = 0;
     let spots = (0..=(radius_m / RING_M) as u32).flat_map(ring).inspect(|_| tried += 1);
-    let is_level = |at: &Vec3| (at.y - from.y).abs() <= RISE_M + (*at - from).level_length() / 4.0;
+    // Anything higher would have to be climbed.
+    let over_ground_m = |at: Vec3| at.y - scene.terrain().height_m(at.x, at.z);
+    let is_level = |at: &Vec3| {
+        (over_ground_m(*at) - over_ground_m(from)).abs().min((at.y - from.y).abs()) <= walker.step_m
+    };
     let found = spots.filter_map(|at| walker.footing(scene, at)).filter(is_level).find(is_hidden);
     (found, tried)
 }

@@ -48,10 +48,13 @@ struct Table {
     regions: Vec<(String, Range<u64>)>,
 }
 
+/// Where in the file it lies, and its bytes.
+type ReadRegion = (Range<u64>, Vec<u8>);
+
 #[derive(Debug)]
 pub(crate) struct Pack {
     table: Table,
-    reading: Mutex<(File, VecDeque<(Range<u64>, Vec<u8>)>)>,
+    reading: Mutex<(File, VecDeque<ReadRegion>)>,
 }
 
 #[derive(Debug, Serialize)]

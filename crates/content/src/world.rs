@@ -103,11 +103,8 @@ impl World {
                 .with_help("move it into a folder called `land`")
         }));
         let cache = settings.content.cache.as_ref().map(|cache| folder.join(cache)).or(cache);
-        let home = terrain
-            .as_ref()
-            .ok()
-            .filter(|_| settings.terrain.endless && settings.terrain.heightmap.is_some());
-        let pipeline = Arc::new(Pipeline::new(folder, &settings, home, Shelf::new(cache)));
+        let pipeline =
+            Arc::new(Pipeline::new(folder, &settings, terrain.as_ref().ok(), Shelf::new(cache)));
         match (terrain, Code::read(&pipeline)) {
             (Ok(terrain), Ok(code)) if problems.is_empty() => Ok(World {
                 folder: folder.into(),

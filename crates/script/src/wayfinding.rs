@@ -107,7 +107,7 @@ impl Wayfinder {
             self.corners.pop();
         }
         match (self.corners.iter().rev().take(2).next_back().copied(), self.reach) {
-            (None, _) if self.is_asking => (None, "searching"),
+            (next, _) if self.is_asking => (next, "searching"),
             (next, Some(Reach::Unreachable)) => (next, "none"),
             (next, _) => (next, "found"),
         }

@@ -39,6 +39,12 @@ pub(super) struct Lately {
 }
 
 impl Pad {
+    /// It changes no sample that is farther from its middle.
+    #[inline]
+    fn reach_m(&self, spacing_m: f64) -> f64 {
+        self.radius_m + self.falloff_m.max(self.radius_m / 3.0) + spacing_m
+    }
+
     /// How far a point is outside its radius.
     fn outside_m(&self, at: [f64; 2]) -> f64 {
         Bounds::around(self.at[0], self.at[1], 0.0).distance_m(at) - self.radius_m
@@ -99,12 +105,19 @@ impl Land {
     pub fn finish(&self, at: [i32; 2], stored: &Tile) -> Option<Tile> {
         let mut tile = self.authored_over(at, stored);
         let (samples, spots) = (self.samples(), Tiles::new(self.info.clone(), None));
-        let pads: Vec<_> = self.pads_in(at).collect();
-        for index in (0..samples * samples).filter(|_| !pads.is_empty()) {
+        let (all, mut in_row): (Vec<_>, Vec<&Pad>) = (self.pads_in(at).collect(), Vec::new());
+        for index in (0..samples * samples).filter(|_| !all.is_empty()) {
             let tile = tile.get_or_insert_with(|| stored.clone());
             let metres = self.metres(self.point(at, [index % samples, index / samples]));
-            tile.heights[index] = level(pads.iter().copied(), metres, tile.heights[index]);
-            for pad in &pads {
+            let is_near = |pad: &Pad, axis: usize| {
+                (pad.at[axis] - metres[axis]).abs() <= pad.reach_m(self.spacing_m())
+            };
+            if index % samples == 0 {
+                in_row = all.iter().copied().filter(|pad| is_near(pad, 1)).collect();
+            }
+            let pads = in_row.iter().copied().filter(|pad| is_near(pad, 0));
+            tile.heights[index] = level(pads.clone(), metres, tile.heights[index]);
+            for pad in pads {
                 if let Some((texture, blend)) = pad.texture.zip(tile.blends.get_mut(index)) {
                     *blend = mix(
                         *blend,
@@ -147,9 +160,7 @@ impl Land {
         let by_tile = self.lately.pads_by_tile.get_or_init(|| {
             let mut by_tile = HashMap::<_, Vec<_>>::new();
             for (index, pad) in self.pads.iter().enumerate() {
-                let reach_m =
-                    pad.radius_m + pad.falloff_m.max(pad.radius_m / 3.0) + self.spacing_m();
-                Bounds::around(pad.at[0], pad.at[1], reach_m)
+                Bounds::around(pad.at[0], pad.at[1], pad.reach_m(self.spacing_m()))
                     .squares(self.info.tile_m)
                     .for_each(|it| by_tile.entry(it).or_default().push(index));
             }

@@ -30,12 +30,15 @@ const MAX_HEIGHTMAPS: usize = 32;
 /// An object's collider must not reach far into the next tile.
 const MAX_OBJECT_M: f64 = 8.0;
 
+/// The line that declares each kind of object.
+type ObjectLines = BTreeMap<u16, u32>;
+
 /// With the line that each kind of object is on. Nothing in a bounded world.
 pub(crate) fn read(
     build: &mut Build,
     library: &Library,
     horizon_m: f64,
-) -> Result<Option<(Land, BTreeMap<u16, u32>)>, Problem> {
+) -> Result<Option<(Land, ObjectLines)>, Problem> {
     let (pipeline, written) =
         (build.pipeline, build.find(FILE).ok().map(|name| build.text(name, 1)).transpose()?);
     let terrain = &pipeline.settings.terrain;

@@ -33,6 +33,8 @@ pub struct Pipeline {
     pub(crate) settings: Settings,
     /// The terrain of `terrain.heightmap`, in an endless world.
     pub(crate) home: Option<Bytes>,
+    /// That of a world that is not endless.
+    pub(crate) bounded: Option<Arc<Terrain>>,
     pub shelf: Arc<Shelf>,
     memory: Mutex<Memory>,
 }
@@ -68,14 +70,18 @@ impl Pipeline {
     pub(crate) fn new(
         folder: &Path,
         settings: &Settings,
-        home: Option<&Terrain>,
+        terrain: Option<&Terrain>,
         shelf: Shelf,
     ) -> Pipeline {
+        let bounded = terrain.filter(|_| !settings.terrain.endless).cloned().map(Arc::new);
+        let home =
+            terrain.filter(|_| settings.terrain.endless && settings.terrain.heightmap.is_some());
         let (home, memory) = (home.map(|it| Bytes(it.to_bytes())), Mutex::default());
         Pipeline {
             folder: folder.into(),
             settings: settings.clone(),
             home,
+            bounded,
             shelf: shelf.into(),
             memory,
         }

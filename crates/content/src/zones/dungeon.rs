@@ -2,15 +2,15 @@
 
 use throng_ai::dungeons::{Cell, Dungeon, Recipe, Side, Style};
 use throng_sim::game::Placing;
-use throng_space::Vec3;
+use throng_space::{Terrain, Vec3};
 use throng_wire::{
-    content::Light,
+    content::{Bounds, Light},
     look::{Form, Piece, Substance, Surface},
 };
 
 use super::file::{FLOOR_M, Reader};
 use crate::{
-    Problem,
+    Pipeline, Problem,
     entry::{self, COUNTS, Entry},
 };
 
@@ -27,13 +27,47 @@ struct Site {
 }
 
 impl Site {
+    /// A bounded world's terrain is not levelled, so it must leave the floor clear as it is.
+    fn check(&self, entry: &Entry, dungeon: &Dungeon, terrain: &Terrain) -> Result<(), Problem> {
+        let ([width, depth], floor_m) = (
+            dungeon.size_cells(),
+            terrain.height_m(self.anchor[0], self.anchor[1]) + self.corner.y,
+        );
+        let edges = Bounds([
+            terrain.min_m()[0],
+            terrain.min_m()[1],
+            terrain.max_m()[0],
+            terrain.max_m()[1],
+        ]);
+        for at in (0..width * depth).map(|it| self.middle(Cell { x: it % width, z: it / width })) {
+            let (cause, help) = match terrain.height_m(at.x, at.z) - floor_m {
+                _ if edges.distance_m([at.x, at.z]) > 0.0 => {
+                    ("runs off the world's edge", "move it, or make it smaller")
+                }
+                over_m if over_m > 0.0 => (
+                    "has hills that rise through its floor",
+                    "under [terrain] in world.toml write `endless = true` or `height_m = 0`, or raise it with `at = [x, y, z]`",
+                ),
+                _ => continue,
+            };
+            return Err(entry
+                .problem(format!("this dungeon {cause}, at {:.0}, {:.0}", at.x, at.z))
+                .with_help(help));
+        }
+        Ok(())
+    }
+
     fn middle(&self, Cell { x, z }: Cell) -> Vec3 {
         self.corner + Vec3::new(f64::from(x) + 0.5, 0.0, f64::from(z) + 0.5) * self.cell_m
     }
 }
 
 impl Reader<'_> {
-    pub(super) fn dungeon(&mut self, entry: &mut Entry) -> Result<(), Problem> {
+    pub(super) fn dungeon(
+        &mut self,
+        entry: &mut Entry,
+        pipeline: &Pipeline,
+    ) -> Result<(), Problem> {
         let text = |text: &str| Ok(text.trim().to_owned());
         let mut prefab = |key| entry.get(key, |it| it.parsed(text));
         let [door, key, start, goal] =
@@ -64,7 +98,9 @@ impl Reader<'_> {
                 "name the two prefabs, and the field that pairs them, as in `number = \"Lock.number\"`",
             ));
         }
-        let site = self.build_dungeon(entry, &recipe, &dungeon)?;
+        let site =
+            self.build_dungeon(entry, &recipe, &dungeon, pipeline.settings.motor.height_m)?;
+        pipeline.bounded.as_ref().map_or(Ok(()), |terrain| site.check(entry, &dungeon, terrain))?;
         let mut place = |prefab: &Option<String>, name: String, cell, yaw, lock: Option<usize>| {
             let fields = number
                 .clone()
@@ -105,10 +141,14 @@ impl Reader<'_> {
         entry: &mut Entry,
         recipe: &Recipe,
         dungeon: &Dungeon,
+        headroom_m: f64,
     ) -> Result<Site, Problem> {
         let ((at, own), cell_m) = (self.at(entry)?, entry.real("cell_m", 1.5..=16.0, 2.5)?);
         let (wall_m, has_roof) =
             (entry.real("wall_m", 0.5..=64.0, 3.5)?, entry.flag("roof", false)?);
+        if has_roof && wall_m <= headroom_m {
+            return Err(entry.problem(format!("nobody could stand under a roof at {wall_m} m")));
+        }
         let surface =
             entry.get("surface", |it| it.parsed(entry::choice))?.unwrap_or(Surface::Brick);
         let colour = entry.get("colour", |it| it.parsed(entry::colour))?;

@@ -83,7 +83,7 @@ pub fn read(
         entry.each("entity", |it| zone.entity(it))?;
         entry.each("light", |it| zone.light(it))?;
         entry.each("sound", |it| zone.sound(it, build, library))?;
-        entry.each("dungeon", |it| zone.dungeon(it))?;
+        entry.each("dungeon", |it| zone.dungeon(it, build.pipeline))?;
         entry.each("map", |it| {
             let name =
                 it.need("file", |it| it.parsed(|path| build.find(path).map(String::from)))?;

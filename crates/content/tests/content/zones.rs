@@ -126,3 +126,18 @@ fn level_ground_stays_level_beside_a_higher_neighbour() {
     assert_eq!([18.0, 32.0].map(|x| terrain.height_m(x, 0.0)), [5.0, 25.0]);
     assert!((10.0..20.0).contains(&terrain.height_m(25.0, 0.0)));
 }
+
+#[test]
+fn a_dungeon_that_could_not_be_walked_through_is_refused() {
+    for (settings, more, said) in [
+        ("[terrain]\nheight_m = 12", "at = [200, 100]", "has hills that rise through its floor"),
+        ("[terrain]\nheight_m = 0", "at = [200, 480]", "runs off the world's edge"),
+        ("[terrain]\nendless = true", "roof = true\nwall_m = 1", "nobody could stand under a roof"),
+        ("[terrain]\nendless = true", "keys = 1", "needs `door`, `key` and `number`"),
+        ("[terrain]\nendless = true", "keys = 8\nsize = [9, 9]", "make it larger"),
+    ] {
+        let folder = Folder::new();
+        folder.write("zones/crypt.toml", format!("[[dungeon]]\n{more}"));
+        assert_says(folder.load(settings, &[]), &["crypt.toml:1", said]);
+    }
+}

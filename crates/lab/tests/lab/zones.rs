@@ -124,7 +124,8 @@ fn a_mission_is_there_for_one_party_alone_and_its_lasting_part_wherever_they_go(
                     (turn.is_zone_loaded("raid", Some(id))?, found.contains(&wolf)),
                     (has_it, has_it)
                 );
-                Ok(assert!(!turn.is_zone_loaded("raid", None)?))
+                assert!(!turn.is_zone_loaded("raid", None)?);
+                Ok(())
             });
         }
         [0, 1].into_iter().for_each(|player| played.leap(player, [3000.0, 0.0]));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use mlua::{IntoLua, Value as LuaValue};
+use mlua::{Function, IntoLua, Value as LuaValue};
 use throng_sim::game::{
     Facts, Fault, Mind, Outcome, Senses, SpawnerOptions, Target, Task, Turn, Walk, WalkerOptions,
 };
@@ -64,6 +64,10 @@ impl Argument for Target {
 
 impl Argument for Walk {
     fn read(value: &V, name: &str) -> Result<Self, Fault> {
+        if vector(value).is_some() || entity_of(value).is_some() {
+            return Err(Fault::new("a walk says how to go there")
+                .with_help("write it like `self:walk({ to = target })`"));
+        }
         let walks = Options::read(value, name, |it| {
             let mut walks = Vec::new();
             for (key, make) in Walk::KINDS {
@@ -204,13 +208,14 @@ fn spawner(given: &V) -> Result<(PrefabId, SpawnerOptions, Option<V>), Fault> {
             })?;
             options.missions.push((zone, caps));
         }
-        Ok((prefab, options, it.get("where")?))
+        Ok((prefab, options, it.get::<Option<_>>("where")?.map(V::Function)))
     })
 }
 
 fn mind(given: &V, make: Make) -> Result<Mind, Fault> {
     Options::read(given, "a mind", |it| {
-        let sense = it.get::<Option<V>>("facts")?.map(|it| make(&it)).transpose()?;
+        let sense =
+            it.get::<Option<Function>>("facts")?.map(|it| make(&V::Function(it))).transpose()?;
         let mut mind = Mind::new(move |turn| match &sense {
             Some(sense) => {
                 facts(&sense.call(turn, entity_handle(turn.entity_id()))?, "what `facts` returns")
@@ -269,7 +274,7 @@ fn task(given: &V, make: Make) -> Result<Task, Fault> {
         return running(given);
     }
     Options::read(given, "a task", |it| {
-        let run = it.get::<Option<V>>("run")?;
+        let run = it.get::<Option<Function>>("run")?.map(V::Function);
         let mut task = run.map_or(Ok(Task::new(|_, _| Ok(Outcome::Begun))), |it| running(&it))?;
         task = claims(&it.get("needs")?, "needs")?
             .into_iter()

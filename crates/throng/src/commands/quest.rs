@@ -66,9 +66,18 @@ fn read(path: &Path) -> Result<Net, Problem> {
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
         return Ok(quests::net_of(&quests::read_file(path)?));
     }
-    pnml::read(&read_bytes(path, MAX_PNML_MIB)?).map_err(|pnml::Error { line, column, cause }| {
-        Problem::new(path, format!("line {line}, column {column}: {cause}"))
-    })
+    let help = |problem: Problem| match path.extension() {
+        None => problem.with_help(format!(
+            "a quest is named by its file, as in quests/{}.toml",
+            path.display()
+        )),
+        Some(_) => problem,
+    };
+    pnml::read(&read_bytes(path, MAX_PNML_MIB).map_err(help)?).map_err(
+        |pnml::Error { line, column, cause }| {
+            Problem::new(path, format!("line {line}, column {column}: {cause}"))
+        },
+    )
 }
 
 fn findings(net: &Net, report: &Report) -> Value {

@@ -29,6 +29,9 @@ impl Turn<'_> {
         if walk.onward.len() >= MAX_POINTS.into() {
             return Err(Fault::new(format!("a walk goes `along` at most {MAX_POINTS} points")));
         }
+        if walk.repeats && walk.manner != Manner::Along {
+            return Err(Fault::new("only a walk `along` some points `repeats`"));
+        }
         walk.onward.iter().try_for_each(|at| point(*at).map(drop))?;
         match walk.target {
             Target::Point(at) => drop(point(at)?),

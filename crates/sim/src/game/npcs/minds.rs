@@ -10,7 +10,7 @@ use crate::game::{Fault, Turn, fault::within};
 const MAX_TASKS: usize = 200;
 const MAX_S: f64 = 86_400.0;
 
-/// What a mind knows, by name. A fact holds unless it is missing, false or no entity.
+/// What a mind knows, by name. A fact holds unless it is missing, false, an empty list or no entity.
 pub type Facts = Fields;
 type Sense = dyn Fn(&mut Turn) -> Result<Facts, Fault>;
 type Run = dyn Fn(&mut Turn, &Facts) -> Result<Outcome, Fault>;
@@ -190,6 +190,7 @@ fn claims(written: &Written) -> Result<Claims, Fault> {
 pub(super) fn text_of(value: &Value) -> Option<String> {
     match value {
         Value::Bool(false) | Value::Entity(None) => None,
+        Value::List(items) if items.is_empty() => None,
         Value::Entity(Some(id)) => Some(format!("#{id}")),
         Value::Int(n) => Some(n.to_string()),
         Value::Real(x) => Some(x.to_string()),

@@ -118,6 +118,14 @@ impl Rules {
         within("group", least.into(), 1.0..=most.min(MAX_GROUP).into())?;
         within("group", most.into(), 1.0..=MAX_GROUP.into())?;
         let caps = [options.per_area.unwrap_or(most.max(8)), options.per_world.unwrap_or(1000)];
+        if caps.iter().any(|cap| (1..least).contains(cap)) {
+            return Err(Fault::new(format!(
+                "a `group` of {least} or more would never fit under its caps"
+            )));
+        } else if options.at.is_none() && options.radius_m.is_some() {
+            return Err(Fault::new("a spawner's `radius_m` needs an `at`")
+                .with_help("the area of `per_area` is `area_m`"));
+        }
         let mission = |(zone, lower): &(String, [Option<u32>; 2])| {
             let zones: Vec<_> = self.geography.zones_named(zone).collect();
             let known = self.geography.zones.iter().map(|it| &*it.name);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use throng_wire::{ComponentId, EntityId, PrefabId, Value};
+use throng_wire::{ComponentId, EntityId, PrefabId, Value, content::Bounds};
 
 use super::{Ending, Quest, QuestState, Step, Trigger, progress::Progress};
 use crate::game::{
@@ -79,12 +79,20 @@ impl Rules {
                 .needs
                 .keys()
                 .find(|it| !is_role(it)));
+            let ([min_x, min_z], [max_x, max_z]) = (self.terrain.min_m(), self.terrain.max_m());
+            let is_off_the_map = matches!(step.trigger, Trigger::Reaches { at, radius_m } if Bounds([min_x, min_z, max_x, max_z]).distance_m(at) > radius_m);
+            let is_unmade =
+                crafts.is_some_and(|item| catalogue.recipes.values().all(|it| it.makes != *item));
             match unknown {
                 Some(name) => Err(Fault::unknown(
                     format!("there is no item `{name}`"),
                     name,
                     catalogue.names(),
                 )),
+                None if is_off_the_map => {
+                    Err(Fault::new("the place that this step `reaches` is outside the world"))
+                }
+                None if is_unmade => Err(Fault::new("no recipe makes what this step `crafts`")),
                 None if has_bags || step.items == Default::default() => Ok(()),
                 None => Err(Fault::new("this step has items, and an avatar has no bag for them")
                     .with_help("give every avatar's prefab an `inventory`")),

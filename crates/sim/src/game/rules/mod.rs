@@ -328,6 +328,7 @@ impl Rules {
         ));
         let id = self.schema.add_component(layout.shape.clone(), schema::Audience::Nobody)?;
         self.saved.extend(is_saved.then(|| (id, Saved::default())));
+        self.names.insert(name.into(), Declared::Component(id));
         put(&mut self.components, id.index(), layout);
         Ok(id)
     }
