@@ -12,9 +12,18 @@ local function bot_at(stage: test.Stage, at: test.Vec): test.Player
 	return bot
 end
 
---- In view from the lane, a few steps from what stands at its end.
-local function by_planter(stage: test.Stage): test.Vec
-	return drill.lane(stage, 26, 3)
+--- Ada, and a bot that has just opened fire on her from a few steps beside a planter.
+local function firefight(stage: test.Stage): (test.Player, test.Player)
+	local ada, by_planter = drill.join(stage, "Ada", 13), drill.lane(stage, 26, 3)
+	local bot = bot_at(stage, by_planter)
+	for _ = 1, 50 do
+		stage:advance(0.1)
+		stage:move(bot.avatar, by_planter)
+		if #stage:events(ada, "Fired") > 0 then
+			return ada, bot
+		end
+	end
+	error("the bot did not fire")
 end
 
 test.case("a bot finds its way from its camp to a point, and takes it", function(stage)
@@ -55,8 +64,7 @@ test.case("a bot on a roof with no stairs runs off its edge", function(stage)
 end)
 
 test.case("a hurt bot crouches out of its enemy's sight, and comes out when well", function(stage)
-	local ada = drill.join(stage, "Ada", 13)
-	local bot = bot_at(stage, by_planter(stage))
+	local ada, bot = firefight(stage)
 	stage:set(bot.avatar, "Health", { points = 20 })
 	stage:advance(2)
 	test.equal(drill.of(stage, bot, "Stance").state, "crouching")
@@ -66,17 +74,18 @@ test.case("a hurt bot crouches out of its enemy's sight, and comes out when well
 	stage:advance(2)
 	test.near(bot.position, hideout, 0.1)
 	stage:set(bot.avatar, "Health", { points = 100 })
-	stage:advance(1)
-	test.equal(stage:get(bot.avatar, "Stance"), nil)
+	stage:advance(1.5)
+	assert((bot.position - hideout):length() > 0.5, "it stays hidden")
 end)
 
 test.case("a bot with an empty magazine reloads behind cover", function(stage)
-	local ada = drill.join(stage, "Ada", 13)
-	local bot = bot_at(stage, by_planter(stage))
+	local ada, bot = firefight(stage)
 	stage:set(bot.avatar, "Ammo", { rounds = 0 })
-	stage:advance(1.4)
+	stage:advance(1.5)
 	test.equal(drill.of(stage, bot, "Stance").state, "crouching")
 	assert(ada:blocked(ada.eye, bot.eye), "Ada sees it")
-	stage:advance(1)
-	test.equal(stage:get(bot.avatar, "Stance"), nil)
+
+	local hideout = bot.position
+	stage:advance(1.5)
+	assert((bot.position - hideout):length() > 0.5, "it stays hidden")
 end)

@@ -81,7 +81,9 @@ function hiding.hide(bot: api.Player, memory: Memory, spot: Vec): boolean
 	if memory.crouched_at then
 		return true
 	end
-	local yaw, rest_m = walking.towards(bot, spot, ARRIVED_M), (spot - bot.position):length()
+	-- A spot may be on a ledge, whose foot hides it as well.
+	local rest_m = (spot - bot.position):level():length()
+	local yaw = walking.towards(bot, spot, ARRIVED_M)
 	if yaw then
 		local sprint = rest_m > SLOW_M
 		bot:steer({ forward = 1, right = 0, yaw = yaw, sprint = sprint, crouch = false })
