@@ -19,7 +19,8 @@ for _ = 1, 400 do
 	world.scenery({ at = anywhere(), size = vec(0.5, 3, 0.5), shape = "cylinder" })
 end
 
-local Visitor = world.prefab("Visitor", { walker = { speed_m_per_s = 1.5 }, senses = { sight_m = 12 } })
+local Visitor =
+	world.prefab("Visitor", { walker = { speed_m_per_s = 1.5 }, senses = { sight_m = 12 } })
 Visitor:mind({
 	facts = function(self)
 		return { player = self:sees() ~= nil }
