@@ -231,11 +231,11 @@ fn a_quest_that_can_leave_a_player_stuck_fails_its_check_and_the_worlds() {
         (format!("{}/quests/door.toml", world.path()), format!("{}/door.svg", world.path()));
     let checked = run(&["quest", "check", &file, "--svg", &picture, "--json"]);
     assert_eq!(
-        (checked.status, &checked.json()["winnable"], &checked.json()["to_stuck"]),
+        (checked.status, &checked.report()["winnable"], &checked.report()["to_stuck"]),
         (Some(1), &json!(true), &json!(["lose_key"]))
     );
     assert!(world.read("door.svg").contains("lose_key"));
-    let cut_short = run(&["quest", "check", &file, "--max-states", "1", "--json"]).json();
+    let cut_short = run(&["quest", "check", &file, "--max-states", "1", "--json"]).report();
     assert_eq!([&cut_short["extent"], &cut_short["sound"]], [&json!("past_limit"), &json!(false)]);
     let checked = run(&["check", world.path()]);
     assert!(

@@ -40,7 +40,12 @@ impl Finished {
 
     pub fn json(&self) -> Json {
         assert_eq!(self.status, Some(0), "{}", self.stderr);
-        serde_json::from_str(&self.stdout).unwrap()
+        self.report()
+    }
+
+    /// What it printed, whether or not its check passed.
+    pub fn report(&self) -> Json {
+        serde_json::from_str(&self.stdout).expect(&self.stderr)
     }
 }
 

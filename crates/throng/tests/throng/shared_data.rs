@@ -90,7 +90,7 @@ fn every_published_net_has_its_counts_and_its_verdict() {
     let expected: serde_json::Value =
         serde_json::from_slice(&std::fs::read(data("pnml/expected.json")).unwrap()).unwrap();
     for (name, expected) in expected.as_object().unwrap() {
-        let found = run(&["quest", "check", &data(&format!("pnml/{name}")), "--json"]).json();
+        let found = run(&["quest", "check", &data(&format!("pnml/{name}")), "--json"]).report();
         assert_eq!(
             ["states", "firings", "dead_states", "never_enabled"].map(|key| &found[key]),
             ["reachable_markings", "firings", "dead_markings", "never_enabled_transitions"]
