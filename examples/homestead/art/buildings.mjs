@@ -19,7 +19,7 @@ const { bark, timber, thatch, tile, stone, darkStone, iron, leaf, linen, coat, s
 const SIDES = [-1, 1];
 
 /** Players meet only the `collider`, if there is one. */
-function building(parts, collider) {
+export function building(parts, collider) {
   const nodes = [{ name: "building", faces: parts.flat(3) }];
   if (collider) nodes.push({ name: "collider", faces: collider.flat() });
   return { nodes };

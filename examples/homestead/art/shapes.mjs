@@ -20,6 +20,10 @@ export const PALETTE = {
   flax: "#7fa9f5",
   skin: "#e0a97e",
   coat: "#3f7492",
+  plum: "#84487a",
+  fur: "#9a9ca3",
+  fawn: "#b97d48",
+  pitch: "#1d1a1c",
   spark: "#ffe07a",
 };
 

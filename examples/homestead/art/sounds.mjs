@@ -1,4 +1,4 @@
-// A knock for gathering and a fire that loops, as WAV files.
+// A knock for gathering, a fire that loops and a wolf's howl, as WAV files.
 import { Buffer } from "node:buffer";
 import { randomFrom, times } from "./shapes.mjs";
 
@@ -38,4 +38,17 @@ function fire(random) {
   });
 }
 
-export const SOUNDS = { knock: knock(randomFrom(1)), fire: fire(randomFrom(2)) };
+function howl() {
+  const SECONDS = 1.75;
+  let phase = 0;
+  return wav(SECONDS, (at) => {
+    const swell = Math.sin((Math.PI * at) / SECONDS);
+    const hz = 300 + 190 * Math.min(at * 4, 1) - 45 * at ** 2 + 5 * Math.sin(34 * at);
+    phase += (2 * Math.PI * hz) / RATE_HZ;
+    return (
+      swell * (0.5 * Math.sin(phase) + 0.16 * Math.sin(2 * phase) + 0.05 * Math.sin(3 * phase))
+    );
+  });
+}
+
+export const SOUNDS = { knock: knock(randomFrom(1)), fire: fire(randomFrom(2)), howl: howl() };

@@ -1,6 +1,7 @@
 // @ts-check
 // Homestead's HUD. The bag, crafting, trade and chat are the viewer's own panels.
 import { showBelt } from "./belt.js";
+import { showKeyring } from "./keyring.js";
 import { showNotices } from "./notices.js";
 
 /** @param {import("./page.js").Viewer} viewer */
@@ -8,5 +9,6 @@ export default async function (viewer) {
   await viewer.addStyle("style.css");
   viewer.element.classList.add("homestead");
   showBelt(viewer);
+  showKeyring(viewer);
   showNotices(viewer);
 }

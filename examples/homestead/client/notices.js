@@ -37,6 +37,7 @@ function write(sheet, { Notices, News }) {
   if (News?.headline) add(sheet, "p", "news", News.headline);
   add(sheet, "p", "", "Twist flax into cord, bind an axe, and bring the tower what you can spare.");
   add(sheet, "p", "", "The keeper, in the straw hat, has work for a party.");
+  add(sheet, "p", "", "Wolves to the east. Do not walk there alone.");
   add(sheet, "progress").value = Notices.beacon_percent / 100;
   add(sheet, "p", "", `${Notices.beacon_percent}% raised · ${Notices.built} built in the land`);
 

@@ -28,8 +28,7 @@ end
 
 test.case("a party mends the mill for its members, and for nobody else", function(stage)
 	local ada, ben, cy = stage:join("Ada"), stage:join("Ben"), stage:join("Cy")
-	camp.act(stage, ada, "party.invite", { player = "Ben" })
-	camp.act(stage, ben, "party.accept", { player = "Ada" })
+	camp.band(stage, ada, ben)
 	talk(stage, ada)
 	for _, player in { ada, ben, cy } do
 		go_to_mill(stage, player)

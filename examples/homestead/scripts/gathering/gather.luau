@@ -9,6 +9,9 @@ local vigour = require("../survivor/vigour")
 
 local field = world.field
 
+-- Wolves come to see, and deer make off.
+local HEARD_M = 35
+
 local Gathered = world.event("Gathered", { source = field.entity() }, {
 	range_m = 20,
 	effects = {
@@ -35,6 +38,7 @@ survivor.Survivor:on(Gather, function(self, gather)
 	end
 	source:send(sources.Harvest, { by = self })
 	self:emit(Gathered, { source = source })
+	self:noise("work", HEARD_M)
 end)
 
 survivor.Survivor:on(sources.Yield, function(self, yield)

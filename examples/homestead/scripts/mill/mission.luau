@@ -4,6 +4,7 @@
 local world = require("@throng")
 local folk = require("../village/folk")
 local hints = require("../survivor/hints")
+local manner = require("../manner")
 local renown = require("../survivor/renown")
 local survivor = require("../survivor/state")
 
@@ -16,7 +17,7 @@ local RENOWN = 50
 local Keeper = world.prefab("Keeper", { extends = folk.Villager })
 local Miller = world.prefab("Miller", {
 	extends = folk.Villager,
-	components = { folk.Manner:with({ clip = "wave" }) },
+	components = { manner.Manner:with({ clip = "wave" }) },
 })
 world.prefab("Mill", {
 	collider = { shape = "cylinder", size = world.vec(5.6, 10, 5.6) },

@@ -2,6 +2,8 @@
 -- What a survivor is made of. The other files give it its rules.
 
 local world = require("@throng")
+local health = require("../combat/health")
+local manner = require("../manner")
 
 local field = world.field
 
@@ -34,9 +36,9 @@ local Survivor = world.prefab("Survivor", {
 	body = "avatar",
 	saved = true,
 	bumps = false,
-	components = { Vigour, Renown, Deeds },
+	components = { Vigour, Renown, Deeds, health.Health, manner.Manner },
 	inventory = { slots = 24, bulk = 120 },
-	look = { model = "figure", label = "Name.text" },
+	look = { model = "figure", label = "Name.text", animation = "Manner.clip" },
 })
 
 return {

@@ -1,24 +1,70 @@
 --!strict
--- Those who live here. The viewer picks their clips by how they move, unless a script names one.
+-- What all who live here have: a model, and for those who walk, the manners to stop for a speaker.
 
 local world = require("@throng")
-local green = require("./green")
+local manner = require("../manner")
+local places = require("../places")
 
-local ROUND_M, PACE_M_PER_S = 21.5, 1.8
-local TURN_EVERY_S = 2
+-- The viewer closes a dialogue at 5 m.
+local EARSHOT_M = 5
+local PATIENCE_S = 30
 
-local Manner = world.component("Manner", { clip = world.field.text(8) })
+local Company = world.component(
+	"Company",
+	{ speaker = world.field.entity() },
+	{ visible = "nobody" }
+)
+local Patience = world.timer("Patience")
+
 local Villager = world.prefab("Villager", {
-	components = { Manner },
+	components = { manner.Manner },
 	look = { model = "models/survivor.glb", animation = "Manner.clip" },
 })
 
-local Watchman = world.prefab("Watchman", { extends = Villager })
-Watchman:on(world.timer("Patrol", { every_s = TURN_EVERY_S }), function(self)
-	local bearing = (self.position - world.centre):yaw()
-	local ahead = green.ground(bearing + PACE_M_PER_S * TURN_EVERY_S / ROUND_M, ROUND_M)
-	local way = (ahead - self.position):level():unit()
-	self.velocity, self.yaw = way * PACE_M_PER_S, way:yaw()
-end)
+local folk = { Villager = Villager }
 
-return { Villager = Villager, Manner = Manner }
+--- Declares a villager who walks and can be talked to. Its model has the prefab's name.
+function folk.declare(prefab: string, name: string): world.Prefab
+	local Person = world.prefab(prefab, {
+		components = { manner.Manner, Company },
+		walker = { speed_m_per_s = 1.8 },
+		bumps = false,
+		look = {
+			model = `models/{prefab:lower()}.glb`,
+			animation = "Manner.clip",
+			label = "Name.text",
+		},
+	})
+	Person:on(world.Spawned, function(self)
+		self.name = name
+	end)
+	Person:on(world.Addressed, function(self, addressed)
+		self:get(Company).speaker = addressed.by
+		self:start(Patience, PATIENCE_S)
+	end)
+	Person:on(Patience, function(self)
+		self:get(Company).speaker = nil
+	end)
+	return Person
+end
+
+--- The fact `speaker`: who spoke to it last, until they walk off or fall silent.
+function folk.speaker(self: world.Entity): world.Entity?
+	local company = self:get(Company)
+	local speaker = company.speaker
+	local is_near = speaker ~= nil
+		and speaker.present
+		and places.apart_m(self.position, speaker.position) <= EARSHOT_M
+	if not is_near then
+		company.speaker = nil
+	end
+	return company.speaker
+end
+
+--- The task that goes with that fact.
+function folk.listen(self: world.Entity, facts: { speaker: world.Entity })
+	self:walk({ face = facts.speaker })
+	manner.play(self, "talk")
+end
+
+return folk

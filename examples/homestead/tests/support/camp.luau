@@ -54,6 +54,14 @@ function camp.act(stage: Stage, player: Player, action: string, fields: test.Val
 	assert(outcome.ok, `{action}: {outcome.reason}: {outcome.detail}`)
 end
 
+function camp.band(stage: Stage, leader: Player, member: Player)
+	local function name_of(player: Player): string
+		return assert(stage:get(player.avatar, "Name")).text
+	end
+	camp.act(stage, leader, "party.invite", { player = name_of(member) })
+	camp.act(stage, member, "party.accept", { player = name_of(leader) })
+end
+
 function camp.give(stage: Stage, player: Player, items: { [string]: number })
 	stage:give(player.avatar, items)
 	stage:advance(0.3)
