@@ -2,6 +2,7 @@
 // Homestead's HUD. The bag, crafting, trade and chat are the viewer's own panels.
 import { showBelt } from "./belt.js";
 import { showKeyring } from "./keyring.js";
+import { showKeys } from "./keys.js";
 import { showNotices } from "./notices.js";
 
 /** @param {import("./page.js").Viewer} viewer */
@@ -10,5 +11,6 @@ export default async function (viewer) {
   viewer.element.classList.add("homestead");
   showBelt(viewer);
   showKeyring(viewer);
+  showKeys(viewer);
   showNotices(viewer);
 }

@@ -6,8 +6,9 @@ local world = require("@throng")
 local places = {
 	MEADOW = world.ground(130, -10),
 	DEN = world.ground(320, 160),
-	--- Just inside the entrance of the dungeon in zones/barrow/halls.toml.
-	HALLS = world.ground(370, 244),
+	--- A few steps into the dungeon of zones/barrow/halls.toml, so that the camera has room, and
+	--- to one side, so that the rope is not in its way.
+	HALLS = world.ground(370.9, 249.5),
 	HALLS_ZONE = "barrow/halls",
 }
 

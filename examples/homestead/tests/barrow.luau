@@ -18,6 +18,8 @@ end
 test.case("a gate bars the way until its own key is found, on each visit", function(stage)
 	local ada = stage:join("Ada")
 	barrow.enter(stage, ada)
+	local rope = barrow.find(ada, "Landing").position + test.vec(0, 1, 0)
+	assert(not ada:blocked(rope, ada.eye), "with this seed, `places.HALLS` is in a wall")
 	test.equal(barrow.unlock(stage, ada, 1).detail, "It needs the copper key")
 	assert(walk_on(stage, ada) < 0.8)
 

@@ -16,8 +16,8 @@ type Trade = { name: string, stand: world.Vec, bench: world.Vec, clip: string }
 local TRADES: { [string]: Trade } = {
 	Gardener = {
 		name = "Odo the gardener",
-		stand = spot(-1, -22),
-		bench = spot(-1, -25),
+		stand = spot(-1, -24.5),
+		bench = spot(-1, -26.5),
 		clip = "work",
 	},
 	Hunter = {

@@ -27,7 +27,8 @@ local Deer = world.prefab("Deer", {
 	extends = beasts.Beast,
 	components = { Fright },
 	walker = { speed_m_per_s = 1.4 },
-	collider = { shape = "cylinder", size = world.vec(0.8, 1.5, 0.8) },
+	-- As wide as it is long, or those of a herd would stand in each other.
+	collider = { shape = "cylinder", size = world.vec(1.6, 1.5, 1.6) },
 	senses = {
 		sight_m = WARY_M,
 		sight_degrees = 300,

@@ -16,7 +16,7 @@ type Facts = pack.Facts & { is_close: boolean, is_deer: boolean, noise: world.Ve
 local TROT_M_PER_S, RUN_M_PER_S = 3, 5.5
 -- Until then the followers keep their places, so that they come at the prey from its sides.
 local CLOSE_M = 10
-local ROAM_M, HOWL_M, SCATTER_M = 16, 50, 25
+local ROAM_M, HOWL_M, SCATTER_M = 10, 50, 25
 
 local Howled = world.event("Howled", {}, {
 	effects = { { kind = "sound", sound = "sounds/howl.wav" } },
@@ -26,7 +26,7 @@ local Wolf = world.prefab("Wolf", {
 	extends = beasts.Predator,
 	components = { pack.Rank, pack.Hunt },
 	walker = { speed_m_per_s = 1.8 },
-	collider = { shape = "cylinder", size = world.vec(0.8, 1.1, 0.8) },
+	collider = { shape = "cylinder", size = world.vec(1.1, 1.1, 1.1) },
 	senses = {
 		sight_m = 24,
 		sight_degrees = 200,
