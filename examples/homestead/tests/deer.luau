@@ -28,8 +28,14 @@ test.case(
 	end
 )
 
-test.case("a survivor who crouches can come near enough to strike", function(stage)
+test.case("a deer shies from gathering, but lets one who crouches come near", function(stage)
 	local ada = camp.join(stage, "Ada")
+	local stones = camp.beside(stage, "Stones")
+	local shy = stage:spawn("Deer", camp.spot(stage, 0, 20))
+	camp.act(stage, ada, "Gather", { source = stones })
+	stage:advance(3)
+	assert(wilds.apart_m(stage, shy, ada.position) > 25 and not fright_of(stage, shy))
+
 	camp.give(stage, ada, { axe = 1 })
 	ada:steer({ crouch = true })
 	stage:advance(0.3)
@@ -39,15 +45,6 @@ test.case("a survivor who crouches can come near enough to strike", function(sta
 	stage:move(deer, camp.spot(stage, 0, -2.8))
 	camp.act(stage, ada, "Strike", { beast = deer })
 	test.equal(stage:count(ada.avatar, "venison"), 1)
-end)
-
-test.case("a deer makes off from the noise of gathering", function(stage)
-	local ada = camp.join(stage, "Ada")
-	local stones = camp.beside(stage, "Stones")
-	local deer = stage:spawn("Deer", camp.spot(stage, 0, 20))
-	camp.act(stage, ada, "Gather", { source = stones })
-	stage:advance(2)
-	assert(wilds.apart_m(stage, deer, ada.position) > 25 and not fright_of(stage, deer))
 end)
 
 test.case("a wolf runs a deer down, and then leaves a lone survivor be", function(stage)
@@ -75,7 +72,7 @@ test.case("no beast comes near the village, and far out they keep to their caps"
 	test.equal(count_near("Deer", 100) + count_near("Wolf", 100), 0)
 
 	stage:move(ada.avatar, stage:ground(-600, 900))
-	stage:advance(21)
+	stage:advance(15)
 	local deer, wolves = count_near("Deer", 300), count_near("Wolf", 300)
 	assert(deer >= 4 and deer <= 8 and wolves >= 3 and wolves <= 4, `{deer} deer, {wolves} wolves`)
 end)

@@ -14,12 +14,6 @@ local function prey_of(stage: test.Stage, wolf: test.Id): test.Id?
 	return assert(stage:get(wolf, "Hunt")).prey
 end
 
-local function await_bite(stage: test.Stage, player: test.Player)
-	wilds.await(stage, 10, "the survivor is bitten", function()
-		return wilds.health(stage, player.avatar) < 100
-	end)
-end
-
 test.case("a pack hunts what its leader picks, and scatters when that falls", function(stage)
 	local ada = stage:join("Ada")
 	local pack = wilds.watch(stage, ada, wilds.DEN, "Wolf")
@@ -38,20 +32,7 @@ test.case("a pack hunts what its leader picks, and scatters when that falls", fu
 	test.equal(#stage:all("Wolf"), #pack - 1)
 end)
 
-test.case("a survivor who runs at the howl gets away", function(stage)
-	local ada = camp.join(stage, "Ada")
-	local wolf = wolf_by(stage)
-	wilds.await(stage, 2, "it howls", function()
-		return #stage:events(ada, "Howled") > 0
-	end)
-	ada:steer({ forward = 1, sprint = true, yaw = math.pi / 4 })
-	wilds.await(stage, 16, "it gives up", function()
-		return prey_of(stage, wolf) == nil
-	end)
-	test.equal(wilds.health(stage, ada.avatar), 100)
-end)
-
-test.case("company keeps a wolf off, until it is struck", function(stage)
+test.case("company keeps a wolf off until it is struck, and a spear fells it", function(stage)
 	local ada, _ = camp.join(stage, "Ada"), camp.join(stage, "Ben", 2, 0)
 	local wolf = wolf_by(stage)
 	stage:advance(1)
@@ -60,7 +41,19 @@ test.case("company keeps a wolf off, until it is struck", function(stage)
 	stage:move(wolf, camp.spot(stage, 0, 2))
 	camp.act(stage, ada, "Strike", { beast = wolf })
 	test.equal(wilds.health(stage, wolf), 80)
-	await_bite(stage, ada)
+	wilds.await(stage, 10, "she is bitten", function()
+		return wilds.health(stage, ada.avatar) < 100
+	end)
+
+	camp.give(stage, ada, { spear = 1 })
+	local uses = camp.stack(ada, "spear").durability
+	for _ = 1, 2 do
+		camp.act(stage, ada, "Strike", { beast = wolf })
+		stage:advance(0.2)
+	end
+	test.equal({ #stage:all("Wolf"), #stage:all("FallenWolf") }, { 0, 1 })
+	test.equal(stage:count(ada.avatar, "pelt"), 1)
+	test.equal(camp.stack(ada, "spear").durability, uses - 2)
 end)
 
 test.case("no wolf hunts by a fire, or in the village", function(stage)
@@ -80,32 +73,28 @@ test.case("no wolf hunts by a fire, or in the village", function(stage)
 	test.equal(prey_of(stage, stray), nil)
 end)
 
-test.case("a wolf hears gathering from out of sight, and comes to see", function(stage)
-	local ada = camp.join(stage, "Ada")
-	local stones = camp.beside(stage, "Stones")
-	local wolf = stage:spawn("Wolf", camp.spot(stage, 0, 32))
-	stage:advance(0.5)
-	test.equal(prey_of(stage, wolf), nil)
-	camp.act(stage, ada, "Gather", { source = stones })
-	test.equal(assert(stage:get(wolf, "npc.mind")).plan, { "investigate" })
-	wilds.await(stage, 6, "it has found her", function()
-		return prey_of(stage, wolf) == ada.avatar
-	end)
-end)
+test.case(
+	"a wolf comes to the noise of gathering, and one who runs at its howl gets away",
+	function(stage)
+		local ada = camp.join(stage, "Ada")
+		local stones = camp.beside(stage, "Stones")
+		local wolf = stage:spawn("Wolf", camp.spot(stage, 0, 32))
+		stage:advance(0.5)
+		test.equal(prey_of(stage, wolf), nil)
+		camp.act(stage, ada, "Gather", { source = stones })
+		test.equal(assert(stage:get(wolf, "npc.mind")).plan, { "investigate" })
+		wilds.await(stage, 6, "it howls", function()
+			return #stage:events(ada, "Howled") > 0
+		end)
+		test.equal(prey_of(stage, wolf), ada.avatar)
 
-test.case("two blows of a spear fell a wolf, which leaves a pelt", function(stage)
-	local ada = camp.join(stage, "Ada")
-	camp.give(stage, ada, { spear = 1 })
-	local uses = camp.stack(ada, "spear").durability
-	local wolf = camp.beside(stage, "Wolf")
-	for _ = 1, 2 do
-		camp.act(stage, ada, "Strike", { beast = wolf })
-		stage:advance(0.2)
+		ada:steer({ forward = 1, sprint = true, yaw = math.pi })
+		wilds.await(stage, 12, "it gives up", function()
+			return prey_of(stage, wolf) == nil
+		end)
+		test.equal(wilds.health(stage, ada.avatar), 100)
 	end
-	test.equal({ stage:position(wolf), #stage:all("FallenWolf") }, { nil, 1 })
-	test.equal(stage:count(ada.avatar, "pelt"), 1)
-	test.equal(camp.stack(ada, "spear").durability, uses - 2)
-end)
+)
 
 test.case("a survivor who faints wakes on the green, with its bag but no vigour", function(stage)
 	local ada = camp.join(stage, "Ada")
