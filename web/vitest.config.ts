@@ -6,7 +6,7 @@ export default defineConfig({
   // This condition resolves `@throng/client` to its source, so the SDK needs no build first.
   ssr: { resolve: { conditions: ["throng-source", ...defaultServerConditions] } },
   test: {
-    include: ["{client,viewer}/test/**/*.test.ts", "{docs,e2e}/**/*.test.ts"],
+    include: ["{client,studio,viewer}/test/**/*.test.ts", "{docs,e2e}/**/*.test.ts"],
     globalSetup: ["client/test/vectors/generate.ts"],
     // One file's waiting is another's turn. With more, servers and browsers starve each other.
     maxWorkers: 2,

@@ -1,0 +1,6 @@
+// The quests page.
+import { Page } from "../widgets/layout.js";
+
+export default function QuestsPage() {
+  return <Page title="Quests" />;
+}
