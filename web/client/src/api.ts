@@ -12,6 +12,11 @@ export interface Options {
   transport?: Transport;
   /** An earlier client's {@link Client.token}, to take over its avatar. */
   token?: string;
+  /**
+   * False asks the server to record no telemetry of this player. Left out, it is true unless the
+   * browser has Global Privacy Control on.
+   */
+  telemetry?: boolean;
   conditions?: Partial<Conditions>;
 }
 
@@ -232,6 +237,17 @@ export interface Client<T extends Types = Types> {
   ): Promise<Outcome<T["actions"][Name]["result"]>>;
   /** Seconds until an action may be sent: 0 if it may now, and Infinity while it cannot be paid. */
   readyInS(name: keyof T["actions"] & string): number;
+  /**
+   * Gives the server's telemetry the 95th percentile of frame times since the last call, and how long
+   * the player waited for content in that time. Call it about every 10 s. It sends nothing for a
+   * player who has opted out.
+   */
+  reportPerformance(frameMs: number, stallMs: number): void;
+  /**
+   * Has the server save the last 30 seconds as a report, with the first 500 bytes of a note. Resolves
+   * with the file's name, and rejects with a sentence for the player.
+   */
+  reportMoment(note: string): Promise<string>;
   /** Each of these returns a function that stops the calls. */
   on(event: "status", f: (status: Status) => void): () => void;
   on(event: "enter" | "exit", f: (entity: Entity<T>) => void): () => void;

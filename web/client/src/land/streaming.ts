@@ -20,7 +20,7 @@ const HEADING_WEIGHT = 0.5;
 
 /** The session's avatar, and what follows the ground. */
 interface Traveller {
-  body(): Body | undefined;
+  body(): Pick<Body, "x" | "z" | "vx" | "vz" | "yaw"> | undefined;
   onReshape(bounds: Bounds): void;
 }
 

@@ -57,8 +57,14 @@ export class Session implements Lasting {
   private lastWaitingPacket = 0;
 
   /** With a `token`, the first connection resumes the session that it names. */
-  constructor(name: string, token?: string) {
-    this.hello = { name, token, received: 0, attempt: 0 };
+  constructor(name: string, token?: string, allowsTelemetry = true) {
+    this.hello = {
+      name,
+      token,
+      received: 0,
+      attempt: 0,
+      telemetry: allowsTelemetry ? undefined : false,
+    };
   }
 
   get token(): string | undefined {
@@ -268,6 +274,14 @@ export class Session implements Lasting {
     if ("reason" in sent) return sent;
     if (this.playing) this.controlsOut.push(sent.control);
     return sent.ticket;
+  }
+
+  /** Returns whether it will be sent, which it is only while playing. */
+  volunteer(feedback: control.Feedback): boolean {
+    const isWithheld = "performance" in feedback && this.hello.telemetry === false;
+    if (!this.playing || isWithheld) return false;
+    this.controlsOut.push(control.encodeFeedback(feedback));
+    return true;
   }
 
   readyInS(now: number, name: string): number {

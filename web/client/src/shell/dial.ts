@@ -96,7 +96,7 @@ async function askDirections(address: string, signal: AbortSignal): Promise<Dire
   }
 }
 
-async function fetchTerrain(
+export async function fetchTerrain(
   address: string,
   hash: string,
   signal: AbortSignal,

@@ -1,5 +1,6 @@
 // Shows a game the streamed world that its session holds.
 import type { Assets, ContentStats, Land } from "../land/api.js";
+import type { Streaming } from "../land/streaming.js";
 import { keyOf } from "../land/tile.js";
 import type { SessionEvent } from "../session/event.js";
 import type { Session } from "../session/session.js";
@@ -36,7 +37,7 @@ export function landOf(session: Session, downloads: Downloads, listeners: Listen
   };
 }
 
-export function assetsOf({ streaming: { library } }: Session, listeners: Listeners): Assets {
+export function assetsOf({ library }: Streaming, listeners: Listeners): Assets {
   return {
     get listed() {
       return library.listed;

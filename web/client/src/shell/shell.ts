@@ -12,6 +12,7 @@ import { CLEAR, DelayLine, merge } from "./conditions.js";
 import { CATCH_UP_MS, describe } from "./deadline.js";
 import { dial, type Dialled, parseAddress, WrongVersion } from "./dial.js";
 import { Downloads } from "./downloads.js";
+import { allowsTelemetry, Moments, performanceOf } from "./feedback.js";
 import { Gateways } from "./gateways.js";
 import { assetsOf, landOf } from "./land.js";
 import type { Link } from "./link.js";
@@ -43,6 +44,7 @@ export class Shell implements api.Client {
   readonly #wantedTransport: api.Transport | undefined;
   readonly #session: Session;
   readonly #listeners = new Listeners();
+  readonly #moments = new Moments(this.#listeners, (moment) => this.#session.volunteer(moment));
   readonly #downloads: Downloads;
   readonly #pace = new Pace();
   readonly #unanswered = new Map<Ticket, (outcome: api.Outcome) => void>();
@@ -57,12 +59,12 @@ export class Shell implements api.Client {
   constructor(url: string, options: api.Options) {
     this.#gateways = new Gateways(parseAddress(url));
     this.#wantedTransport = options.transport;
-    this.#session = new Session(options.name ?? "", options.token);
+    this.#session = new Session(options.name ?? "", options.token, allowsTelemetry(options));
     const { streaming } = this.#session;
     const prefix = () => streaming.contentUrl ?? `${this.url}/content/`;
     this.#downloads = new Downloads(streaming.wants, prefix, () => this.#catchUp());
     this.land = landOf(this.#session, this.#downloads, this.#listeners);
-    this.assets = assetsOf(this.#session, this.#listeners);
+    this.assets = assetsOf(streaming, this.#listeners);
     this.login = options.login;
     this.#conditions = merge(CLEAR, options.conditions);
     this.on("answer", (ticket: Ticket, outcome: api.Outcome) => {
@@ -172,6 +174,14 @@ export class Shell implements api.Client {
 
   readyInS(name: string): number {
     return this.#session.readyInS(nowS(), name);
+  }
+
+  reportPerformance(frameMs: number, stallMs: number): void {
+    this.#session.volunteer(performanceOf(frameMs, stallMs));
+  }
+
+  reportMoment(note: string): Promise<string> {
+    return this.#moments.report(note);
   }
 
   on(event: SessionEvent[0], listener: Listener): () => void {

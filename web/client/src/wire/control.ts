@@ -15,6 +15,8 @@ const MESSAGE = 1;
 const RECEIPT = 2;
 const CLOSING = 3;
 const QUEUED = 4;
+/** From a client. */
+const FEEDBACK = 4;
 const OUTCOME = 5;
 const WORLD = 6;
 const SCENERY = 7;
@@ -49,7 +51,13 @@ export interface Hello {
   /** How many connections the client opened before this one. */
   attempt: number;
   login?: string;
+  /** Present only if the player has opted out. */
+  telemetry?: false;
 }
+
+/** What a client volunteers. It is not counted, receipted or sent again. */
+export type Feedback =
+  { performance: { frame_ms: number; stall_ms: number } } | { moment: { note: string } };
 
 export interface Welcome {
   tick: number;
@@ -92,10 +100,21 @@ export type ServerControl =
   | { kind: "stream"; notice: Notice }
   | { kind: "gateways"; signposts: Signposts };
 
-export function encodeHello({ name, token, received, attempt, login }: Hello): Uint8Array {
+export function encodeHello({
+  name,
+  token,
+  received,
+  attempt,
+  login,
+  telemetry,
+}: Hello): Uint8Array {
   // Cutting a string can leave half a surrogate pair, which no server's JSON parser accepts.
   const hello = { name: fromUtf8(toUtf8(name)), token: token ?? null, received, attempt, login };
-  return encode(OPENING, PROTOCOL_VERSION, toUtf8(JSON.stringify(hello)));
+  return encode(OPENING, PROTOCOL_VERSION, toUtf8(JSON.stringify({ ...hello, telemetry })));
+}
+
+export function encodeFeedback(feedback: Feedback): Uint8Array {
+  return Uint8Array.of(FEEDBACK, ...toUtf8(JSON.stringify(feedback)));
 }
 
 export function encodeAction(request: Request): Uint8Array {

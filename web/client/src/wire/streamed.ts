@@ -96,7 +96,7 @@ function readPlace(value: unknown): TilePlace {
   return { level: json.whole(level, 0, 1) as Level, at: readPair(at, readInteger) };
 }
 
-function readTile(value: unknown): TileNotice {
+export function readTile(value: unknown): TileNotice {
   const tile = json.object(value);
   return {
     ...readPlace(tile),
@@ -121,7 +121,7 @@ function readEdits(value: unknown): Edits {
   };
 }
 
-function readZone(value: unknown): ZoneNotice {
+export function readZone(value: unknown): ZoneNotice {
   const zone = json.object(value);
   const bounds = json.list(zone.bounds, json.real);
   return {

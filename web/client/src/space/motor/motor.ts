@@ -13,8 +13,8 @@ import type { Hull } from "./room.js";
 import { walk } from "./walking.js";
 
 /** Each is a part of the height. */
-const CROUCHED = 0.65;
-const EYE = 0.9;
+export const CROUCHED = 0.65;
+export const EYE = 0.9;
 
 export class Motor {
   readonly settings: MotorSettings;
