@@ -2,6 +2,7 @@
 import { Accounts, type Client, type CloseReason, connect } from "@throng/client";
 import type { Address } from "./address.js";
 import type { Identity } from "./identity/identity.js";
+import { allowsTelemetry } from "./telemetry/consent.js";
 
 declare global {
   interface Window {
@@ -69,7 +70,7 @@ export class Connection {
   private join(url: string): Client {
     const { transport } = this.address;
     const { name, login, token } = this.identity;
-    const client = connect(url, { name, login, token, transport });
+    const client = connect(url, { name, login, token, transport, telemetry: allowsTelemetry() });
     client.on("status", (status) => {
       if (client !== this.client) return;
       if (status.state === "playing") this.handleWelcome(client);

@@ -18,7 +18,7 @@ import { notify } from "./hud/notice.js";
 import { Overlay } from "./hud/overlay.js";
 import { find } from "./hud/page.js";
 import { Prompt } from "./hud/prompt.js";
-import { offerQualities } from "./hud/settings.js";
+import { offerQualities, offerTelemetry } from "./hud/settings.js";
 import { Texts } from "./hud/texts.js";
 import { showVeil } from "./hud/veil.js";
 import { Identity } from "./identity/identity.js";
@@ -27,7 +27,10 @@ import { showPanels } from "./panels/panels.js";
 import { QUALITIES, rememberedQuality } from "./quality.js";
 import { Markers } from "./quests/markers.js";
 import { Screen } from "./scene/screen.js";
+import { playersVantage } from "./scene/vantage.js";
 import { View } from "./scene/view.js";
+import { FrameMeter } from "./telemetry/frames.js";
+import { assetFaultListeners } from "./world/faults.js";
 
 /** With no world to draw, frames are only for the camera and a client module. */
 const UNDRAWN_FRAME_MS = 50;
@@ -52,6 +55,8 @@ const texts = new Texts();
 showPanels(connection, new Chat(connection), keys, help).loginFailure = loginFailure;
 showCrosshair(connection, gaze);
 showScriptFaults(connection);
+offerTelemetry();
+assetFaultListeners.add(notify);
 
 const sounds = new Sounds(connection, gaze);
 cues.onCue.push((cue) => texts.add(cue));
@@ -70,13 +75,16 @@ void runFrames(screen && openView(screen));
 
 function openView(screen: Screen): View {
   const quality = address.quality ?? rememberedQuality() ?? (screen.staysSharp ? "medium" : "low");
-  const view = new View(screen, cues, QUALITIES[quality]);
+  const view = new View(screen, QUALITIES[quality]);
+  view.follow(cues);
   offerQualities(view, quality);
   return view;
 }
 
 async function runFrames(view: View | undefined): Promise<void> {
   const maps = view && new Maps(keys, help);
+  const meter = new FrameMeter();
+  document.addEventListener("visibilitychange", () => meter.restart());
   let lastMs = performance.now();
   for (;;) {
     await new Promise(view ? requestAnimationFrame : (due) => setTimeout(due, UNDRAWN_FRAME_MS));
@@ -85,15 +93,17 @@ async function runFrames(view: View | undefined): Promise<void> {
     const elapsedS = Math.max(nowMs - lastMs, 1) / 1000;
     lastMs = nowMs;
     gaze.advance(elapsedS);
-    const sight = await view?.draw(connection.client, gaze, elapsedS);
+    const vantage = playersVantage(connection.client, gaze);
+    const sight = await view?.draw(connection.client, vantage, elapsedS);
     markers.place(connection.client, sight);
     labels.place(sight, elapsedS);
     prompt.place(sight);
     texts.place(sight);
-    showVeil(connection.client, sight);
+    const isStalled = showVeil(connection.client, sight);
     if (sight) maps?.draw(connection.client, sight, gaze.yaw);
     canvas.classList.toggle("submerged", sight?.isSubmerged === true);
     loader.frame(sight?.camera, elapsedS);
     if (sight) overlay.countFrame();
+    if (sight && !document.hidden) meter.count(connection.client, performance.now(), isStalled);
   }
 }

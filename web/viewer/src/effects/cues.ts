@@ -5,6 +5,7 @@ import type { Connection } from "../connection.js";
 import { directionOf, type Heading } from "../controls/viewpoint.js";
 import { prefabOf } from "../world/entities.js";
 import { textOf } from "../world/fields.js";
+import type { Spectacle } from "../world/spectacle.js";
 
 /** The server's copy of a foreseen event comes within this long. */
 const ECHO_MS = 3_000;
@@ -71,7 +72,7 @@ export class Cues {
 }
 
 /** Brings an anchor to the middle of its entity, if that is still in view. */
-export function follow(client: Client, { entity, atM }: Anchor): boolean {
+export function follow(client: Spectacle, { entity, atM }: Anchor): boolean {
   const pose = entity === undefined ? undefined : client.pose(entity);
   if (entity === undefined || !pose) return false;
   const prefab = prefabOf(client, client.entities.get(entity));

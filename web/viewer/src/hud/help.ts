@@ -13,6 +13,8 @@ const KEY_NAMES: Record<string, string | undefined> = {
   Mouse3: "Middle click",
 };
 
+export const REPORT_KEY = "F8";
+
 type Entry = readonly [key: string, does: string];
 
 export function keyName(key: string): string {
@@ -49,7 +51,7 @@ export class Help {
   private refresh(): void {
     const uses = new Map<string, Set<string>>();
     const listed = [...this.added].filter(([, does]) => does !== "");
-    for (const [key, does] of entriesFor(this.connection.client, listed, this.isFree("M"))) {
+    for (const [key, does] of entriesFor(this.connection.client, listed, this)) {
       uses.set(key, (uses.get(key) ?? new Set<string>()).add(does));
     }
     const spans = [...uses].map(([key, does]) => {
@@ -62,7 +64,7 @@ export class Help {
   }
 }
 
-function entriesFor(client: Client, added: Entry[], mutes: boolean): Entry[] {
+function entriesFor(client: Client, added: Entry[], help: Help): Entry[] {
   const { world } = client;
   if (!world) return [];
   const { camera, crouches, dashes, module } = world.viewer;
@@ -83,6 +85,7 @@ function entriesFor(client: Client, added: Entry[], mutes: boolean): Entry[] {
     ...[...world.inputs.values()].flatMap(({ key, name }) => when(!!key, [key ?? "", words(name)])),
     ...added,
     ["Enter", "chat"],
-    ...when(hasSound && mutes, ["M", "mute"]),
+    ...when(hasSound && help.isFree("M"), ["M", "mute"]),
+    ...when(help.isFree(REPORT_KEY), [REPORT_KEY, "report"]),
   ];
 }

@@ -1,6 +1,8 @@
-// The player's choice of quality.
+// The player's choices: of quality, and of telemetry.
 import { QUALITIES, QUALITY_NAMES, type QualityName, rememberQuality } from "../quality.js";
 import type { View } from "../scene/view.js";
+import { allowsTelemetry, chooseTelemetry } from "../telemetry/consent.js";
+import { notify } from "./notice.js";
 import { find } from "./page.js";
 
 export function offerQualities(view: View, first: QualityName): void {
@@ -14,4 +16,13 @@ export function offerQualities(view: View, first: QualityName): void {
     list.blur();
   });
   find("drawing", HTMLElement).hidden = false;
+}
+
+export function offerTelemetry(): void {
+  const box = find("telemetry", HTMLInputElement);
+  box.checked = allowsTelemetry();
+  box.addEventListener("change", () => {
+    chooseTelemetry(box.checked);
+    notify(`Play statistics are ${box.checked ? "on" : "off"} from the next time you join`);
+  });
 }

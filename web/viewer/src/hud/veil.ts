@@ -3,7 +3,8 @@ import type { Client } from "@throng/client";
 import type { Sight } from "../scene/view.js";
 import { find } from "./page.js";
 
-export function showVeil({ status, land }: Client, sight: Sight | undefined): void {
+/** Returns whether it is drawn. */
+export function showVeil({ status, land }: Client, sight: Sight | undefined): boolean {
   const isWaiting = status.state === "playing" && (!land.isReady || sight?.isShown === false);
-  find("veil", HTMLElement).classList.toggle("drawn", isWaiting);
+  return find("veil", HTMLElement).classList.toggle("drawn", isWaiting);
 }

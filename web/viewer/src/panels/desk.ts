@@ -15,7 +15,8 @@ export type PanelName =
   | "lobby"
   | "mail"
   | "account"
-  | "moderation";
+  | "moderation"
+  | "moment";
 
 const WITH_BAG: readonly PanelName[] = ["container", "crafting", "trade"];
 

@@ -14,12 +14,13 @@ import { Bag } from "./items/bag.js";
 import { Container, containerTitle } from "./items/container.js";
 import { Crafting } from "./items/crafting.js";
 import { TradePanel } from "./items/trade.js";
+import { MomentPanel } from "./moment.js";
 
 export interface Panel {
   title: string;
   /** What its frame says in place of the title. */
   heading?: (client: Client) => string;
-  /** One without a key has no button either: the server opens it. */
+  /** One without a key has no button either: the server opens it, or the report key does. */
   key?: string;
   Body: ComponentType;
   isOffered: (client: Client) => unknown;
@@ -91,6 +92,7 @@ export const PANELS: Record<PanelName, Panel> = {
     isOffered: ({ views }) => views.account,
   },
   moderation: { title: "Moderation", key: "U", Body: Moderation, isOffered: moderates },
+  moment: { title: "Report a problem", Body: MomentPanel, isOffered: () => true },
 };
 
 /** Those that the player can open now. */

@@ -3,7 +3,7 @@ import { type ComponentChild, render } from "preact";
 import type { Chat } from "../chat/chat.js";
 import type { Connection } from "../connection.js";
 import { codeOf, type Keys } from "../controls/keys.js";
-import type { Help } from "../hud/help.js";
+import { type Help, REPORT_KEY } from "../hud/help.js";
 import { find } from "../hud/page.js";
 import { Tracker } from "../quests/tracker.js";
 import { APPEARANCE } from "../world/appearance.js";
@@ -52,6 +52,11 @@ function listenToKeys(desk: Desk, keys: Keys, help: Help): void {
     const bound = offered(desk.client).find(([, { key }]) => codeOf(key) === code);
     if (!down || !bound || !help.isFree(bound[1].key)) return false;
     desk.toggle(bound[0]);
+    return true;
+  });
+  keys.listen((code, down) => {
+    if (!down || code !== REPORT_KEY || !help.isFree(REPORT_KEY)) return false;
+    desk.toggle("moment");
     return true;
   });
   addEventListener("keydown", ({ key, target, isComposing }) => {

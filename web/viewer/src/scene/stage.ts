@@ -1,11 +1,9 @@
 // Everything that is built for one world's land, and the order in which a frame brings it up to date.
-import type { Client, EntityId, LandInfo, Terrain, Vec3 } from "@throng/client";
+import type { EntityId, LandInfo, Terrain } from "@throng/client";
 import { Scene, type Vector3 } from "three";
-import type { Gaze } from "../controls/gaze.js";
-import { pivotOf } from "../controls/viewpoint.js";
 import type { Cue } from "../effects/cues.js";
 import type { Quality } from "../quality.js";
-import { clearM } from "../world/entities.js";
+import type { Spectacle } from "../world/spectacle.js";
 import { Budget } from "./budget.js";
 import { Camera } from "./camera.js";
 import type { Actor } from "./crowd/actor.js";
@@ -26,6 +24,7 @@ import { Shading } from "./shading.js";
 import { Shadows } from "./shadows.js";
 import { Solids } from "./shapes/solids.js";
 import { Sky } from "./sky/sky.js";
+import type { Vantage } from "./vantage.js";
 
 /** A camera that a wall has pushed this near would show the inside of the avatar's head. */
 const INSIDE_AVATAR_M = 0.7;
@@ -97,9 +96,16 @@ export class Stage {
     return ground === this.ground || (isEndless(ground) && isEndless(this.ground));
   }
 
-  update(client: Client, gaze: Gaze, cues: readonly Cue[], quality: Quality, elapsedS: number) {
+  update(
+    client: Spectacle,
+    vantage: Vantage,
+    cues: readonly Cue[],
+    quality: Quality,
+    elapsedS: number,
+  ) {
     const { camera, crowd, solids, scenery, objects } = this;
     const { eyeM } = camera;
+    const { gaze } = vantage;
     const hasModels = this.shading.isEndless || client.assets.listed.size > 0;
     this.shading.useShadowMaps(
       hasModels || quality.entitiesCastShadows ? quality.shadows.length : 0,
@@ -108,7 +114,9 @@ export class Stage {
     this.models.update(client.assets, elapsedS);
     crowd.track(client, scenery.plan, elapsedS);
     const own = client.avatar === undefined ? undefined : crowd.actors.get(client.avatar);
-    this.moveCamera(client, own, gaze, elapsedS);
+    const sights = 1 + (this.inhabited ? SIGHTS_MAGNIFY * this.hands.sighting : 0);
+    camera.magnification = Math.max(sights, gaze.magnification);
+    vantage.place(camera, own?.pose, elapsedS);
     const isInside = eyeM.distanceTo(camera.focusM) < INSIDE_AVATAR_M;
     this.inhabited = gaze.viewpoint === "eyes" ? own : undefined;
     if (own) own.posture.pitch = gaze.viewpoint === "shoulder" ? gaze.pitch : 0;
@@ -136,17 +144,6 @@ export class Stage {
       part.dispose();
     for (const part of [this.sceneryShadows, this.shadows, this.models, this.shading])
       part.dispose();
-  }
-
-  private moveCamera(client: Client, own: Actor | undefined, gaze: Gaze, elapsedS: number): void {
-    const clearance = (from: Vec3, to: Vec3) => clearM(client, from, to);
-    const sights = 1 + (this.inhabited ? SIGHTS_MAGNIFY * this.hands.sighting : 0);
-    this.camera.magnification = Math.max(sights, gaze.magnification);
-    if (gaze.viewpoint === "orbit") return this.camera.orbit(own?.pose, gaze, clearance, elapsedS);
-    const [poseNow, pivotM] = [own && client.pose(own.entity.id), pivotOf(client, gaze.yaw)];
-    // The avatar has moved on since it was placed, and would shake against a camera that had too.
-    if (own && poseNow) pivotM?.sub(poseNow).add(own.pose);
-    this.camera.sight(pivotM ?? this.camera.focusM, gaze, clearance, elapsedS);
   }
 
   private findMuzzle(id: EntityId, out: Vector3): boolean {

@@ -1,15 +1,15 @@
 // Draws a frame. The camera stays at the origin and the world is placed about it in f64 first,
 // so no f32 ever holds a world position.
-import type { Client } from "@throng/client";
-import type { Gaze } from "../controls/gaze.js";
 import type { Cue, Cues } from "../effects/cues.js";
 import type { Quality } from "../quality.js";
+import type { Spectacle } from "../world/spectacle.js";
 import type { Budget } from "./budget.js";
 import type { Camera } from "./camera.js";
 import type { Actor } from "./crowd/actor.js";
 import type { Landscape } from "./land/landscape.js";
 import type { Screen } from "./screen.js";
 import { Stage } from "./stage.js";
+import type { Vantage } from "./vantage.js";
 
 /** Cues wait for a frame, which can be long in coming, and never comes while the tab is hidden. */
 const WAITING = { most: 256, staleMs: 500 };
@@ -31,9 +31,11 @@ export class View {
 
   constructor(
     private readonly screen: Screen,
-    cues: Cues,
     public quality: Quality,
-  ) {
+  ) {}
+
+  /** Shows the world's effects from now on. */
+  follow(cues: Cues): void {
     cues.onShot = () => this.stage?.hands.kick();
     cues.onCue.push((cue) => {
       if (cue.effect.kind !== "beam" && cue.effect.kind !== "burst") return;
@@ -42,7 +44,7 @@ export class View {
   }
 
   /** Resolves when the frame is on the screen, or with nothing while there is no world. */
-  async draw(client: Client, gaze: Gaze, elapsedS: number): Promise<Sight | undefined> {
+  async draw(client: Spectacle, vantage: Vantage, elapsedS: number): Promise<Sight | undefined> {
     const ground = client.world?.terrain ?? client.land.info;
     if (ground && !this.stage?.isFor(ground)) {
       this.stage?.dispose();
@@ -58,12 +60,17 @@ export class View {
     stage.camera.resize(clientWidth, clientHeight, screen.ratio);
     stage.update(
       client,
-      gaze,
+      vantage,
       fresh.map(({ cue }) => cue),
       quality,
       elapsedS,
     );
     await screen.show(stage.scene, stage.camera.lens, () => stage.budget.spend());
     return stage;
+  }
+
+  dispose(): void {
+    this.stage?.dispose();
+    this.stage = undefined;
   }
 }

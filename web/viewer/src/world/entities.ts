@@ -10,7 +10,10 @@ export function ownEntity(client: Client): Entity | undefined {
   return client.avatar === undefined ? undefined : client.entities.get(client.avatar);
 }
 
-export function prefabOf(client: Client, entity: Entity | undefined): Prefab | undefined {
+export function prefabOf(
+  client: Pick<Client, "world">,
+  entity: Entity | undefined,
+): Prefab | undefined {
   return entity && client.world?.prefabs.get(entity.prefab);
 }
 

@@ -1,8 +1,9 @@
-// Says that an asset cannot be used: briefly to the player, and lastingly in the console.
-import { notify } from "../hud/notice.js";
+// Says that an asset cannot be used: briefly to whoever watches, and lastingly in the console.
+
+export const assetFaultListeners = new Set<(message: string) => void>();
 
 export function reportAssetFault(kind: "model" | "image" | "sound", path: string, reason: string) {
   const message = `The ${kind} ${path} cannot be loaded: ${reason}`;
   console.error(message);
-  notify(message);
+  for (const listener of assetFaultListeners) listener(message);
 }

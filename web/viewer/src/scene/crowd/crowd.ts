@@ -1,9 +1,10 @@
 // Draws every entity in view: figures near and far, models, the parts of looks, and shadows.
-import type { Client, Entity, EntityId, Pose, Prefab } from "@throng/client";
+import type { Entity, EntityId, Pose, Prefab } from "@throng/client";
 import { CustomBlending, Group, PlaneGeometry, SrcColorFactor, ZeroFactor } from "three";
 import { appearanceOf } from "../../world/appearance.js";
 import { parentOf } from "../../world/entities.js";
 import { colourOf } from "../../world/fields.js";
+import type { Spectacle } from "../../world/spectacle.js";
 import { type Budget, URGENCY } from "../budget.js";
 import type { Camera } from "../camera.js";
 import { Instances } from "../instances.js";
@@ -67,7 +68,7 @@ export class Crowd {
   }
 
   /** Moves every actor to where its entity is now. */
-  track(client: Client, plan: Plan, elapsedS: number): void {
+  track(client: Spectacle, plan: Plan, elapsedS: number): void {
     const { actors } = this;
     const vehicles: Actor[] = [];
     let [admitted, staying] = [0, 0];
@@ -126,7 +127,7 @@ export class Crowd {
     this.troupe.dispose();
   }
 
-  private *admit(client: Client, plan: Plan, elapsedS: number) {
+  private *admit(client: Spectacle, plan: Plan, elapsedS: number) {
     let admitted = 0;
     for (const entity of client.entities.values()) {
       if (this.actors.has(entity.id)) continue;
@@ -138,7 +139,7 @@ export class Crowd {
 
   /** Makes the entity's actor if it has none. One that is nowhere gets none. */
   private follow(
-    client: Client,
+    client: Spectacle,
     entity: Entity,
     actor: Actor | undefined,
     plan: Plan,
@@ -155,7 +156,7 @@ export class Crowd {
     return actor;
   }
 
-  private outfitOf(prefab: Prefab, { assets }: Client): Outfit {
+  private outfitOf(prefab: Prefab, { assets }: Spectacle): Outfit {
     let outfit = this.outfits.get(prefab);
     if (!outfit) {
       outfit = new Outfit(prefab, assets.listed.get(prefab.look.model ?? "")?.colour);

@@ -1,7 +1,8 @@
 // Draws beams, bursts and trails. Each starts in the frame after its cue, however slow that is.
-import type { Client, EntityId } from "@throng/client";
+import type { EntityId } from "@throng/client";
 import { type Mesh, Vector3 } from "three";
 import { type Cue, follow } from "../../effects/cues.js";
+import type { Spectacle } from "../../world/spectacle.js";
 import type { Camera } from "../camera.js";
 import type { Actor } from "../crowd/actor.js";
 import type { Shading } from "../shading.js";
@@ -35,7 +36,7 @@ export class Effects {
     return this.sprites.mesh;
   }
 
-  draw(client: Client, cues: readonly Cue[], actors: Iterable<Actor>, elapsedS: number): void {
+  draw(client: Spectacle, cues: readonly Cue[], actors: Iterable<Actor>, elapsedS: number): void {
     const { sprites, particles, camera } = this;
     particles.advance(elapsedS);
     this.beams = this.beams.filter(
@@ -70,7 +71,7 @@ export class Effects {
     }
   }
 
-  private drawBeam(client: Client, { effect, from, to }: Cue, ageS: number): void {
+  private drawBeam(client: Spectacle, { effect, from, to }: Cue, ageS: number): void {
     const { colour = BEAM.colour, sizeM = BEAM.widthM, seconds = BEAM.seconds } = effect;
     const isHeld = from.entity !== undefined && this.findMuzzle(from.entity, from.atM);
     if (!isHeld) follow(client, from);

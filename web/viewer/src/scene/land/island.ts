@@ -1,7 +1,8 @@
 // A bounded world's land: one sheet, lit once and for all.
-import type { Client, Terrain } from "@throng/client";
+import type { Terrain } from "@throng/client";
 import { Color, MathUtils, type Texture } from "three";
 import type { Quality } from "../../quality.js";
+import type { Spectacle } from "../../world/spectacle.js";
 import { finish } from "../budget.js";
 import type { Camera } from "../camera.js";
 import { type Shading, smoothTexture } from "../shading.js";
@@ -78,7 +79,7 @@ export class Island implements Landscape {
     return heightM;
   }
 
-  update(_client: Client, camera: Camera, quality: Quality): void {
+  update(_client: Spectacle, camera: Camera, quality: Quality): void {
     const { uniforms } = this.shading;
     const { minM, maxM } = this.relief;
     const { x, y, z } = camera.eyeM;

@@ -1,7 +1,7 @@
 // What the rest of the viewer knows of the land, whether it is an island or endless.
-import type { Client } from "@throng/client";
 import type { Color, Object3D, Vector3 } from "three";
 import type { Quality } from "../../quality.js";
+import type { Spectacle } from "../../world/spectacle.js";
 import type { Camera, Grounds } from "../camera.js";
 
 /** The height where no ground has loaded: far below everything. */
@@ -21,6 +21,6 @@ export interface Landscape extends Grounds {
   isShownAt(placeM: Vector3): boolean;
   /** Gives the colour of a place on a map, and returns its height, beyond the world's edge too. */
   chart(x: number, z: number, colour: Color): number;
-  update(client: Client, camera: Camera, quality: Quality, elapsedS: number): void;
+  update(client: Spectacle, camera: Camera, quality: Quality, elapsedS: number): void;
   dispose(): void;
 }

@@ -1,6 +1,7 @@
 // All that is fixed on the ground: the world's own pieces, and the zones that the client holds.
-import type { Client, Piece, Zone } from "@throng/client";
+import type { Piece, Zone } from "@throng/client";
 import { Group, Vector3 } from "three";
+import type { Spectacle } from "../../world/spectacle.js";
 import { type Budget, finish, URGENCY } from "../budget.js";
 import type { Camera } from "../camera.js";
 import type { Models } from "../models/models.js";
@@ -44,7 +45,7 @@ export class Scenery {
     this.group.add(this.props.group, this.primer.group);
   }
 
-  update({ world, land, assets }: Client, eyeM: Vector3): void {
+  update({ world, land, assets }: Spectacle, eyeM: Vector3): void {
     this.eyeM.copy(eyeM);
     this.zones = land.zones;
     if (world && world.scenery !== this.own?.pieces) this.own = zoneOf(world.scenery);

@@ -1,7 +1,8 @@
 // An endless world's land: keeps what is drawn in step with the tiles that the client holds.
-import type { Client, Land, LandInfo, Level, Tile } from "@throng/client";
+import type { LandInfo, Level, Tile } from "@throng/client";
 import { type Color, MathUtils, Vector3 } from "three";
 import type { Quality } from "../../../quality.js";
+import type { HeldLand, Spectacle } from "../../../world/spectacle.js";
 import { type Budget, URGENCY } from "../../budget.js";
 import type { Camera } from "../../camera.js";
 import type { Models } from "../../models/models.js";
@@ -95,7 +96,7 @@ export class EndlessLand implements Landscape {
     return heightOnM(patch.root.sheet, x, z);
   }
 
-  update({ land, assets }: Client, camera: Camera, quality: Quality, elapsedS: number): void {
+  update({ land, assets }: Spectacle, camera: Camera, quality: Quality, elapsedS: number): void {
     const { eyeM } = camera;
     const { uniforms } = this.shading;
     this.info = land.info ?? this.info;
@@ -126,13 +127,13 @@ export class EndlessLand implements Landscape {
     return this.quilt.patch(level, Math.floor(x / sideM), Math.floor(z / sideM));
   }
 
-  private unwanted({ tiles }: Land): Tile | undefined {
+  private unwanted({ tiles }: HeldLand): Tile | undefined {
     for (const { tile } of this.quilt.patches.values()) if (!tiles.has(tile.key)) return tile;
     return undefined;
   }
 
   /** Works until every tile has its patch and no other has. An old patch shows until then. */
-  private *sew(land: Land, eyeM: Vector3) {
+  private *sew(land: HeldLand, eyeM: Vector3) {
     for (;;) {
       const [wanted, unwanted] = [this.quilt.mostWanted(land, eyeM.x, eyeM.z), this.unwanted(land)];
       if (!wanted && !unwanted) break;

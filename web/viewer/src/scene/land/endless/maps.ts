@@ -1,6 +1,7 @@
 // Keeps a map of the land's light and blend about the eye, and bakes it anew as tiles come and go.
-import type { Land, LandInfo, Level, Pair } from "@throng/client";
+import type { LandInfo, Level, Pair } from "@throng/client";
 import type { IUniform, Texture, Vector2, Vector3 } from "three";
+import type { HeldLand } from "../../../world/spectacle.js";
 import { type Budget, URGENCY } from "../../budget.js";
 import type { Screen } from "../../screen.js";
 import { smoothTexture } from "../../shading.js";
@@ -43,7 +44,7 @@ export class FollowingMap {
     return this.stamp.tiles.has(key) && this.drift(placeM) < 2 * MAX_DRIFT;
   }
 
-  update(land: Land, info: LandInfo, eyeM: Vector3): void {
+  update(land: HeldLand, info: LandInfo, eyeM: Vector3): void {
     const { shown, uniforms } = this;
     if (shown) {
       uniforms.perM.value.setScalar(1 / shown.sideM);
@@ -79,7 +80,7 @@ export class FollowingMap {
     return Math.max(off(x - cornerM[0]), off(z - cornerM[1]));
   }
 
-  private *bake(land: Land, info: LandInfo, aboutM: Vector3, stamp: FollowingMap["stamp"]) {
+  private *bake(land: HeldLand, info: LandInfo, aboutM: Vector3, stamp: FollowingMap["stamp"]) {
     const { sheet, blends } = yield* survey(land, frameAbout(info, this.level, aboutM.x, aboutM.z));
     const { texels, cornerM, texelM } = yield* bakeLandMap(sheet, 1);
     const old = [...this.textures];

@@ -1,7 +1,8 @@
 // The trees and rocks of the tiles. Each frame draws those that it frames, or whose shadows it may.
-import type { Client, Land, LandInfo, ObjectKind, Tile, World } from "@throng/client";
+import type { LandInfo, ObjectKind, Tile, World } from "@throng/client";
 import { Group, type Material, MathUtils, Quaternion, Vector3 } from "three";
 import type { Quality } from "../../../quality.js";
+import type { HeldLand, Spectacle } from "../../../world/spectacle.js";
 import { type Budget, URGENCY } from "../../budget.js";
 import type { Camera } from "../../camera.js";
 import type { Models } from "../../models/models.js";
@@ -51,7 +52,7 @@ export class Objects {
     this.material = shading.prime(shading.material(source));
   }
 
-  update({ land, world }: Client, eyeM: Vector3): void {
+  update({ land, world }: Spectacle, eyeM: Vector3): void {
     const { info } = land;
     if (info && world && (info !== this.declared?.info || world !== this.declared.world)) {
       this.declared = { info, world };
@@ -128,7 +129,7 @@ export class Objects {
   }
 
   /** The nearest tile whose plots are missing or out of date. */
-  private mostWanted({ tiles }: Land, { x, z }: Vector3): Tile | undefined {
+  private mostWanted({ tiles }: HeldLand, { x, z }: Vector3): Tile | undefined {
     let [best, bestM]: [Tile | undefined, number] = [undefined, Infinity];
     for (const tile of tiles.values()) {
       const sorted = this.sorted.get(tile.key);
@@ -141,7 +142,7 @@ export class Objects {
     return best;
   }
 
-  private *sort(land: Land, eyeM: Vector3) {
+  private *sort(land: HeldLand, eyeM: Vector3) {
     for (let tile = this.mostWanted(land, eyeM); tile; tile = this.mostWanted(land, eyeM)) {
       const version = tile.versions.objects;
       this.sorted.set(tile.key, { tile, version, plots: yield* plotsOf(tile) });
