@@ -9,7 +9,7 @@ interface Choosing<T> {
   label: string;
   value: T;
   options: Options<T>;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 /** As a `ref`: `autofocus` works only once in a page's life. */
