@@ -1,8 +1,9 @@
 // The list of one kind of entry, and the dialog that adds to it.
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Section, Written } from "../api/forge.js";
 import { go, linkTo, setParams } from "../shell/address.js";
 import { useShortcuts } from "../shell/shortcuts.js";
+import { FilterBox } from "../shell/tools.js";
 import { Choice, Field, Segments } from "../widgets/controls.js";
 import { Dialog } from "../widgets/dialog.js";
 import { Empty } from "../widgets/states.js";
@@ -24,7 +25,6 @@ export type ShelfName = (typeof SHELVES)[number][0];
 
 export function Shelf({ shelf, chosen }: { shelf: ShelfName; chosen: string | undefined }) {
   const { drafts, problems } = useBench();
-  const input = useRef<HTMLInputElement>(null);
   const [filter, setFilter] = useState("");
   const [isAdding, setAdding] = useState(false);
   const all =
@@ -37,7 +37,6 @@ export function Shelf({ shelf, chosen }: { shelf: ShelfName; chosen: string | un
   const index = rows.findIndex(({ name }) => plainName(name) === plainName(chosen ?? ""));
   const step = (by: number) => () => setParams({ name: rows[index + by]?.name ?? chosen });
   useShortcuts("Item forge", [
-    { keys: "/", does: "Filter", run: () => input.current?.select() },
     { keys: "n", does: "New entry", run: () => setAdding(true) },
     { keys: "j", does: "Next entry", run: step(1) },
     { keys: "k", does: "Previous entry", run: step(-1) },
@@ -52,13 +51,7 @@ export function Shelf({ shelf, chosen }: { shelf: ShelfName; chosen: string | un
         options={SHELVES}
         onChange={(section) => go("items", { section })}
       />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Filter"
-        placeholder="Filter   /"
-        onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-      />
+      <FilterBox page="Item forge" onInput={setFilter} />
       <button onClick={() => setAdding(true)}>New {NOUNS[shelf]}</button>
       {rows.length === 0 && (
         <Empty title={all.length ? "Nothing matches" : `No ${NOUNS[shelf]}s yet`} />

@@ -3,9 +3,10 @@ import { useState } from "preact/hooks";
 import type { Facets } from "../api/telemetry.js";
 import { download } from "../server/calls.js";
 import { useAnswer } from "../server/hooks.js";
-import { setParams, useAddress } from "../shell/address.js";
+import { useAddress } from "../shell/address.js";
 import { useShortcuts } from "../shell/shortcuts.js";
-import { IconButton, type Options, Segments } from "../widgets/controls.js";
+import { Views } from "../shell/tools.js";
+import { IconButton, type Options } from "../widgets/controls.js";
 import { Icon } from "../widgets/icons.js";
 import { Page } from "../widgets/layout.js";
 import { Answered, Empty } from "../widgets/states.js";
@@ -45,12 +46,7 @@ export default function HeatPage() {
   useShortcuts("Heat maps", [{ keys: "r", does: "Count again", run: refresh }]);
   const tools = (
     <>
-      <Segments
-        label="View"
-        value={view}
-        options={VIEWS}
-        onChange={(view) => setParams({ view })}
-      />
+      <Views of={VIEWS} />
       {!facets.is_enabled && <span class="badge warn">Nothing new is being recorded</span>}
       <span class="spacer" />
       <IconButton icon="refresh" label="Count again" onClick={refresh} />

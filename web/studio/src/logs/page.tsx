@@ -3,10 +3,11 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Change, LogLine } from "../api/live.js";
 import { call } from "../server/calls.js";
 import { useAnswer, usePolling } from "../server/hooks.js";
-import { setParams, useAddress } from "../shell/address.js";
+import { useAddress } from "../shell/address.js";
 import { useShortcuts } from "../shell/shortcuts.js";
 import { useStudio } from "../shell/studio.js";
-import { Choice, type Options, Segments, Toggle } from "../widgets/controls.js";
+import { FilterBox, Views } from "../shell/tools.js";
+import { Choice, type Options, Toggle } from "../widgets/controls.js";
 import { count, dateAndTime, timeOfDay } from "../widgets/format.js";
 import { Page } from "../widgets/layout.js";
 import { Answered, Empty, Failed, Loading, Notice } from "../widgets/states.js";
@@ -38,32 +39,17 @@ type Matcher = (text: string) => boolean;
 
 export default function LogsPage() {
   const { view = "" } = useAddress().params;
-  const input = useRef<HTMLInputElement>(null);
   const [filter, setFilter] = useState("");
   const [rank, setRank] = useState(RANKS.debug);
   const [follows, setFollows] = useState(true);
   const matches: Matcher = (text) => text.toLowerCase().includes(filter.trim().toLowerCase());
-  useShortcuts("Logs", [
-    { keys: "/", does: "Filter", run: () => input.current?.select() },
-    { keys: "f", does: "Follow the newest", run: () => setFollows(!follows) },
-  ]);
+  useShortcuts("Logs", [{ keys: "f", does: "Follow the newest", run: () => setFollows(!follows) }]);
 
   const tools = (
     <>
-      <Segments
-        label="View"
-        value={view}
-        options={VIEWS}
-        onChange={(view) => setParams({ view })}
-      />
+      <Views of={VIEWS} />
       <div class="search">
-        <input
-          ref={input}
-          type="search"
-          aria-label="Filter"
-          placeholder="Filter   /"
-          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-        />
+        <FilterBox page="Logs" onInput={setFilter} />
       </div>
       {!view && <Choice label="Level" value={rank} options={LEVELS} onChange={setRank} />}
       {!view && <Toggle label="Follow" value={follows} onChange={setFollows} />}

@@ -4,7 +4,8 @@ import { SourceView } from "../logs/source.js";
 import { call, download, type Question } from "../server/calls.js";
 import { linkTo, setParams, useAddress } from "../shell/address.js";
 import { useShortcuts } from "../shell/shortcuts.js";
-import { Choice, IconButton, type Options, Segments, Select } from "../widgets/controls.js";
+import { Views } from "../shell/tools.js";
+import { Choice, IconButton, type Options, Select } from "../widgets/controls.js";
 import { plural } from "../widgets/format.js";
 import { Icon } from "../widgets/icons.js";
 import { Page } from "../widgets/layout.js";
@@ -44,12 +45,7 @@ export default function ProfilerPage() {
 
   const tools = (
     <>
-      <Segments
-        label="View"
-        value={view}
-        options={VIEWS}
-        onChange={(view) => setParams({ view })}
-      />
+      <Views of={VIEWS} />
       {sim && sims.length > 1 && !view && (
         <Choice
           label="Sim"
