@@ -3,10 +3,9 @@ import type { Vec3 } from "@throng/client";
 import { type Camera, directionOf, type Vantage } from "@throng/viewer";
 
 const PITCH = { least: -1.55, most: -0.03, step: 0.02 };
-const DISTANCE_M = { least: 3, most: 700 };
+const DISTANCE_M = { least: 3, most: 450 };
 const CLEARANCE_M = 1;
 const SETTLING_PER_S = 8;
-const MAX_COORDINATE_M = 16e6;
 
 export type HeightM = (x: number, z: number) => number | undefined;
 
@@ -15,6 +14,8 @@ export class Orbit implements Vantage {
   readonly gaze = { yaw: Math.PI, pitch: -0.65, viewpoint: "orbit" as const, magnification: 1 };
   readonly focusM = { x: 0, y: 0, z: 0 };
   distanceM = 70;
+  /** The least and the greatest that the focus has of x, and of z. */
+  rangeM: readonly [number, number] = [-16e6, 16e6];
   /** Called when the user moves the focus. */
   onPan: (() => void) | undefined;
   /** At rest it ignores the ground, or a hill that is raised under it would lift the view. */
@@ -23,8 +24,8 @@ export class Orbit implements Vantage {
   constructor(private readonly heightM: HeightM) {}
 
   goTo(x: number, z: number): void {
-    this.focusM.x = clamp(x, -MAX_COORDINATE_M, MAX_COORDINATE_M);
-    this.focusM.z = clamp(z, -MAX_COORDINATE_M, MAX_COORDINATE_M);
+    this.focusM.x = clamp(x, ...this.rangeM);
+    this.focusM.z = clamp(z, ...this.rangeM);
     this.settling = "at once";
   }
 

@@ -149,8 +149,9 @@ export class Spectator {
     for (let extra = 0; extra < EXTRA_BUDGETS; extra++) this.sight?.budget.spend();
     this.sight = await view.draw(spectacle, eyes ?? this.orbit, elapsedS);
     this.mark();
-    const hasGround = holdings.heightM(this.orbit.focusM.x, this.orbit.focusM.z) !== undefined;
-    this.become(this.sight?.isShown && hasGround ? "shown" : "loading");
+    const { x, z } = this.orbit.focusM;
+    const hasGround = this.sight && (world.terrain || this.sight.landscape.hasGround(x, z));
+    this.become(hasGround ? "shown" : "loading");
   }
 
   private become(state: Spectator["state"]): void {

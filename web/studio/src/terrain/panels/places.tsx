@@ -24,6 +24,8 @@ export function useRememberedPlace({ spectator: { orbit }, ground }: Editor): vo
   useEffect(() => {
     if (ground.isTemplate) {
       const sideM = ground.info?.tileM ?? 0;
+      orbit.rangeM = [0, sideM * 0.999];
+      orbit.turn(0, -0.45);
       orbit.goTo(sideM / 2, sideM / 2);
       return orbit.zoom((sideM * TEMPLATE_DISTANCE) / orbit.distanceM);
     }
