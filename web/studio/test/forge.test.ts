@@ -45,7 +45,7 @@ function catalogue(needs: Record<string, string>): Catalogue {
   };
 }
 
-test("an item's chain runs from its materials through their role, left to right", () => {
+test("an item's chain runs from its materials through their role, layer by layer", () => {
   const places = layOut(chainOf(graphOf(catalogue({ axe: "edge" })), "item.axe"));
   const columns = [...places].map(([node, [column]]) => [node, column]);
   expect(Object.fromEntries(columns)).toEqual({

@@ -28,6 +28,10 @@ test("a spot that lies across cells is listed once, at its middle", () => {
   ]);
 });
 
+test("the slope of a hot spot is not listed as another", () => {
+  expect(hottest(counts(heat([0, 90, 1, 80, 2, 70, 3, 60, 4, 50])), 5)).toHaveLength(1);
+});
+
 test("the end of one row is not beside the start of the next", () => {
   const grid = counts(heat([19, 3, 20, 2]));
   expect(hottest(grid, 5)).toHaveLength(2);

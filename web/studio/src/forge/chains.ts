@@ -1,11 +1,11 @@
-// The catalogue as a graph from materials to what is made of them, laid out in columns.
+// The catalogue as a graph from materials to what is made of them, laid out in layers.
 import type { Catalogue } from "../api/forge.js";
 
 export interface Link {
   /** Keys such as `item.flint`, `role.edge` and `recipe.axe`. */
   from: string;
   to: string;
-  sort: "fills" | "part" | "tool" | "makes";
+  sort: "fills" | "part" | "makes";
   count: number;
 }
 
@@ -14,6 +14,7 @@ export interface Graph {
   links: Link[];
 }
 
+/** Tools are left out: most are made from what they help to make, which would tangle it. */
 export function graphOf({ items, recipes }: Catalogue): Graph {
   const links: Link[] = [];
   const shared = new Set<string>();
@@ -28,12 +29,11 @@ export function graphOf({ items, recipes }: Catalogue): Graph {
   }
   const source = (role: string) =>
     Object.hasOwn(items, role) && !shared.has(role) ? `item.${role}` : `role.${role}`;
-  for (const [name, { needs, tool, makes, count }] of Object.entries(recipes)) {
+  for (const [name, { needs, makes, count }] of Object.entries(recipes)) {
     const to = `recipe.${name}`;
     for (const [role, count] of Object.entries(needs)) {
       links.push({ from: source(role), to, sort: "part", count });
     }
-    if (tool) links.push({ from: source(tool), to, sort: "tool", count: 1 });
     links.push({ from: to, to: `item.${makes}`, sort: "makes", count });
   }
   const ends = links.flatMap(({ from, to }) => [from, to]);
@@ -43,14 +43,14 @@ export function graphOf({ items, recipes }: Catalogue): Graph {
   };
 }
 
-/** All that a node is made from, short of how its tools are, and the next things that it goes into. */
+/** All that a node is made from, and the next things that it goes into. */
 export function chainOf({ nodes, links }: Graph, node: string): Graph {
   const kept = new Set<Link>();
   const [before, after] = [new Set([node]), new Set([node])];
   for (const reached of before) {
     for (const link of links.filter(({ to }) => to === reached)) {
       kept.add(link);
-      if (link.sort !== "tool") before.add(link.from);
+      before.add(link.from);
     }
   }
   for (const reached of after) {
@@ -63,33 +63,33 @@ export function chainOf({ nodes, links }: Graph, node: string): Graph {
   return { nodes: nodes.filter((one) => ends.has(one)), links: [...kept] };
 }
 
-/** Each node's column and row. Links point rightwards, but for those that close a loop. */
-export function layOut(graph: Graph): Map<string, [column: number, row: number]> {
+/** Each node's layer, and its place in that. Links go to later layers, but for those that close a loop. */
+export function layOut(graph: Graph): Map<string, [layer: number, place: number]> {
   const depths = depthsOf(graph);
-  const columns: string[][] = [];
-  for (const node of graph.nodes) (columns[depths.get(node)!] ??= []).push(node);
+  const layers: string[][] = [];
+  for (const node of graph.nodes) (layers[depths.get(node)!] ??= []).push(node);
   const neighbours = new Map(graph.nodes.map((node) => [node, [] as string[]]));
   for (const { from, to } of graph.links) {
     neighbours.get(from)!.push(to);
     neighbours.get(to)!.push(from);
   }
 
-  // Each node moves towards its neighbours, and those of a column then make room for each other.
-  const rows = new Map<string, number>();
-  columns.forEach((column) => column.forEach((node, row) => rows.set(node, row)));
-  const pull = (node: string) => mean(neighbours.get(node)!.map((one) => rows.get(one)!));
+  // Each node moves towards its neighbours, and those of a layer then make room for each other.
+  const places = new Map<string, number>();
+  layers.forEach((layer) => layer.forEach((node, place) => places.set(node, place)));
+  const pull = (node: string) => mean(neighbours.get(node)!.map((one) => places.get(one)!));
   for (let sweep = 0; sweep < 8; sweep++) {
-    columns.forEach((column) => {
-      const wishes = column.map((node) => [node, pull(node) ?? rows.get(node)!] as const);
+    layers.forEach((layer) => {
+      const wishes = layer.map((node) => [node, pull(node) ?? places.get(node)!] as const);
       wishes.sort((a, b) => a[1] - b[1]);
       let last = -Infinity;
       const spread = wishes.map(([, wish]) => (last = Math.max(wish, last + 1)));
-      const drift = mean(spread.map((row, index) => row - wishes[index][1]))!;
-      wishes.forEach(([node], index) => rows.set(node, spread[index] - drift));
+      const drift = mean(spread.map((place, index) => place - wishes[index][1]))!;
+      wishes.forEach(([node], index) => places.set(node, spread[index] - drift));
     });
   }
-  const top = Math.min(...rows.values());
-  return new Map(graph.nodes.map((node) => [node, [depths.get(node)!, rows.get(node)! - top]]));
+  const least = Math.min(...places.values());
+  return new Map(graph.nodes.map((node) => [node, [depths.get(node)!, places.get(node)! - least]]));
 }
 
 function depthsOf({ nodes, links }: Graph): Map<string, number> {
@@ -105,6 +105,11 @@ function depthsOf({ nodes, links }: Graph): Map<string, number> {
     return depths.get(node)!;
   }
   nodes.forEach(depthOf);
+  // A material waits until just before it is first needed, which keeps its links short.
+  for (const node of nodes.filter((one) => sources.get(one)!.length === 0)) {
+    const uses = links.flatMap(({ from, to }) => (from === node ? depths.get(to)! : []));
+    if (uses.length > 0) depths.set(node, Math.min(...uses) - 1);
+  }
   return depths;
 }
 

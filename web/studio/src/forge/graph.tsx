@@ -12,9 +12,10 @@ import { keyOf } from "./drafts.js";
 import "./graph.css";
 import { iconAddress } from "./icons.js";
 
-const [WIDTH, HEIGHT] = [112, 28];
-const [COLUMN, ROW] = [WIDTH + 52, HEIGHT + 14];
-const MARGIN = 16;
+const [WIDTH, HEIGHT] = [108, 32];
+const [COLUMN, ROW] = [WIDTH + 12, HEIGHT + 34];
+const MARGIN = 24;
+const NO_RECIPE = { tool: null, station: null };
 
 type Corner = [left: number, top: number];
 
@@ -39,7 +40,7 @@ export function CraftingGraph({ chosen }: { chosen?: { section: string; name: st
   }
 
   const cornerOf = (node: string): Corner => {
-    const [column, row] = places.get(node)!;
+    const [row, column] = places.get(node)!;
     return [MARGIN + column * COLUMN, MARGIN + row * ROW];
   };
   const corners = graph.nodes.map(cornerOf);
@@ -84,36 +85,41 @@ export function CraftingGraph({ chosen }: { chosen?: { section: string; name: st
 function Box({ node, catalogue }: { node: string; catalogue: Catalogue }) {
   const [section, name] = node.split(".");
   const icon = section === "item" ? catalogue.items[name]?.icon : null;
-  const station = section === "recipe" ? catalogue.recipes[name].station : null;
-  const text = station ? `${name} at ${station}` : name;
-  const most = icon ? 12 : 16;
+  const { tool, station } = section === "recipe" ? catalogue.recipes[name] : NO_RECIPE;
+  const means = [tool, station].filter(Boolean).join(", ");
   return (
     <a class={section} href={linkTo("items", { section, name })} aria-label={`${section} ${name}`}>
-      <title>{text}</title>
+      <title>{[name, tool && `with ${tool}`, station && `at ${station}`].join(" ")}</title>
       <rect width={WIDTH} height={HEIGHT} rx={section === "role" ? HEIGHT / 2 : 5} />
-      {icon && <image href={iconAddress(icon)} x={5} y={4} width={20} height={20} />}
-      <text x={WIDTH / 2 + (icon ? 10 : 0)} y={HEIGHT / 2}>
-        {text.length > most ? `${text.slice(0, most - 1)}…` : text}
+      {icon && <image href={iconAddress(icon)} x={5} y={6} width={20} height={20} />}
+      <text x={WIDTH / 2 + (icon ? 10 : 0)} y={means ? 10 : HEIGHT / 2}>
+        {shortened(name, icon ? 11 : 15)}
+      </text>
+      <text class="means" x={WIDTH / 2} y={23}>
+        {shortened(means, 19)}
       </text>
     </a>
   );
 }
 
 function Arrow(props: { link: Link; cornerOf(node: string): Corner; isLit: boolean }) {
-  const { from, to, sort, count } = props.link;
+  const { from, to, count } = props.link;
   const [start, end] = [from, to].map(props.cornerOf);
-  const [x0, y0, x1, y1] = [start[0] + WIDTH, start[1] + HEIGHT / 2, end[0], end[1] + HEIGHT / 2];
-  const bend = Math.max(Math.abs(x1 - x0) / 2, 26);
-  const words = sort === "tool" ? "tool" : count > 1 && `×${count}`;
+  const [x0, y0, x1, y1] = [start[0] + WIDTH / 2, start[1] + HEIGHT, end[0] + WIDTH / 2, end[1]];
+  const bend = y1 > y0 ? (y1 - y0) / 2 : ROW;
   return (
-    <g class={`link ${sort} ${props.isLit ? "lit" : ""}`}>
-      <path d={`M${x0} ${y0}C${x0 + bend} ${y0} ${x1 - bend} ${y1} ${x1} ${y1}`} />
-      <polygon points={`${x1},${y1} ${x1 - 6},${y1 - 3} ${x1 - 6},${y1 + 3}`} />
-      {words && (
+    <g class={`link ${props.isLit ? "lit" : ""}`}>
+      <path d={`M${x0} ${y0}C${x0} ${y0 + bend} ${x1} ${y1 - bend} ${x1} ${y1}`} />
+      <polygon points={`${x1},${y1} ${x1 - 3},${y1 - 6} ${x1 + 3},${y1 - 6}`} />
+      {count > 1 && (
         <text x={(x0 + x1) / 2} y={(y0 + y1) / 2}>
-          {words}
+          ×{count}
         </text>
       )}
     </g>
   );
+}
+
+function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

@@ -7,6 +7,8 @@ const LEAST_CELL_M = 0.5;
 const MOST_SIDE = 512;
 /** A spot is its hottest cell and those this near. */
 const SPOT_CELLS = 2;
+/** Beside the hottest spot, one with less than this share of it is noise. */
+const LEAST_SHARE = 0.03;
 
 export interface Grid {
   bounds: Bounds;
@@ -77,27 +79,38 @@ export function hottest(grid: Grid, most: number): Spot[] {
   const spots: Spot[] = [];
   for (const [index] of [...left].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))) {
     if (spots.length >= 4 * most) break;
-    if (left.has(index)) spots.push(takeSpot(grid, left, index));
+    if (left.has(index) && isPeak(grid, index)) spots.push(takeSpot(grid, left, index));
   }
-  return spots.sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, most);
+  spots.sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+  const least = Math.abs(spots[0]?.value) * LEAST_SHARE;
+  return spots.filter(({ value }) => Math.abs(value) >= least).slice(0, most);
 }
 
-function takeSpot(grid: Grid, left: Map<number, number>, index: number): Spot {
-  const { side, bounds } = grid;
+/** The slopes of a hot spot are not spots of their own. */
+function isPeak({ side, values }: Grid, index: number): boolean {
+  const size = (cell: number) => Math.abs(values.get(cell) ?? 0);
+  return cellsRound(index, side).every((cell) => size(cell) <= size(index));
+}
+
+function cellsRound(index: number, side: number): number[] {
   const near = (middle: number) =>
     Array.from({ length: 2 * SPOT_CELLS + 1 }, (_, step) => middle + step - SPOT_CELLS).filter(
       (place) => place >= 0 && place < side,
     );
+  const columns = near(index % side);
+  return near(Math.floor(index / side)).flatMap((row) => columns.map((one) => row * side + one));
+}
+
+function takeSpot(grid: Grid, left: Map<number, number>, index: number): Spot {
+  const { side, bounds } = grid;
   const sum = { value: 0, weight: 0, column: 0, row: 0 };
-  for (const row of near(Math.floor(index / side))) {
-    for (const column of near(index % side)) {
-      const value = left.get(row * side + column) ?? 0;
-      left.delete(row * side + column);
-      sum.value += value;
-      sum.weight += Math.abs(value);
-      sum.column += Math.abs(value) * (column + 0.5);
-      sum.row += Math.abs(value) * (row + 0.5);
-    }
+  for (const cell of cellsRound(index, side)) {
+    const value = left.get(cell) ?? 0;
+    left.delete(cell);
+    sum.value += value;
+    sum.weight += Math.abs(value);
+    sum.column += Math.abs(value) * ((cell % side) + 0.5);
+    sum.row += Math.abs(value) * (Math.floor(cell / side) + 0.5);
   }
   const cellM = cellSideM(grid);
   return {

@@ -32,7 +32,8 @@ export function pictureOf({ side, values }: Grid, { peak, isSigned }: Scale): HT
   for (const [index, value] of values) {
     const strength = Math.sqrt(Math.abs(value) / peak);
     const share = isSigned ? 0.5 + (Math.sign(value) * strength) / 2 : strength;
-    image.data.set([...along(isSigned ? CHANGE : HEAT, share), 150 + 100 * strength], 4 * index);
+    const opacity = (isSigned ? 30 : 110) + 320 * strength;
+    image.data.set([...along(isSigned ? CHANGE : HEAT, share), opacity], 4 * index);
   }
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   canvas.getContext("2d")?.putImageData(image, 0, 0);

@@ -13,7 +13,7 @@ import { tableAsCsv } from "./csv.js";
 export function Outcomes({ filter }: { filter: Filter }) {
   const asked = useAnswer("telemetry/tables", { filter: { ...filter, event: undefined } });
   return (
-    <div class="sheet" aria-busy={asked.isStale}>
+    <div class="sheet outcomes" aria-busy={asked.isStale}>
       <Answered asked={asked}>
         {({ maps, quests, is_partial }) => (
           <>

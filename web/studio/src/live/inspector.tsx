@@ -72,7 +72,7 @@ function Summary({ entity }: { entity: Entity }) {
         Position: coordinates(entity.at),
         Speed: `${Math.hypot(...entity.velocity).toFixed(1)} m/s`,
         Sim: `${entity.sim}${entity.instance ? `, instance ${entity.instance}` : ""}`,
-        Owner: owner && <EntityLink id={owner} />,
+        Owner: owner && owner !== entity.id ? <EntityLink id={owner} /> : null,
         Account: player && (player.guest ? "guest" : player.role),
         Connection: player && !player.is_connected ? <span class="warn">dropped</span> : null,
         Walk: walk && walk.state + ahead,

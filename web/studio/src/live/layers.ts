@@ -1,9 +1,10 @@
 // Draws the running world over the map: sectors, regions, handoffs, dots and the chosen entity.
-import type { Dot, Entity, Live, Region, Sent } from "../api/live.js";
+import type { Dot, Entity, Live, Region, Sent, World } from "../api/live.js";
 import { rectangleOf, toScreen, type View } from "../map/lens.js";
-import { INK, line, type Pen, ring, write } from "../map/paint.js";
+import { clipTo, INK, line, type Pen, ring, write } from "../map/paint.js";
 import type { Pixel } from "../map/surface.js";
 import { along, css, type Rgb, seriesColour } from "../widgets/colours.js";
+import { plural } from "../widgets/format.js";
 
 export const KIND_COLOURS = { player: "#5cc8ff", npc: "#ff9a62", other: "#c3ced9" };
 export const HANDOFF_MS = 3000;
@@ -27,10 +28,13 @@ export function simColour(id: number, busy: number, shading: Shading): string {
   return shading === "load" ? css(along(LOAD, busy)) : seriesColour(id);
 }
 
-export function drawSectors(pen: Pen, view: View, { sectors, sims }: Live, shading: Shading) {
+export function drawSectors(pen: Pen, view: View, world: World, live: Live, shading: Shading) {
+  const { sectors, sims } = live;
   if (!sectors || shading === "off") return;
   const { side_m, first, columns, owners, entities } = sectors;
   const busy = new Map(sims.map((sim) => [sim.id, sim.busy]));
+  pen.save();
+  if (!world.is_endless) clipTo(pen, view, world.home);
   owners.forEach((owner, index) => {
     if (owner === null) return;
     const x = (first[0] + (index % columns)) * side_m;
@@ -38,14 +42,16 @@ export function drawSectors(pen: Pen, view: View, { sectors, sims }: Live, shadi
     const [left, top, side] = rectangleOf(view, [x, z, x + side_m, z + side_m]);
     const colour = simColour(owner, busy.get(owner) ?? 0, shading);
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, colour, 1];
-    pen.globalAlpha = 0.2;
+    pen.globalAlpha = 0.16;
     pen.fillRect(left, top, side, side);
     pen.globalAlpha = 0.55;
     if (side > 12) pen.strokeRect(left + 0.5, top + 0.5, side - 1, side - 1);
     pen.globalAlpha = 1;
-    if (side < 110) return;
-    write(pen, `sim ${owner} · ${entities[index]}`, left + side / 2, top + 12, colour);
+    if (side < 150) return;
+    const words = `sim ${owner} · ${plural(entities[index], "entity", "entities")}`;
+    write(pen, words, left + side / 2, top + 12, colour);
   });
+  pen.restore();
 }
 
 export function drawRegions(pen: Pen, view: View, regions: Region[]): void {
@@ -101,7 +107,7 @@ export function drawDots(pen: Pen, view: View, placed: Placed[], sent: Sent | un
     if (taken.some(([x, y]) => Math.abs(x - left) < 50 && Math.abs(y - top) < 13)) continue;
     taken.push([left, top]);
     fade(dot);
-    write(pen, dot.name, left, top - size - 10);
+    write(pen, dot.name, left, top - size - 13);
   }
   pen.globalAlpha = 1;
 }
@@ -117,7 +123,7 @@ export function drawChosen(pen: Pen, view: View, entity: Entity, at: Pixel, show
   if (showsView && entity.player) {
     ring(pen, at, entity.player.view_m * view.scale, KIND_COLOURS.player);
   }
-  ring(pen, at, 14, CHOSEN);
+  ring(pen, at, 11, CHOSEN);
 }
 
 /** Of two that are as near, a player is taken before a thing. */

@@ -1,5 +1,5 @@
 // The live map: everything in the running world, and an inspector for one entity.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Dot, Live } from "../api/live.js";
 import { boundsOf, fromScreen, Lens, toScreen, type View } from "../map/lens.js";
 import type { Pen } from "../map/paint.js";
@@ -52,7 +52,7 @@ export default function LivePage() {
   }
 
   useState(() => lens.value.width === 0 && lens.fit(world.home));
-  useEffect(() => setMode("look"), [id]);
+  useLayoutEffect(() => setMode("look"), [id]);
   useEffect(() => {
     if (!entity || (inSight.current === id && mode !== "follow")) return;
     if (inSight.current !== id) lens.centre(entity.at[0], entity.at[2], CLOSE_SCALE);
@@ -78,7 +78,7 @@ export default function LivePage() {
     placed.current = live.dots
       .filter(({ kind }) => shown.things || kind !== "other")
       .map((dot) => [dot, toScreen(view, ...motion.placeOf(dot, nowMs))]);
-    layers.drawSectors(pen, view, live, shading);
+    layers.drawSectors(pen, view, world, live, shading);
     if (shown.regions) layers.drawRegions(pen, view, world.regions);
     layers.drawHandoffs(pen, view, live, nowMs - heardMs);
     layers.drawDots(pen, view, placed.current, sent.value);

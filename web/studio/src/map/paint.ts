@@ -1,10 +1,17 @@
 // Strokes that everything drawn over the map shares.
-import type { Point } from "../api/common.js";
-import { toScreen, type View } from "./lens.js";
+import type { Bounds, Point } from "../api/common.js";
+import { rectangleOf, toScreen, type View } from "./lens.js";
 
 export type Pen = CanvasRenderingContext2D;
 
 export const INK = "#0b1118";
+
+/** Until the pen is restored. */
+export function clipTo(pen: Pen, view: View, bounds: Bounds): void {
+  pen.beginPath();
+  pen.rect(...rectangleOf(view, bounds));
+  pen.clip();
+}
 
 /** Centred, with an outline that reads on any ground. */
 export function write(pen: Pen, text: string, left: number, top: number, colour = "#fff"): void {

@@ -4,6 +4,7 @@ import type { World } from "../api/live.js";
 import { asRefusal, fetchFile } from "../server/calls.js";
 import { Store } from "../widgets/store.js";
 import { boundsOf, rectangleOf, type View } from "./lens.js";
+import { clipTo } from "./paint.js";
 
 const SIDE_PX = 256;
 const LEAST_SIDE_M = 32;
@@ -18,8 +19,8 @@ interface Tile {
   content: string;
 }
 
-/** It changes whenever there is more to draw, and holds the cause of the last failure. */
-export const landNews = new Store<string | null>(null);
+/** It is set whenever there is more to draw. */
+export const landNews = new Store({ isLoading: false, fault: "" });
 /** The least recently drawn come first. */
 const kept = new Map<string, Tile>();
 const asked = new Set<string>();
@@ -33,9 +34,7 @@ export function drawLand(context: CanvasRenderingContext2D, view: View, world: W
   const standIns = sharp.length < wanted.length ? standInsFor(seen, sideM) : [];
 
   context.save();
-  context.beginPath();
-  context.rect(...rectangleOf(view, seen));
-  context.clip();
+  clipTo(context, view, seen);
   for (const { bounds, picture } of [...standIns, ...sharp]) {
     // Whole pixels leave no seam between neighbours.
     const [left, top, side] = rectangleOf(view, bounds);
@@ -86,7 +85,8 @@ async function load(bounds: Bounds, content: string): Promise<void> {
   const key = bounds.join();
   if (asked.has(key) || asked.size >= MOST_AT_ONCE || performance.now() < restUntilMs) return;
   asked.add(key);
-  let cause: string | null = null;
+  landNews.set({ ...landNews.value, isLoading: true });
+  let fault = "";
   try {
     const file = await fetchFile("map/picture", { bounds, side: SIDE_PX });
     const picture = await createImageBitmap(file);
@@ -94,12 +94,12 @@ async function load(bounds: Bounds, content: string): Promise<void> {
     kept.set(key, { bounds, picture, content });
     if (kept.size > MOST_KEPT) forget(kept.keys().next().value!);
   } catch (error) {
-    cause = asRefusal(error).message;
+    fault = asRefusal(error).message;
     restUntilMs = performance.now() + RETRY_MS;
     setTimeout(() => landNews.set(landNews.value), RETRY_MS + 50);
   }
   asked.delete(key);
-  landNews.set(cause);
+  landNews.set({ isLoading: asked.size > 0, fault });
 }
 
 function forget(key: string): void {

@@ -61,7 +61,7 @@ export function MapView({ shade, prepare, draw, describe, children, ...surface }
 
 /** The scale, and what is under the pointer. */
 function Readout({ lens, pointer, describe }: Pick<Props, "lens" | "describe"> & Pointing) {
-  const [view, at, fault] = [useStore(lens), useStore(pointer), useStore(landNews)];
+  const [view, at, land] = [useStore(lens), useStore(pointer), useStore(landNews)];
   const decade = 10 ** Math.floor(Math.log10(120 / view.scale));
   const lengthM = decade * ([5, 2].find((step) => step * decade * view.scale <= 120) ?? 1);
   const said = at && describe?.(at);
@@ -71,7 +71,8 @@ function Readout({ lens, pointer, describe }: Pick<Props, "lens" | "describe"> &
         <i style={{ width: `${lengthM * view.scale}px` }} />
         {lengthM >= 1000 ? `${count(lengthM / 1000)} km` : `${lengthM} m`}
         {at && <span class="muted">{coordinates(fromScreen(view, ...at))}</span>}
-        {fault && <span class="bad">The land is not drawn. {fault}</span>}
+        {land.isLoading && <span class="loading">Drawing the land…</span>}
+        {land.fault && <span class="bad">The land is not drawn. {land.fault}</span>}
       </div>
       {said && (
         <div

@@ -20,6 +20,7 @@ export function useProfile(): Asked<Profile> {
     known.current = [];
     const profile = await call("profile", { after: Object.fromEntries(lasts) }, signal);
     const most = Math.round(KEPT_US / profile.period_us);
+    profile.sims.sort((a, b) => a.sim - b.sim);
     known.current = profile.sims.map((sim) => ({
       ...sim,
       ticks: appendTicks(old.get(sim.sim) ?? [], sim.ticks, most),

@@ -52,13 +52,23 @@ export function NetworkUse() {
               {clients.length < client_count && (
                 <p class="muted">These {count(clients.length)} have the longest round trips.</p>
               )}
-              <Table label="Clients" columns={CLIENT_COLUMNS} rows={clients} empty="None." />
+              <Table
+                label="Clients"
+                columns={CLIENT_COLUMNS}
+                rows={[...clients].sort(byName)}
+                empty="None."
+              />
             </Section>
           </>
         )
       }
     </Answered>
   );
+}
+
+/** In the server's order, rows would change places with every answer. */
+function byName(a: Client, b: Client): number {
+  return (a.name ?? a.avatar).localeCompare(b.name ?? b.avatar, "en", { numeric: true });
 }
 
 export function MemoryUse() {
@@ -73,7 +83,7 @@ export function MemoryUse() {
                 {resident !== null && `${bytes(resident)} is resident. `}These estimates add up to{" "}
                 {bytes(parts.reduce((sum, [, amount]) => sum + amount, 0))}.
               </p>
-              <Bars of={parts} format={bytes} />
+              <Bars of={parts.filter(([, amount]) => amount > 0)} format={bytes} />
             </Section>
           ))}
         </div>

@@ -139,7 +139,10 @@ function OneTick(props: { systems: string[]; sim: SimProfile; tick: Tick; onClos
       tools={<IconButton icon="close" label="Close" onClick={props.onClose} />}
     >
       <div class="one-tick">
-        <Bars of={parts.filter(([, us]) => us > 0).sort((a, b) => b[1] - a[1])} format={micros} />
+        <Bars
+          of={parts.filter(([, us]) => us > totalUs(tick) / 100).sort((a, b) => b[1] - a[1])}
+          format={micros}
+        />
         <Table<Tick["handlers"][number]>
           label="This tick's handlers"
           rows={tick.handlers}

@@ -10,7 +10,7 @@ import "./trace.css";
 
 const FONT = "11px system-ui, 'Liberation Sans', sans-serif";
 const AXIS = { stroke: "#93a3b4", font: FONT, ticks: { show: false } };
-const SNAP_PX = 4;
+const SNAP_PX = 3;
 
 export interface TraceProps {
   systems: string[];
@@ -50,9 +50,11 @@ export function Trace(props: TraceProps) {
   }, [systems.join(), heightPx]);
 
   useLayoutEffect(() => {
+    // A tick's step is centred on its number, and ends where the next begins. So the last needs one.
+    const steps = [...ticks, ...ticks.slice(-1).map((last) => ({ ...last, tick: last.tick + 1 }))];
     // The tallest is drawn first, and each lower one over it.
-    const stack = stackMs(systems.length, ticks).reverse();
-    chart.current?.setData([ticks.map(({ tick }) => tick), ...stack]);
+    const stack = stackMs(systems.length, steps).reverse();
+    chart.current?.setData([steps.map(({ tick }) => tick - 0.5), ...stack]);
   }, [systems.join(), heightPx, ticks, props.selected, props.reachesBudget, props.periodUs]);
 
   const plot = chart.current;
@@ -103,7 +105,8 @@ function Tip(props: { systems: string[]; tick: Tick; plot: uPlot; pointerPx: num
 
 /** The longest within a few pixels, since a spike may be thinner than one. */
 function tickAt(plot: uPlot, ticks: Tick[], leftPx: number): Tick | undefined {
-  const near = ticks.slice(plot.posToIdx(leftPx - SNAP_PX), plot.posToIdx(leftPx + SNAP_PX) + 1);
+  const [from, to] = [-SNAP_PX, SNAP_PX].map((px) => Math.round(plot.posToVal(leftPx + px, "x")));
+  const near = ticks.filter(({ tick }) => tick >= from && tick <= to);
   return near.sort((a, b) => totalUs(b) - totalUs(a))[0];
 }
 

@@ -32,7 +32,7 @@ export function bytesPerS(amount: number): string {
 }
 
 export function micros(us: number): string {
-  if (us < 999.5) return `${brief(us)} µs`;
+  if (us < 999.5) return `${Number(us.toFixed(us < 10 ? 1 : 0))} µs`;
   return us < 999_500 ? `${brief(us / 1000)} ms` : `${brief(us / 1e6)} s`;
 }
 
