@@ -38,14 +38,17 @@ test("the report key saves what a player did, and the Studio plays it", async ()
   expect(await tab.locator("blockquote").innerText()).toBe(NOTE);
   await tab.getByLabel("Speed").selectOption("4×");
   await tab.getByRole("button", { name: "Play", exact: true }).waitFor();
-  expect(await goneM()).toBeGreaterThan(2.5);
+  const farthestM = await goneM();
+  expect(farthestM).toBeGreaterThan(2.5);
 
   const last = Number(await reading(tab, "Tick"));
   await click(tab, "One tick back");
   await eventually(() => reading(tab, "Tick")).toBe(String(last - 1));
   await click(tab, "Player's view");
-  await tab.keyboard.press("ArrowLeft");
-  await eventually(async () => Number(await reading(tab, "Tick"))).toBeLessThan(last - 1);
+  await eventually(async () => {
+    await tab.keyboard.press(",");
+    return goneM();
+  }).toBeLessThan(farthestM - 0.5);
   expect(await tab.getByRole("alert").count()).toBe(0);
   expect(errors).toEqual([]);
 });

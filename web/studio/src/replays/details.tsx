@@ -1,12 +1,14 @@
 // What is known of a recording: a report's note and profile, and whether it came out the same.
+import { totalUs } from "../profiler/ticks.js";
 import { Trace } from "../profiler/trace.js";
+import { seriesColour } from "../widgets/colours.js";
 import { bytes, coordinates, count, dateAndTime, micros } from "../widgets/format.js";
 import { Facts, Section } from "../widgets/layout.js";
 import { Notice } from "../widgets/states.js";
 import type { Playback } from "./playback.js";
 
 const MOST_PARTS = 5;
-const TRACE_PX = 110;
+const TRACE_PX = 100;
 
 export function Details({ playback }: { playback: Playback }) {
   const { opened, reel, spectator, player, tick } = playback;
@@ -73,22 +75,33 @@ function Costs({ playback }: { playback: Playback }) {
   const { profile } = playback.opened;
   const measured = profile?.ticks.find(({ tick }) => tick === playback.tick);
   if (!profile || !measured) return null;
-  const longest = (parts: (readonly [string, number])[]) => (
-    <Facts
-      of={Object.fromEntries(
-        parts
-          .sort((a, b) => b[1] - a[1])
-          .slice(0, MOST_PARTS)
-          .map(([name, us]) => [name, micros(us)]),
-      )}
-    />
-  );
-  const totalUs = measured.systems.reduce((sum, us) => sum + us, 0);
+  const systems = profile.systems.map((name, at) => ({
+    name,
+    us: measured.systems[at],
+    colour: seriesColour(at),
+  }));
   return (
-    <Section title={`This tick took ${micros(totalUs)}`}>
-      {longest(profile.systems.map((name, at) => [name, measured.systems[at]]))}
+    <Section title={`This tick took ${micros(totalUs(measured))}`}>
+      <Longest of={systems} />
       {measured.handlers.length > 0 && <h3>In handlers</h3>}
-      {longest(measured.handlers.map(([name, , us]) => [name, us]))}
+      <Longest of={measured.handlers.map(([name, , us]) => ({ name, us }))} />
     </Section>
+  );
+}
+
+function Longest({ of }: { of: { name: string; us: number; colour?: string }[] }) {
+  const longest = [...of].sort((a, b) => b.us - a.us).slice(0, MOST_PARTS);
+  return (
+    <ul class="costs">
+      {longest.map(({ name, us, colour }) => (
+        <li class="row">
+          {colour && <i class="swatch" style={{ background: colour }} />}
+          <span class="spacer" title={name}>
+            {name}
+          </span>{" "}
+          {micros(us)}
+        </li>
+      ))}
+    </ul>
   );
 }

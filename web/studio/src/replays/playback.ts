@@ -24,6 +24,7 @@ export class Playback {
   watching: Watching = "follow";
   /** The piece that the cast is from, and how many of its frames it has had. */
   private shown: { film: Film; frames: number } | undefined;
+  private toldOf = "";
 
   constructor(
     readonly opened: Opened,
@@ -76,7 +77,6 @@ export class Playback {
 
   private advance(elapsedS: number): void {
     const { opened, spectator } = this;
-    const before = [this.tick, this.isWaiting, this.isPlaying].join();
     if (this.isPlaying && !this.isWaiting && spectator.state === "shown") {
       const ticks = elapsedS * this.speed * opened.tick_rate;
       this.position = Math.min(this.position + ticks, opened.last_tick);
@@ -86,7 +86,9 @@ export class Playback {
     this.isWaiting = !film;
     if (film) this.show(film);
     this.aim();
-    if ([this.tick, this.isWaiting, this.isPlaying].join() !== before) this.onChange();
+    const state = [this.tick, this.isWaiting, this.isPlaying].join();
+    if (state !== this.toldOf) this.onChange();
+    this.toldOf = state;
   }
 
   private show(film: Film): void {

@@ -86,9 +86,9 @@ function CameraChoice({ playback }: { playback: Playback }) {
     { keys: "Shift+n", does: "Previous player", run: () => next(-1) },
   ]);
   if (player === undefined) return <span class="muted">No players at this moment</span>;
-  const absent = [String(player), "Not here at this moment"] as const;
+  const absent = [String(player), "Not here now"] as const;
   return (
-    <>
+    <div class="row">
       <Select
         label="Player"
         value={String(player)}
@@ -101,6 +101,6 @@ function CameraChoice({ playback }: { playback: Playback }) {
         options={CAMERAS}
         onChange={(camera) => playback.watch(player, camera)}
       />
-    </>
+    </div>
   );
 }

@@ -122,6 +122,8 @@ export class Spectator {
     paper.scale(devicePixelRatio, devicePixelRatio);
     const pen = new Pen(paper, sight.camera, holdings.heightM.bind(holdings));
     for (const marker of this.markers) marker(pen);
+    // Names show through walls, which a player's own view must not.
+    if (this.inhabited !== undefined) return;
     const named = sight.actors.filter(({ entity }) => this.cast.members.get(entity.id)?.isPlayer);
     for (const { entity, pose, topM } of named.slice(0, NAMES.most)) {
       const member = this.cast.members.get(entity.id);

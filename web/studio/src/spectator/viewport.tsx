@@ -39,10 +39,11 @@ export function Viewport({ spectator, label, onOpen, children }: Props) {
     };
   }, []);
   const drag = spectator.steering.hasTool ? "Right-drag" : "Drag";
+  const listed = (letters: string, does: string) => [...letters].map((keys) => ({ keys, does }));
   useShortcuts("Camera", [
-    { keys: "w a s d", does: "Move, and faster with Shift" },
-    { keys: "q e", does: "Turn" },
-    { keys: "z x", does: "Zoom in and out, as the wheel does" },
+    ...listed("wasd", "Move, and faster with Shift"),
+    ...listed("qe", "Turn"),
+    ...listed("zx", "Zoom in and out, as the wheel does"),
     { keys: drag, does: spectator.steering.hasTool ? "Orbit, as Alt and a drag does" : "Orbit" },
     { keys: `Shift+${drag}`, does: "Pan, as the middle button does" },
   ]);

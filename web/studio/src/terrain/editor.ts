@@ -175,6 +175,7 @@ export class Editor {
     this.stroke = undefined;
     if (stroke) this.ledger.commit(stroke.sketch, stroke.gesture.verb);
     this.witness.onChange();
+    this.spectator.mark();
   }
 
   private gestureFor(pointer: Pointer): Gesture | undefined {
