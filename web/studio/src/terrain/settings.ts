@@ -31,7 +31,7 @@ export const TOOLS = {
     title: "Paint",
     key: "6",
     verb: "painted",
-    hint: "Drag to paint. One stroke covers no more than its opacity.",
+    hint: "Drag to paint.",
   },
   place: {
     title: "Place",
@@ -55,7 +55,7 @@ export const TOOLS = {
     title: "Select",
     key: "0",
     verb: "moved objects on",
-    hint: "Click an object or drag a box; Shift adds. Drag a selected object to move it.",
+    hint: "Click or drag a box; Shift adds. Drag an object to move it.",
   },
 } as const;
 
