@@ -25,12 +25,18 @@ export function Inspector({ asked, sent, ...moding }: Moding & Watching) {
   const { value: entity, error, isStale, reload } = asked;
   const close = <IconButton icon="close" label="Close" onClick={() => setParams({ id: null })} />;
   if (error && (error.status === 404 || isStale)) {
+    const last = isStale ? undefined : entity;
     return (
-      <Section title="Entity" tools={close}>
+      <Section title={last ? nameOf(last) : "Entity"} tools={close}>
         {error.status === 404 ? (
           <Empty title="It is not in the world">It has despawned, or its player has left.</Empty>
         ) : (
           <Failed error={error} retry={reload} />
+        )}
+        {last?.player && (
+          <div class="row deeds">
+            <Moderation entity={last} deeds={["Mute", "Ban"]} />
+          </div>
         )}
       </Section>
     );
@@ -95,7 +101,7 @@ function Deeds({ entity, mode, onMode }: Moding & { entity: Entity }) {
       <button aria-pressed={mode === "teleport"} title="Teleport (T)" onClick={toggle("teleport")}>
         Teleport
       </button>
-      {entity.player && <Moderation entity={entity} />}
+      {entity.player && <Moderation entity={entity} deeds={["Kick", "Mute", "Ban"]} />}
     </div>
   );
 }

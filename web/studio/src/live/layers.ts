@@ -4,14 +4,14 @@ import { rectangleOf, toScreen, type View } from "../map/lens.js";
 import { clipTo, INK, line, type Pen, ring, write } from "../map/paint.js";
 import type { Pixel } from "../map/surface.js";
 import { along, css, type Rgb, seriesColour } from "../widgets/colours.js";
-import { plural } from "../widgets/format.js";
+import { percent, plural } from "../widgets/format.js";
 
 export const KIND_COLOURS = { player: "#5cc8ff", npc: "#ff9a62", other: "#c3ced9" };
 export const HANDOFF_MS = 3000;
 const CHOSEN = "#ffd166";
 const MOST_NAMES = 80;
 const LOAD: Rgb[] = [
-  [70, 200, 120],
+  [70, 150, 255],
   [245, 205, 70],
   [245, 80, 70],
 ];
@@ -48,7 +48,8 @@ export function drawSectors(pen: Pen, view: View, world: World, live: Live, shad
     if (side > 12) pen.strokeRect(left + 0.5, top + 0.5, side - 1, side - 1);
     pen.globalAlpha = 1;
     if (side < 150) return;
-    const words = `sim ${owner} · ${plural(entities[index], "entity", "entities")}`;
+    const load = shading === "load" ? ` at ${percent(busy.get(owner) ?? 0)}` : "";
+    const words = `sim ${owner}${load} · ${plural(entities[index], "entity", "entities")}`;
     write(pen, words, left + side / 2, top + 12, colour);
   });
   pen.restore();
@@ -77,7 +78,7 @@ export function drawHandoffs(pen: Pen, view: View, { handoffs }: Live, sinceMs: 
   pen.globalAlpha = 1;
 }
 
-/** With `sent`, what that player is not told of is faint. */
+/** With `sent`, what that player is not told of is faint. The first in a crowd gets its name. */
 export function drawDots(pen: Pen, view: View, placed: Placed[], sent: Sent | undefined): void {
   const told = sent && new Set([sent.client.avatar, ...sent.entities.map(({ id }) => id)]);
   const size = Math.min(Math.max(view.scale * 0.9, 4), 8);

@@ -22,11 +22,11 @@ const TERMS: Options<number> = [
 
 type Deed = keyof typeof DONE;
 
-export function Moderation({ entity }: { entity: Entity }) {
+export function Moderation({ entity, deeds }: { entity: Entity; deeds: Deed[] }) {
   const [deed, setDeed] = useState<Deed>();
   return (
     <>
-      {(Object.keys(DONE) as Deed[]).map((name) => (
+      {deeds.map((name) => (
         <AdminButton key={name} label={name} onClick={() => setDeed(name)} />
       ))}
       {deed && <Sentence entity={entity} deed={deed} onClose={() => setDeed(undefined)} />}

@@ -1,12 +1,12 @@
 // The live map: everything in the running world, and an inspector for one entity.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Dot, Live } from "../api/live.js";
-import { boundsOf, fromScreen, Lens, toScreen, type View } from "../map/lens.js";
+import type { Dot } from "../api/live.js";
+import { fromScreen, Lens, toScreen, type View } from "../map/lens.js";
 import type { Pen } from "../map/paint.js";
 import type { Pixel } from "../map/surface.js";
 import { MapView } from "../map/view.js";
 import { call } from "../server/calls.js";
-import { useAnswer, usePolling } from "../server/hooks.js";
+import { useAnswer } from "../server/hooks.js";
 import { setParams, useAddress } from "../shell/address.js";
 import { useShortcuts } from "../shell/shortcuts.js";
 import { useStudio } from "../shell/studio.js";
@@ -15,11 +15,10 @@ import { attempt } from "../widgets/toasts.js";
 import { Inspector, type Mode } from "./inspector.js";
 import * as layers from "./layers.js";
 import "./live.css";
-import { Motion } from "./motion.js";
 import { Overview } from "./overview.js";
 import { Caption, type Shown, Tools } from "./tools.js";
+import { useEntity, useLive } from "./watching.js";
 
-const EVERY_MS = 250;
 const CLOSE_SCALE = 4;
 
 /** Where the map was left is where it is found again. */
@@ -31,15 +30,16 @@ export default function LivePage() {
   const [id, instance] = [params.id, Number(params.instance) || 0];
   const [shown, setShown] = useState<Shown>({ regions: true, things: true });
   const [mode, setMode] = useState<Mode>("look");
-  const { live, motion, heardMs, error } = useLive(instance);
-  const asked = useAnswer("entity", id ? { id } : null, EVERY_MS);
+  const { live, motion, heardMs, error } = useLive(lens, instance);
+  const asked = useEntity(id);
   const entity = asked.isStale || asked.error ? undefined : asked.value;
   const isWatched = mode === "follow" && entity?.player?.is_connected;
   const sent = useAnswer("player/sent", isWatched ? { id: entity.id } : null, 1000);
   const placed = useRef<layers.Placed[]>([]);
   /** Whoever is chosen by a link or a search is brought into sight, but not one that was clicked. */
   const inSight = useRef<string>(undefined);
-  const shading = shown.shading ?? (live && live.sims.length > 1 ? "owner" : "off");
+  const sharers = live?.sims.filter((sim) => sim.instance === instance) ?? [];
+  const shading = shown.shading ?? (sharers.length > 1 ? "owner" : "off");
 
   function fit() {
     setMode("look");
@@ -77,6 +77,7 @@ export default function LivePage() {
     const nowMs = performance.now();
     placed.current = live.dots
       .filter(({ kind }) => shown.things || kind !== "other")
+      .sort((a, b) => Number(b.id === id) - Number(a.id === id))
       .map((dot) => [dot, toScreen(view, ...motion.placeOf(dot, nowMs))]);
     layers.drawSectors(pen, view, world, live, shading);
     if (shown.regions) layers.drawRegions(pen, view, world.regions);
@@ -135,17 +136,4 @@ export default function LivePage() {
       </aside>
     </Page>
   );
-}
-
-/** What is in sight, and a little round it so that a pan uncovers no gap. */
-function useLive(instance: number) {
-  const [motion] = useState(() => new Motion());
-  const [heard, setHeard] = useState<{ live?: Live; heardMs: number }>({ heardMs: 0 });
-  async function ask(signal: AbortSignal) {
-    const bounds = boundsOf({ ...lens.value, scale: lens.value.scale / 1.2 });
-    const live = await call("live", { bounds, instance }, signal);
-    motion.take(live.dots, performance.now());
-    setHeard({ live, heardMs: performance.now() });
-  }
-  return { ...heard, motion, error: usePolling(ask, EVERY_MS, String(instance)).error };
 }

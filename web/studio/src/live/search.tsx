@@ -81,7 +81,10 @@ export function DotLine({ dot }: { dot: Dot }) {
       <span class="name">
         {nameOf(dot)} {dot.name && <small class="muted">{dot.prefab}</small>}
       </span>
-      <small class="muted">{coordinates([dot.at[0], dot.at[2]], 0)}</small>
+      <small class="muted">
+        {dot.instance > 0 && `instance ${dot.instance} · `}
+        {coordinates([dot.at[0], dot.at[2]], 0)}
+      </small>
     </>
   );
 }

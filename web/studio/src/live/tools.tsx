@@ -15,7 +15,7 @@ const SHADINGS: Options<Shading> = [
 ];
 
 export interface Shown {
-  /** Until it is chosen, sectors show where there are several sims. */
+  /** Until it is chosen, sectors show where several sims share them. */
   shading?: Shading;
   regions: boolean;
   things: boolean;

@@ -105,7 +105,11 @@ function Tip(props: { systems: string[]; tick: Tick; plot: uPlot; pointerPx: num
 
 /** The longest within a few pixels, since a spike may be thinner than one. */
 function tickAt(plot: uPlot, ticks: Tick[], leftPx: number): Tick | undefined {
-  const [from, to] = [-SNAP_PX, SNAP_PX].map((px) => Math.round(plot.posToVal(leftPx + px, "x")));
+  if (ticks.length === 0) return undefined;
+  // The chart's own scale is one answer behind while this is being drawn.
+  const first = ticks[0].tick;
+  const perPx = (ticks.at(-1)!.tick + 1 - first) / plot.over.clientWidth;
+  const [from, to] = [-SNAP_PX, SNAP_PX].map((px) => first + Math.floor((leftPx + px) * perPx));
   const near = ticks.filter(({ tick }) => tick >= from && tick <= to);
   return near.sort((a, b) => totalUs(b) - totalUs(a))[0];
 }

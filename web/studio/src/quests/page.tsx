@@ -49,6 +49,7 @@ export default function QuestsPage() {
 function Quests({ quests }: { quests: Quest[] }) {
   const { name } = useAddress().params;
   const quest = quests.find((one) => one.name === name) ?? quests[0];
+  const details = quest.report.replace(quest.verdict, "").trim();
   const step = (by: number) => () =>
     setParams({ name: (quests[quests.indexOf(quest) + by] ?? quest).name });
   useShortcuts("Quests", [
@@ -72,11 +73,8 @@ function Quests({ quests }: { quests: Quest[] }) {
       <div class="stage quest">
         <Net key={quest.name} quest={quest} />
         <Section title="Check" tools={<code class="muted">{quest.file}</code>}>
-          <p>
-            <strong class={quest.ok ? "good" : "bad"}>{quest.verdict}</strong>
-            <span class="muted"> · {plural(quest.states, "state")} explored</span>
-          </p>
-          {quest.report.trim() && <pre>{quest.report.trim()}</pre>}
+          <strong class={quest.ok ? "good" : "bad"}>{quest.verdict}</strong>
+          {details && <pre>{details}</pre>}
         </Section>
       </div>
     </>
