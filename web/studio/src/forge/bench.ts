@@ -11,6 +11,8 @@ import { conflictsOf, type Draft, draftsOf, withEdit } from "./drafts.js";
 
 const CHECK_AFTER_MS = 250;
 const RELOAD_MS = 5000;
+const NOT_LIVE =
+  "Saved, but the world has not taken it up. See Logs: a script may name what you removed.";
 
 /** They outlive the page, so that a look at the map loses nothing. */
 export const unsaved = new Store<Edit[]>([]);
@@ -51,7 +53,7 @@ export function useForge(): { asked: Asked<Bench>; save(): Promise<boolean>; isS
   const settled = useSettled(edits, CHECK_AFTER_MS);
   const conflicts = items && !isSaving ? conflictsOf(items.entries, edits) : [];
   const isEdited = edits.length > 0;
-  const isCheckable = isEdited && settled.length > 0 && conflicts.length === 0;
+  const isCheckable = isEdited && !isSaving && settled.length > 0 && conflicts.length === 0;
   const check = useAnswer("items/check", isCheckable ? { edits: settled } : null);
   const checked = check.value ?? items;
   const catalogue = useRef<Catalogue | null>(null);
@@ -67,7 +69,8 @@ export function useForge(): { asked: Asked<Bench>; save(): Promise<boolean>; isS
       const later = unsaved.value.filter((edit) => !sent.includes(edit));
       setItems(saved);
       unsaved.set(later.reduce<Edit[]>((all, edit) => withEdit(saved.entries, all, edit), []));
-      toast(`Saved ${plural(sent.length, "change")}`);
+      if ("is_live" in saved && !saved.is_live) toast(NOT_LIVE, "warn");
+      else toast(`Saved ${plural(sent.length, "change")}`);
       return false;
     } catch (error) {
       const { status, message, problems } = asRefusal(error);
