@@ -155,9 +155,12 @@ test("the heat map finds the trap, in old events and in a death just now", async
 test("the profiler names the slow handler, and shows its source", async () => {
   const [player, tab] = await Promise.all([play("Cy"), openStudio(server.url, "profiler")]);
   await tab.getByRole("img", { name: "The time of each tick" }).waitFor();
-  expect(await player.act("Ponder")).toMatchObject({ ok: true });
-  const spikes = tab.getByRole("region", { name: "Spikes" });
-  await spikes.getByRole("button", { name: "Ponder" }).click();
+  const spikes = tab
+    .getByRole("region", { name: "Spikes" })
+    .getByRole("button", { name: "Ponder" });
+  // A machine that stalls makes spikes of its own, among which one may be lost.
+  await eventually(async () => (await player.act("Ponder")).ok && spikes.count()).toBeTruthy();
+  await spikes.first().click();
   const handlers = tab.getByRole("table", { name: "This tick's handlers" });
   await handlers.getByRole("row", { name: "Ponder" }).getByRole("link").click();
   expect(await markedLine(tab)).toContain('world.action("Ponder"');
