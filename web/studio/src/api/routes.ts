@@ -60,7 +60,7 @@ export interface Routes {
 
   items: [Nothing, Items];
   "items/check": [{ edits: Edit[] }, Checked];
-  "items/save": [{ edits: Edit[] }, Items];
+  "items/save": [{ edits: Edit[] }, Items & { is_live: boolean }];
   "items/rolls": [{ edits: Edit[]; table: string; seed: number }, Rolls];
   quests: [Nothing, { quests: Quest[] }];
 

@@ -69,7 +69,7 @@ export function useForge(): { asked: Asked<Bench>; save(): Promise<boolean>; isS
       const later = unsaved.value.filter((edit) => !sent.includes(edit));
       setItems(saved);
       unsaved.set(later.reduce<Edit[]>((all, edit) => withEdit(saved.entries, all, edit), []));
-      if ("is_live" in saved && !saved.is_live) toast(NOT_LIVE, "warn");
+      if (!saved.is_live) toast(NOT_LIVE, "warn");
       else toast(`Saved ${plural(sent.length, "change")}`);
       return false;
     } catch (error) {
