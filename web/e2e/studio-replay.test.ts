@@ -29,7 +29,7 @@ test("the report key saves what a player did, and the Studio plays it", async ()
 
   const tab = await openStudio(url, "replays");
   const errors = errorsOf(tab);
-  await tab.setViewportSize({ width: 800, height: 440 });
+  await tab.setViewportSize({ width: 720, height: 380 });
   await tab.getByRole("link", { name: NOTE }).click();
   const goneM = async () => {
     const [x, , z] = (await reading(tab, "Player at")).split(", ").map(Number);

@@ -12,9 +12,11 @@ test("a hill is sculpted across tiles, walked up by a player, and undone", async
   const url = await world.serve();
   const player = connect(url, { name: "Ada" });
   onTestFinished(() => player.close());
-  const tab = await openStudio(url, "terrain");
+  const tab = await openStudio(url, "replays");
   const errors = errorsOf(tab);
-  await tab.setViewportSize({ width: 760, height: 420 });
+  // Drawing in software is slow, so the window shrinks before the page that draws is opened.
+  await tab.setViewportSize({ width: 560, height: 300 });
+  await tab.getByRole("link", { name: "Terrain" }).click();
   const pose = () => player.pose(player.avatar!);
   await eventually(() => player.land.isReady && pose()).toBeTruthy();
   const start = pose()!;
