@@ -1,4 +1,4 @@
-//! Builds the viewer with npm in Cargo's output folder, and lists its files for the binary to embed.
+//! Builds the viewer and the Studio with npm in Cargo's output folder, and lists their files for the binary to embed.
 
 use std::{
     env, fs, io,
@@ -7,7 +7,7 @@ use std::{
 };
 
 /// What the bundle is made from, within `web/`.
-const SOURCES: [&str; 11] = [
+const SOURCES: [&str; 16] = [
     "package.json",
     "package-lock.json",
     "tsconfig.base.json",
@@ -19,6 +19,11 @@ const SOURCES: [&str; 11] = [
     "viewer/vite.config.ts",
     "viewer/index.html",
     "viewer/src",
+    "studio/package.json",
+    "studio/tsconfig.json",
+    "studio/vite.config.ts",
+    "studio/index.html",
+    "studio/src",
 ];
 
 fn main() -> io::Result<()> {
@@ -58,10 +63,11 @@ fn build_viewer(out: &Path) -> io::Result<PathBuf> {
         npm(&work, &["ci", "--no-audit", "--no-fund", "--include=dev"]);
         fs::write(installed, lock)?;
     }
-    npm(
-        &work,
-        &["run", "build", "--workspace=viewer", "--", "--outDir=../../bundle", "--emptyOutDir"],
-    );
+    for (workspace, folder) in [("viewer", "bundle"), ("studio", "bundle/studio")] {
+        let (workspace, folder) =
+            (format!("--workspace={workspace}"), format!("--outDir=../../{folder}"));
+        npm(&work, &["run", "build", &workspace, "--", &folder, "--emptyOutDir"]);
+    }
     Ok(out.join("bundle"))
 }
 

@@ -39,12 +39,13 @@ impl Code {
     pub fn read(pipeline: &Pipeline) -> Result<Code, Problem> {
         let folder = &*pipeline.folder;
         let mut client = BTreeMap::new();
-        for (name, path) in list(folder, "client")? {
+        for (name, path) in pipeline.list("client")? {
             client.insert(name["client/".len()..].into(), file::read(&path, MAX_CLIENT_FILE_MIB)?);
         }
         Ok(Code {
             scripts: read_luau(folder, "scripts")?,
-            items: Items::read(folder).map_err(|mut problems| problems.swap_remove(0))?,
+            items: Items::read_listed(pipeline.list("items")?)
+                .map_err(|mut problems| problems.swap_remove(0))?,
             bots: read_luau(folder, "bots")?,
             client,
             content: pipeline.build()?.into(),
@@ -78,6 +79,17 @@ impl Code {
         })
     }
 
+    /// What telemetry calls it, unless the settings give it a name.
+    pub fn version(&self) -> String {
+        let all = (
+            &self.scripts,
+            &self.items.files,
+            self.content.geography.version,
+            &self.content.quests,
+        );
+        crate::pipeline::digest(&all).to_string()[..8].into()
+    }
+
     /// Names the client module's files as they are now, if there is one.
     pub fn module_version(&self) -> Option<String> {
         let mut hasher = self.client.contains_key("main.js").then(blake3::Hasher::new)?;
@@ -87,6 +99,18 @@ impl Code {
                 .update(blake3::hash(bytes).as_bytes());
         }
         Some(hasher.finalize().to_hex()[..16].into())
+    }
+}
+
+impl serde::Serialize for Code {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.to_text())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Code {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Code, D::Error> {
+        Code::from_text(&String::deserialize(from)?).map_err(serde::de::Error::custom)
     }
 }
 

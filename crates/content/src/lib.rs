@@ -6,6 +6,7 @@
 pub mod budget;
 mod code;
 mod content;
+pub mod editing;
 mod entry;
 mod file;
 mod heightmap;
@@ -14,6 +15,7 @@ mod items;
 mod kind;
 mod land;
 pub mod pack;
+pub mod picture;
 mod pipeline;
 mod problem;
 pub mod quests;
@@ -33,8 +35,8 @@ pub use land::{Land, Neighbours, Shape, write_tile};
 pub use pipeline::{Pipeline, Shelf, read_beside};
 pub use problem::{Printable, Problem};
 pub use settings::{
-    AccountSettings, BotSettings, NetworkSettings, PlayerSettings, ReplicationSettings, Settings,
-    TerrainSettings, ViewerSettings, WorldSettings,
+    AccountSettings, BotSettings, NetworkSettings, PlayerSettings, ReplicationSettings, Reporters,
+    Settings, TelemetrySettings, TerrainSettings, ViewerSettings, WorldSettings,
 };
 pub use trace::{Trace, Track};
 pub use world::World;

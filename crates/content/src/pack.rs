@@ -76,14 +76,7 @@ pub fn write<'a>(
         return Err(io::Error::other("there is a file of that name, and it is no pack"));
     }
     let content = &world.code.content;
-    let (min_m, max_m) = world.terrain.home_m();
-    let home = world
-        .terrain
-        .tiles()
-        .map(|_| Terrain::flat(min_m, max_m[0] - min_m[0]).map_err(io::Error::other))
-        .transpose()?;
-    let (code, terrain) =
-        (world.code.to_text().into_bytes(), home.as_ref().unwrap_or(&world.terrain).to_bytes());
+    let (code, terrain) = (world.code.to_text().into_bytes(), world.terrain_bytes()?);
     let (name, settings) = (world.settings.world.name.clone(), world.written.clone());
     let mut table = Table {
         name,

@@ -92,6 +92,18 @@ impl Problem {
         self
     }
 
+    /// For a file that is too large to have in memory.
+    pub fn on_line(mut self, line: usize) -> Problem {
+        self.0.place = Some(Place { line, column: 0, excerpt: String::new() });
+        self
+    }
+
+    /// For the Studio.
+    pub fn to_json(&self) -> serde_json::Value {
+        let Details { cause, file, place, help, .. } = &*self.0;
+        serde_json::json!({ "cause": cause, "file": file, "line": place.as_ref().map(|it| it.line), "help": help })
+    }
+
     /// What an importer found in a file of the world in `folder`.
     pub fn of_import(error: throng_formats::Error, folder: &Path) -> Problem {
         let mut problem = Problem::new(&folder.join(error.file), error.cause);
@@ -110,7 +122,7 @@ impl Problem {
         self
     }
 
-    pub(crate) fn cause(&self) -> &str {
+    pub fn cause(&self) -> &str {
         &self.0.cause
     }
 

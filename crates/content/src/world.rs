@@ -52,6 +52,36 @@ impl World {
         World::load_all(folder, overrides, None).map_err(|mut problems| problems.swap_remove(0))
     }
 
+    /// One that a recording describes: its settings as they were written, the bytes of its terrain, and its code.
+    pub fn recalled(
+        path: &Path,
+        name: &str,
+        written: (String, Vec<String>),
+        terrain: &[u8],
+        code: Arc<Code>,
+    ) -> Result<World, Problem> {
+        let mut settings = Settings::default();
+        settings.world.name = name.into();
+        settings::apply(&mut settings, path, &written.0, &written.1)
+            .into_iter()
+            .next()
+            .map_or(Ok(()), Err)?;
+        let terrain =
+            Terrain::from_bytes(terrain).map_err(|cause| Problem::new(path, cause.to_string()))?;
+        Ok(World { settings, written, code: code.clone(), ..World::on(code.content.over(terrain)) })
+    }
+
+    /// As a pack or a recording keeps it. Of tiled land, that is only where its home is.
+    pub fn terrain_bytes(&self) -> std::io::Result<Vec<u8>> {
+        let (min_m, max_m) = self.terrain.home_m();
+        Ok(match self.terrain.tiles() {
+            Some(_) => {
+                Terrain::flat(min_m, max_m[0] - min_m[0]).map_err(std::io::Error::other)?.to_bytes()
+            }
+            None => self.terrain.to_bytes(),
+        })
+    }
+
     /// Whether its terrain is the same as another server's.
     pub fn terrain_name(&self) -> String {
         let TerrainSettings { endless, tile_m, tile_samples, .. } = self.settings.terrain;

@@ -9,6 +9,7 @@ mod bus;
 mod cache;
 mod connection;
 mod covers;
+mod gauges;
 mod mirror;
 mod sources;
 mod steering;
@@ -36,11 +37,16 @@ use throng_wire::{
 use self::{
     announcements::Announcements,
     connection::{Connection, Connections, Phase},
+    gauges::Gauges,
     mirror::Mirror,
     sources::Sources,
     viewer::Scratch,
 };
-pub use self::{cache::prefetch, viewer::Packets};
+pub use self::{
+    cache::prefetch,
+    gauges::{Reading, Traffic},
+    viewer::Packets,
+};
 
 /// A connection is closed after this long without a hello, or without a word since.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
@@ -84,6 +90,7 @@ pub struct Gateway {
     spoke_at: Duration,
     outputs: VecDeque<(ConnectionId, Output)>,
     forgets_losses: bool,
+    gauges: Option<Box<Gauges>>,
     /// While unset, whoever says hello is told to try again.
     pub is_open: bool,
 }
@@ -105,6 +112,7 @@ impl Gateway {
             spoke_at: Duration::ZERO,
             outputs: VecDeque::new(),
             forgets_losses: false,
+            gauges: None,
             is_open: true,
             config,
         }
@@ -169,6 +177,9 @@ impl Gateway {
         let Some(connection) = self.connections.get(id) else { return Ok(()) };
         connection.count(now, Channel::Packet)?;
         let (packet, repeats) = InputPacket::read(bytes)?;
+        if let Some((gauges, ack)) = self.gauges.as_mut().zip(packet.ack) {
+            gauges.count_ack(now, id, ack);
+        }
         if let (Phase::Playing(viewer), Some(tick)) = (&mut connection.phase, self.tick) {
             let batch = self.sources.outgoing(connection.sim);
             let has_room = batch.len_bytes() < MAX_UNSENT_BYTES;
@@ -258,6 +269,7 @@ impl Gateway {
     /// Closes silent connections. Call it a few times a second.
     pub fn handle_timeouts(&mut self, now: Duration) {
         self.keep_in_touch(now);
+        self.tend_gauges(now);
         for id in self.connections.ids_where(|connection| connection.is_silent(now)) {
             self.close(id, Closed::new(CloseReason::Timeout, "nothing was heard from you"));
         }
@@ -289,6 +301,14 @@ impl Gateway {
             if let Phase::Playing(viewer) = &mut connection.phase {
                 let sending = (!connection.congested).then_some(self.tick_began);
                 viewer.serve(sending, &mut self.mirror, &mut self.scratch);
+                if let Some(gauges) = &mut self.gauges {
+                    gauges.count_sent(
+                        self.spoke_at,
+                        id,
+                        self.scratch.packets(),
+                        (viewer, &self.mirror),
+                    );
+                }
                 return Some((id, self.scratch.packets()));
             }
         }

@@ -20,6 +20,8 @@ const STALL: (f64, Duration) = (0.8, Duration::from_millis(1500));
 const PATIENCE: Duration = Duration::from_millis(500);
 /// Where a bot is held up the ground may have changed, and is surveyed again at most this often.
 const RESURVEY: Duration = Duration::from_secs(60);
+/// Where it has found no way on, a door may open.
+const RECHECK: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub struct Chart {
@@ -80,10 +82,12 @@ impl Wayfinder {
                 && (is_stalled || is_spent || is_astray))
         {
             // The chart may have been made by a bot that lacked this ground.
-            if is_spent || (is_stalled && !is_at_end) {
-                doubted.retain(|_, since| now < *since + RESURVEY);
+            let is_walled_off = is_at_end && self.reach == Some(Reach::Unreachable);
+            if is_spent || (is_stalled && (is_walled_off || !is_at_end)) {
+                doubted.retain(|_, until| now < *until);
                 let square = squares::containing(from.x, from.z);
-                if is_spent || *doubted.entry(square).or_insert(now) == now {
+                let until = now + if is_walled_off { RECHECK } else { RESURVEY };
+                if is_spent || *doubted.entry(square).or_insert(until) == until {
                     paths.touch(Bounds::around(from.x, from.z, if is_spent { 16.0 } else { 1.0 }));
                 }
             }

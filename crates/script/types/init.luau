@@ -781,6 +781,9 @@ export type World = {
 	refuse: (reason: string) -> never,
 	--- Seconds since the world began, the time that its server was off included.
 	time: () -> number,
+	--- Records an event for telemetry, by default where the handler's entity is. It is a player's if
+	--- that entity is an avatar, or is owned by one.
+	record: (event: string, more: { at: Vec?, value: number?, detail: string? }?) -> (),
 	--- Writes numbers, text, booleans and tables of them as JSON.
 	to_json: (value: any) -> string,
 	--- Reads JSON, or gives nil if the text is not that.

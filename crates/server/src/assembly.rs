@@ -108,6 +108,7 @@ impl Assembly {
                 allowed_hosts: settings.http.allowed_hosts.clone(),
                 ledger_entries: settings.saving.ledger_entries,
                 instances: settings.cluster.instances,
+                health: settings.telemetry.health.clone(),
             },
         };
         let budget_bytes_per_s = Some(replication.bytes_per_s);
@@ -254,6 +255,13 @@ pub fn entity_id_at(time: SystemTime) -> EntityId {
     EntityId(
         time.duration_since(SystemTime::UNIX_EPOCH).map_or(1, |since| since.as_micros() as u64),
     )
+}
+
+/// 128 random bits, in hex.
+pub fn new_secret() -> io::Result<String> {
+    let mut bytes = [0; 16];
+    SystemRandom::new().fill(&mut bytes).map_err(|_| io::Error::other("no randomness"))?;
+    Ok(hex::encode(bytes))
 }
 
 pub fn now_ms() -> i64 {

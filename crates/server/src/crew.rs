@@ -2,12 +2,19 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, mpsc},
+    thread::{self, Thread},
 };
 
 use throng_wire::chart::{Charter, Load, SimId};
 
-use crate::office::locked;
+use crate::{director::Director, office::locked};
+
+/// When this many are waiting for a sim, more are dropped.
+const MAX_VISITS: usize = 64;
+
+/// Something to do on a sim's thread, between two ticks.
+pub type Visit = Box<dyn FnOnce(&mut Director) + Send>;
 
 #[derive(Default)]
 struct Hand {
@@ -20,6 +27,7 @@ struct Hand {
 #[derive(Default)]
 pub struct Crew {
     hands: Mutex<BTreeMap<SimId, Hand>>,
+    doors: Mutex<Vec<(mpsc::SyncSender<Visit>, Thread)>>,
     /// The instances that the steward has asked for.
     pub charters: Mutex<Vec<Charter>>,
 }
@@ -32,6 +40,24 @@ impl Crew {
             ..Hand::default()
         });
         (hand.load, hand.lineage) = (load, lineage);
+    }
+
+    /// For the sim whose thread calls it.
+    pub fn open_door(&self) -> mpsc::Receiver<Visit> {
+        let ((door, visits), mut doors) = (mpsc::sync_channel(MAX_VISITS), locked(&self.doors));
+        doors.push((door, thread::current()));
+        visits
+    }
+
+    pub fn close_door(&self) {
+        locked(&self.doors).retain(|(_, thread)| thread.id() != thread::current().id());
+    }
+
+    pub fn visit_all(&self, mut make: impl FnMut() -> Visit) {
+        for (door, thread) in locked(&self.doors).iter() {
+            let _ = door.try_send(make());
+            thread.unpark();
+        }
     }
 
     pub fn retain(&self, stays: impl Fn(SimId) -> bool) {

@@ -15,11 +15,12 @@ use throng_store::{Address, Error, Store};
 use throng_wire::content::Hash;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::{Host, Surveyor, office::locked, surveyor::Recent};
+use crate::{Surveyor, office::locked, recording::Deck, surveyor::Recent};
 
 /// Anyone can ask for any hash, and past this many at once they are told to try again.
 const MAX_LOOKUPS: usize = 512;
 const READS_AT_ONCE: usize = 2;
+const PATIENCE: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_millis(250);
 
 type Answer = (Item, Surveyed);
@@ -82,6 +83,20 @@ impl Depot {
         }
     }
 
+    /// Waits for each in turn, so that no sim waits behind them all. Nothing if the store is away.
+    pub fn survey(&self, content: &Arc<Content>, items: Vec<Item>) -> Option<Vec<Surveyed>> {
+        let Surveys(answer, answers) = Surveys::new();
+        let survey = |item| {
+            self.jobs.send(Job::Survey(content.clone(), item, answer.clone())).ok()?;
+            Some(answers.recv_timeout(PATIENCE).ok()?.1)
+        };
+        items.into_iter().map(survey).collect()
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        locked(&self.recent).bytes()
+    }
+
     pub async fn blob(&self, hash: Hash) -> Result<Option<Bytes>, Busy> {
         let recent = || locked(&self.recent).get(hash);
         if let Some(bytes) = recent() {
@@ -116,11 +131,11 @@ impl Surveys {
     }
 
     /// Gives a game what has been made, and takes what it wants next.
-    pub fn exchange(&self, depot: &Depot, host: &mut Host) {
-        self.1.try_iter().for_each(|(item, surveyed)| host.game.handle_survey(item, surveyed));
-        while let Some(item) = host.game.poll_survey() {
+    pub fn exchange(&self, depot: &Depot, deck: &mut Deck) {
+        self.1.try_iter().for_each(|(item, surveyed)| deck.handle_survey(item, surveyed));
+        for item in deck.surveys() {
             let _ = depot.jobs.send(Job::Survey(
-                host.assembly.code.content.clone(),
+                deck.assembly.code.content.clone(),
                 item,
                 self.0.clone(),
             ));

@@ -2,20 +2,24 @@
 
 use std::{
     path::Path,
-    sync::Arc,
+    sync::{Arc, mpsc},
     time::{Duration, Instant},
 };
 
 use throng_cluster::Standing;
-use throng_content::{Printable, Problem};
-use throng_sim::game::Notice;
+use throng_content::{Printable, Problem, Reporters};
+use throng_sim::{System, game::Notice};
 
 use crate::{
     Keeper, Shared,
+    crew::Visit,
     depot::Surveys,
     fetcher::Fetcher,
     host::{Change, Host, Refusal},
     office::locked,
+    profiler::Profiler,
+    recording::{Deck, Moment, Tape},
+    reporter::Reporter,
     ticker::TickTimer,
     watcher::Saved,
 };
@@ -27,9 +31,12 @@ const LOAD_S: f32 = 3.0;
 const REPORT_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Director {
-    pub host: Host,
+    pub deck: Deck,
     pub keeper: Keeper,
-    shared: Arc<Shared>,
+    pub shared: Arc<Shared>,
+    pub profiler: Profiler,
+    reporter: Reporter,
+    visits: mpsc::Receiver<Visit>,
     fetcher: Fetcher,
     surveys: Surveys,
     /// A save that did not load is what players are shown, until one does.
@@ -47,78 +54,111 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn new(host: Host, keeper: Keeper, shared: Arc<Shared>) -> Director {
+    pub fn new(host: Host, keeper: Keeper, shared: Arc<Shared>) -> Result<Director, Problem> {
         let (is_stale, logged, busy, worked, counted, totals) = Default::default();
-        let (fetcher, reported_at) = (Fetcher::new(), Instant::now());
+        let for_reports = || (shared.reporters != Reporters::Nobody).then(Tape::in_memory);
+        let tape = shared.library.tape_for(&host.assembly)?.or_else(for_reports);
+        let mut deck = Deck::new(host, tape);
+        deck.notebook().is_open = shared.scribe.settings.enabled;
         let mut director = Director {
-            host,
+            profiler: Profiler::start(&mut deck),
+            deck,
             keeper,
+            visits: shared.crew.open_door(),
             shared,
-            fetcher,
+            fetcher: Fetcher::new(),
             surveys: Surveys::new(),
+            reporter: Reporter::new(),
             is_stale,
             logged,
             busy,
             worked,
-            reported_at,
+            reported_at: Instant::now(),
             counted,
             totals,
         };
         director.report();
-        director
+        Ok(director)
     }
 
     /// Takes in all that has come, and sends on what follows from it at once.
     pub fn attend(&mut self) {
         let began = Instant::now();
-        for post in self.shared.office.collect(self.host.id()) {
+        self.deck.stopwatch().restart();
+        for post in self.shared.office.collect(self.deck.id()) {
             let from = post.from;
-            self.host
+            self.deck
                 .handle(post)
                 .unwrap_or_else(|malformed| tracing::error!("{from:?} sent {malformed}"));
         }
-        self.keeper.exchange(&mut self.host.game);
-        self.host
+        self.keeper.exchange_with(&mut self.deck);
+        self.deck.stopwatch().lap(System::Inputs);
+        self.deck
             .confer()
             .unwrap_or_else(|malformed| tracing::error!("another sim sent {malformed}"));
-        std::iter::from_fn(|| self.host.poll())
-            .for_each(|post| self.shared.office.send(post, None));
+        self.deck.posts().into_iter().for_each(|post| self.shared.office.send(post, None));
+        self.deck.stopwatch().lap(System::Borders);
         self.worked += began.elapsed();
     }
 
-    /// All of a tick between its inputs and its frames. `play` is the host's part.
-    pub fn tick(&mut self, timer: &Arc<TickTimer>, play: impl FnOnce(&mut Host)) {
-        let (began, shared, host) = (Instant::now(), self.shared.clone(), &mut self.host);
-        let (handlers_run, health) = (host.game.handlers_run, host.game.health());
-        self.fetcher.exchange(&host.sim, &mut host.game);
-        self.surveys.exchange(&shared.depot, host);
-        play(host);
-        self.surveys.exchange(&shared.depot, host);
-        self.keeper.exchange(&mut host.game);
-        self.fetcher.exchange(&host.sim, &mut host.game);
-        shared.metrics.handlers.inc_by(host.game.handlers_run - handlers_run);
-        shared.metrics.transactions.inc_by(host.game.health().transactions - health.transactions);
-        host.game.take_notices().into_iter().for_each(|notice| self.log(notice));
-        self.host.publish();
-        std::iter::from_fn(|| self.host.poll())
-            .for_each(|post| shared.office.send(post, Some(timer)));
-        while let Some(charter) = self.host.game.poll_charter() {
+    /// Lets the Studio in, between two ticks.
+    pub fn receive_visits(&mut self) {
+        while let Ok(visit) = self.visits.try_recv() {
+            self.deck.stopwatch().restart();
+            visit(self);
+            self.deck.stopwatch().lap(System::Watching);
+        }
+    }
+
+    /// All of a tick between its inputs and its frames.
+    pub fn tick(&mut self, timer: &Arc<TickTimer>, moment: Moment) {
+        let (began, shared, deck) = (Instant::now(), self.shared.clone(), &mut self.deck);
+        let (handlers_run, health) = (deck.game.handlers_run, deck.game.health());
+        self.fetcher.exchange(deck);
+        self.surveys.exchange(&shared.depot, deck);
+        deck.stopwatch().lap(System::Inputs);
+        deck.play(moment);
+        self.surveys.exchange(&shared.depot, deck);
+        self.keeper.exchange_with(deck);
+        self.fetcher.exchange(deck);
+        deck.stopwatch().lap(System::Saving);
+        shared.metrics.handlers.inc_by(deck.game.handlers_run - handlers_run);
+        shared.metrics.transactions.inc_by(deck.game.health().transactions - health.transactions);
+        deck.notices().into_iter().for_each(|notice| self.log(notice));
+        self.deck.publish();
+        self.deck.stopwatch().lap(System::Watching);
+        self.deck.posts().into_iter().for_each(|post| shared.office.send(post, Some(timer)));
+        for charter in self.deck.charters() {
             locked(&shared.crew.charters).push(charter);
             shared.office.wake_warden();
         }
-        let rate = f32::from(self.host.sim.world().tick_rate);
+        self.deck.stopwatch().lap(System::Publishing);
+        self.watch();
+        let rate = f32::from(self.deck.sim.world().tick_rate);
         // One slow tick, as for a reload, is no reason to move a border.
         let share =
             ((std::mem::take(&mut self.worked) + began.elapsed()).as_secs_f32() * rate).min(1.5);
         self.busy += (share - self.busy) / (LOAD_S * rate);
         self.count(false);
-        if self.host.is_done || self.reported_at.elapsed() >= REPORT_INTERVAL {
+        if self.deck.is_done || self.reported_at.elapsed() >= REPORT_INTERVAL {
             self.report();
         }
     }
 
+    /// Telemetry, the tape and the profiler, once the frames are on their way.
+    fn watch(&mut self) {
+        let sightings = std::mem::take(&mut self.deck.notebook().sightings);
+        let count = sightings.len() as u64;
+        if count > 0 && !self.shared.scribe.take(&self.deck, sightings) {
+            self.shared.metrics.events_dropped.inc_by(count);
+        }
+        self.deck.wind();
+        self.reporter.attend(&mut self.deck, &self.profiler, &self.shared);
+        self.profiler.end_tick(&mut self.deck);
+    }
+
     fn report(&mut self) {
-        let (host, shared) = (&self.host, &self.shared);
+        let (host, shared) = (&*self.deck, &self.shared);
         shared.crew.report(
             host.load(self.busy),
             host.lineage.clone(),
@@ -132,7 +172,7 @@ impl Director {
 
     /// Adds its part to the node's metrics, or once it `has_ended` takes that back.
     pub fn count(&mut self, has_ended: bool) {
-        let (Host { sim, game, .. }, metrics) = (&self.host, &self.shared.metrics);
+        let (Host { sim, game, .. }, metrics) = (&*self.deck, &self.shared.metrics);
         let (health, gauges) = (
             game.health(),
             [&metrics.entities, &metrics.queued, &metrics.unsaved, &metrics.saving_fails],
@@ -151,24 +191,26 @@ impl Director {
 
     /// For a lone sim, which needs nobody's agreement.
     pub fn reload(&mut self, saved: Saved) {
-        let (began, folder) = (Instant::now(), self.host.assembly.folder.clone());
+        let (began, folder) = (Instant::now(), self.deck.assembly.folder.clone());
         let code =
             saved.map_err(|it| Box::new(Refusal { shown: it.clone().within(&folder), logged: it }));
         match code.and_then(|code| {
-            self.host.reload(code.clone()).map_err(|fault| self.host.refusal(&fault, &code))
+            self.deck.reload(code.clone()).map_err(|fault| self.deck.refusal(&fault, &code))
         }) {
             Ok(()) => {
-                self.shared.set_code(self.host.assembly.code.clone());
+                self.shared.set_code(self.deck.assembly.code.clone());
                 self.note_loaded(began);
             }
             Err(refusal) => self.note_refused(&refusal),
         }
+        self.deck.stopwatch().lap(System::Reloading);
     }
 
     /// Says whether the sim can go on.
-    pub fn follow(&mut self, standing: &Standing) -> bool {
-        let (began, vote) = (Instant::now(), self.host.vote.clone());
-        match self.host.follow(standing) {
+    pub fn follow(&mut self, standing: &Arc<Standing>) -> bool {
+        self.deck.stopwatch().restart();
+        let (began, vote) = (Instant::now(), self.deck.vote.clone());
+        match self.deck.follow(standing) {
             Some(Change::Loaded) => self.note_loaded(began),
             Some(Change::Refused(refusal)) => self.note_refused(&refusal),
             Some(Change::LeftBehind(refusal)) => {
@@ -180,7 +222,8 @@ impl Director {
             }
             None => {}
         }
-        if self.host.vote != vote {
+        self.deck.stopwatch().lap(System::Reloading);
+        if self.deck.vote != vote {
             self.report();
             self.shared.office.wake_warden();
         }
@@ -189,7 +232,8 @@ impl Director {
 
     fn note_loaded(&mut self, began: Instant) {
         self.is_stale = false;
-        self.host.sim.announce_fault(None);
+        self.profiler.forget_handlers(&mut self.deck);
+        self.deck.announce_fault(None);
         tracing::info!("reloaded in {} ms", began.elapsed().as_millis());
     }
 
@@ -201,7 +245,7 @@ impl Director {
     }
 
     fn log(&mut self, notice: Notice) {
-        let assembly = &self.host.assembly;
+        let assembly = &self.deck.assembly;
         match notice {
             Notice::Printed(line) => return tracing::info!("script: {}", Printable(&line)),
             Notice::Failed(fault) => {
@@ -230,7 +274,7 @@ impl Director {
 
     fn show(&mut self, problem: &Problem) {
         if self.shared.shows_faults && !self.is_stale {
-            self.host.sim.announce_fault(Some(problem.to_string()));
+            self.deck.announce_fault(Some(problem.to_string()));
         }
     }
 }

@@ -7,14 +7,13 @@ use std::{
     time::Duration,
 };
 
-use throng_sim::{
-    Sim,
-    game::{Fetch, Game, MAX_BODY_BYTES},
-};
+use throng_sim::game::{Fetch, MAX_BODY_BYTES};
 use ureq::{
     Agent,
     tls::{Certificate, TlsConfig},
 };
+
+use crate::recording::Deck;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -41,18 +40,18 @@ impl Fetcher {
         Fetcher(sender, answers)
     }
 
-    pub fn exchange(&self, sim: &Sim, game: &mut Game) {
+    pub fn exchange(&self, deck: &mut Deck) {
         self.1
             .try_iter()
-            .for_each(|(ticket, status, body)| game.handle_fetched(sim, ticket, status, body));
-        while let Some((ticket, fetch)) = game.poll_fetch() {
+            .for_each(|(ticket, status, body)| deck.handle_fetched(ticket, status, body));
+        for (ticket, fetch) in deck.fetches() {
             let answers = self.0.clone();
             let run = move || {
                 let (status, body) = send(fetch).unwrap_or_else(|cause| (0, cause.to_string()));
                 let _ = answers.send((ticket, status, body));
             };
             if let Err(cause) = thread::Builder::new().name("fetch".into()).spawn(run) {
-                game.handle_fetched(sim, ticket, 0, cause.to_string());
+                deck.handle_fetched(ticket, 0, cause.to_string());
             }
         }
     }

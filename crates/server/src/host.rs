@@ -14,6 +14,8 @@ use throng_wire::{
     chart::{Load, NodeId, Peer, SimId},
     packed,
     saved::Opening,
+    snapshot::{self, shared},
+    snapshot_fields,
     world::ViewerSettings,
 };
 
@@ -32,6 +34,9 @@ pub enum Note {
     /// The chart has changed.
     LookNow,
     Verdict(u64, Verdict),
+    /// Those of an inquiry, each with its ticket.
+    Question(u64, Vec<u8>),
+    Answer(u64, Vec<u8>),
 }
 
 /// Why some scripts did not load: for the log, and with no folder's name for players.
@@ -66,6 +71,13 @@ pub struct Host {
     pub is_done: bool,
 }
 
+snapshot_fields! {
+    Host {
+        packed: [epoch, edition, vote, lineage, undecided, orders_taken, is_winding_up, is_done],
+    }
+    apart: [sim, game, assembly, epilogue]
+}
+
 impl Host {
     pub fn start(
         assembly: Assembly,
@@ -76,9 +88,13 @@ impl Host {
         let setup = |rules: &mut Rules| {
             assembly.declare(&assembly.code, rules).and_then(|()| epilogue(rules))
         };
-        let (sim, game) = Game::start(assembly.sim.clone(), opening, &setup)
+        let started = Game::start(assembly.sim.clone(), opening, &setup)
             .map_err(|it| assembly.explain(&it))?;
-        Ok(Host {
+        Ok(Host::around(started, assembly, epilogue))
+    }
+
+    fn around((sim, game): (Sim, Game), assembly: Assembly, epilogue: Epilogue) -> Host {
+        Host {
             sim,
             game,
             // It may have been born draining.
@@ -92,7 +108,29 @@ impl Host {
             orders_taken: 0,
             is_winding_up: false,
             is_done: false,
-        })
+        }
+    }
+
+    pub fn write_snapshot(&self, out: &mut Vec<u8>) -> Result<(), snapshot::Error> {
+        shared::write(out, &self.assembly.code)?;
+        self.game.write_snapshot(&self.sim, out)?;
+        self.write_fields(out)
+    }
+
+    /// Reads the start of a snapshot, which the assembly for the rest of it needs.
+    pub fn read_code(bytes: &mut &[u8]) -> Result<Arc<Code>, snapshot::Error> {
+        shared::read(bytes)
+    }
+
+    pub fn resume(assembly: Assembly, bytes: &mut &[u8]) -> Result<Host, snapshot::Error> {
+        let resumed = Game::resume(
+            assembly.sim.clone(),
+            &|rules| assembly.declare(&assembly.code, rules),
+            bytes,
+        );
+        let resumed = resumed.map_err(|fault| snapshot::Error(fault.to_string()))?;
+        let mut host = Host::around(resumed, assembly, Rc::new(|_| Ok(())));
+        host.read_fields(bytes).map(|()| host)
     }
 
     pub fn id(&self) -> SimId {

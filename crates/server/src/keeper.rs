@@ -80,7 +80,13 @@ impl Keeper {
     }
 
     /// Gives a game the replies that have come, and takes its requests.
-    pub fn exchange(&self, game: &mut Game) {
+    pub(crate) fn exchange_with(&self, deck: &mut crate::recording::Deck) {
+        self.replies.try_iter().for_each(|reply| deck.handle_store(reply));
+        deck.store_requests().into_iter().for_each(|request| self.send(request));
+    }
+
+    /// The same, for one that is not being recorded.
+    fn exchange(&self, game: &mut Game) {
         self.replies.try_iter().for_each(|reply| game.handle_store(reply));
         std::iter::from_fn(|| game.poll_store()).for_each(|request| self.send(request));
     }

@@ -10,17 +10,26 @@ mod crew;
 mod depot;
 mod director;
 mod edge;
+mod edits;
 mod fetcher;
 mod host;
 mod http;
+mod inquiry;
 mod jwt;
 mod keeper;
+mod logbook;
 mod mailbox;
 mod metrics;
 mod nats;
 mod node;
 mod office;
+mod pace;
+mod priority;
+mod profiler;
 mod quota;
+mod recording;
+mod reporter;
+mod scribe;
 mod surveyor;
 mod ticker;
 mod watcher;
@@ -39,21 +48,40 @@ use std::{
 };
 
 use throng_cluster::{Exclusion, Hearing, Standing, Warden};
-use throng_content::{Code, Problem, World};
+use throng_content::{Code, Problem, Reporters, World};
+use throng_telemetry::Archive;
 use throng_wire::chart::NodeId;
 
 use self::{
-    access::Access, certificates::Certificates, crew::Crew, depot::Depot, edge::Edge,
-    metrics::Metrics, nats::Bus, node::Node, office::Office, watcher::Saved,
+    access::Access,
+    certificates::Certificates,
+    crew::Crew,
+    depot::Depot,
+    edge::Edge,
+    edits::{EditError, Edits},
+    inquiry::Inquiries,
+    metrics::Metrics,
+    nats::Bus,
+    node::Node,
+    office::Office,
+    pace::Pace,
+    recording::Library,
+    scribe::Scribe,
+    watcher::Saved,
 };
 pub use self::{
-    assembly::{Assembly, Native, entity_id_at, now_ms},
+    assembly::{Assembly, Native, entity_id_at, new_secret, now_ms},
     certificates::{CertificateError, CertificateFiles},
+    edits::{edited_files, forget_edits},
     host::{Change, Epilogue, Host, Note},
+    http::STUDIO_ROUTES,
     jwt::Jwt,
     keeper::{Keeper, SavingError},
+    logbook::keep_log_line,
     nats::{BusError, BusOptions, Servers},
+    recording::{Divergence, Recording, Replay, time_ticks},
     surveyor::Surveyor,
+    ticker::on_a_sims_stack,
 };
 
 const CERTIFICATE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -72,8 +100,14 @@ pub struct Options {
     pub advertised: Option<String>,
     /// Without these, HTTP is plain and UDP uses certificates of the server's own.
     pub certificate: Option<CertificateFiles>,
-    /// A built viewer to serve in place of the embedded one.
+    /// A built viewer and a built Studio, to serve in place of the embedded ones.
     pub viewer_folder: Option<PathBuf>,
+    pub studio_folder: Option<PathBuf>,
+    /// Whoever has this is an admin in the Studio.
+    pub studio_key: String,
+    /// For telemetry, recordings and the like.
+    pub data: PathBuf,
+    pub record: Option<Recording>,
     pub native: Option<Native>,
     pub store: throng_store::Address,
 }
@@ -93,6 +127,8 @@ pub enum StartError {
     Rules(#[from] Problem),
     #[error(transparent)]
     Store(#[from] throng_store::Error),
+    #[error(transparent)]
+    Edits(#[from] EditError),
     #[error(transparent)]
     Bus(#[from] BusError),
     #[error("the cluster keeps this node out: {0}")]
@@ -117,11 +153,24 @@ struct Shared {
     office: Office,
     crew: Crew,
     depot: Depot,
+    scribe: Scribe,
+    library: Library,
+    reporters: Reporters,
+    edits: Edits,
+    /// Has the watcher read the world again, as if these had been saved.
+    stirs: mpsc::Sender<Vec<PathBuf>>,
+    inquiries: Inquiries,
+    /// Only a lone sim in development has one.
+    pace: Option<Mutex<Pace>>,
     hearing: Mutex<Hearing>,
     stopping: AtomicBool,
 }
 
 impl Shared {
+    fn code(&self) -> Arc<Code> {
+        self.code.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     fn set_code(&self, code: Arc<Code>) {
         *self.code.write().unwrap_or_else(PoisonError::into_inner) = code;
     }
@@ -168,6 +217,14 @@ impl Server {
             options.bus.is_none() && options.sims == 1 && world.settings.cluster.instances == 0;
         let lone =
             Standing { node: Some(NodeId::default()), lease: Duration::MAX, ..Standing::default() };
+        let copies =
+            options.bus.as_ref().filter(|_| !world.is_packed).map(|_| options.data.join("edits"));
+        let edits = Edits::new(world.pipeline.clone(), options.store.clone(), copies);
+        let edited = edits.refresh()?.then(|| Code::read(&world.pipeline)).transpose()?;
+        let world = &World { code: edited.map_or(world.code.clone(), Arc::new), ..world.clone() };
+        let ((stirs, stirred), (notes, noted)) =
+            (mpsc::channel(), tokio::sync::mpsc::unbounded_channel());
+        let (telemetry, is_local) = (&world.settings.telemetry, address.ip().is_loopback());
         let mut assembly = Assembly::new(world, options.native.clone());
         assembly.set_live()?;
         let shared = Arc::new(Shared {
@@ -178,10 +235,11 @@ impl Server {
             certificates,
             metrics: Metrics::new(),
             code: world.code.clone().into(),
-            shows_faults: world.settings.viewer.show_faults.unwrap_or(address.ip().is_loopback()),
+            shows_faults: world.settings.viewer.show_faults.unwrap_or(is_local),
             office: Office::new(
                 mailboxes.clone(),
                 if is_lone { lone } else { Standing::default() },
+                notes,
             ),
             crew: Crew::default(),
             depot: Depot::start(
@@ -189,6 +247,27 @@ impl Server {
                 options.store.clone(),
                 options.bus.as_ref().map(|_| number_of(&assembly)),
             )?,
+            scribe: Scribe::start(
+                Archive::in_data(&options.data),
+                telemetry.clone(),
+                options.store.clone(),
+                number_of(&assembly),
+            )?,
+            library: Library::new(
+                world,
+                &options.data,
+                options.record.clone(),
+                options.native.clone(),
+            )?,
+            reporters: telemetry.reports.unwrap_or(if is_local {
+                Reporters::Everyone
+            } else {
+                Reporters::Staff
+            }),
+            edits,
+            stirs,
+            inquiries: Inquiries::default(),
+            pace: (options.bus.is_none() && is_local).then(Mutex::default),
             hearing: Mutex::default(),
             stopping: AtomicBool::new(false),
         });
@@ -223,10 +302,12 @@ impl Server {
             (world.pipeline.clone(), world.code.clone(), options.bus.is_some());
         let watched = shared.clone();
         // It ends by itself if the folder cannot be watched, which is no reason to stop.
-        let watch = move || watcher::run(&pipeline, code, is_clustered, &saves, &watched);
+        let watch =
+            move || watcher::run(&pipeline, code, is_clustered, &saves, (&watched, stirred));
         (!world.is_packed)
             .then(|| thread::Builder::new().name("watcher".into()).spawn(watch))
             .transpose()?;
+        runtime.spawn(inquiry::serve(shared.clone(), noted));
         runtime.spawn(http::serve(listener, site));
         runtime.spawn(keep_certificates_fresh(shared.certificates.clone()));
         server.runtime = Some(runtime);
@@ -318,6 +399,7 @@ impl Server {
         }
         let outcome = self.lead.take().map_or(Ok(()), join);
         self.shared.depot.stop();
+        self.shared.scribe.stop();
         outcome
     }
 }

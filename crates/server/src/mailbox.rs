@@ -14,7 +14,10 @@ use std::{
 use bytes::BytesMut;
 use throng_wire::{bus::tick_of, chart::SimId};
 
-use crate::{edge::WebSocketMail, ticker::TickTimer};
+use crate::{
+    edge::{Edge, WebSocketMail},
+    ticker::TickTimer,
+};
 
 /// When a gateway has this many ticks of every sim unread, it is sent no more, and later asks for snapshots.
 const UNREAD_TICKS: usize = 32;
@@ -30,6 +33,8 @@ pub enum Mail {
     Datagram(SocketAddr, BytesMut),
     /// Each WebSocket limits how much of this it has unread.
     WebSocket(WebSocketMail),
+    /// From the Studio, which waits for each before it asks again.
+    Visit(Box<dyn FnOnce(&mut Edge) + Send>),
 }
 
 impl Mail {

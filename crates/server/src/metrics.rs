@@ -18,6 +18,7 @@ pub struct Metrics {
     pub ticks_late: Counter,
     pub tick_seconds: Histogram,
     pub handlers: Counter,
+    pub events_dropped: Counter,
     pub faults: Counter,
     pub bytes_sent: Counter,
     pub packets_sent: Counter,
@@ -68,6 +69,12 @@ impl Metrics {
             ),
             handlers: add(&mut all, "handlers", "Handlers run", Counter::default()),
             faults: add(&mut all, "faults", "Different failures of handlers", Counter::default()),
+            events_dropped: add(
+                &mut all,
+                "telemetry_dropped",
+                "Events that came faster than they could be saved",
+                Counter::default(),
+            ),
             bytes_sent: add(
                 &mut all,
                 "sent_bytes",

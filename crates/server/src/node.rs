@@ -179,11 +179,7 @@ impl Node {
         for (berth, keeper) in own.zip(self.keepers.iter().cycle()) {
             if let std::collections::btree_map::Entry::Vacant(place) = threads.entry(berth.id) {
                 let (assembly, shared) = (
-                    self.assembly.for_berth(
-                        &standing,
-                        berth,
-                        standing.age(self.shared.office.now()),
-                    )?,
+                    self.assembly.for_berth(&standing, berth, standing.age(self.shared.time()))?,
                     self.shared.clone(),
                 );
                 let keeper = keeper.share();

@@ -52,14 +52,31 @@ pub struct Office {
     pub warden: OnceLock<Thread>,
     /// How often another node has said that the chart has changed.
     pub nudges: AtomicU64,
+    /// To the task that has the inquiries.
+    inquiries: mpsc::UnboundedSender<(NodeId, Note)>,
     undecided: Mutex<(u64, HashMap<u64, oneshot::Sender<Verdict>>)>,
 }
 
 impl Office {
-    pub fn new(gateways: Vec<Mailbox>, standing: Standing) -> Office {
+    pub fn new(
+        gateways: Vec<Mailbox>,
+        standing: Standing,
+        inquiries: mpsc::UnboundedSender<(NodeId, Note)>,
+    ) -> Office {
         let (sims, unread, abroad, warden, nudges, undecided) = Default::default();
         let (started, standing) = (Instant::now(), Arc::new(standing).into());
-        Office { started, standing, gateways, sims, unread, abroad, warden, nudges, undecided }
+        Office {
+            started,
+            standing,
+            gateways,
+            sims,
+            unread,
+            abroad,
+            warden,
+            nudges,
+            inquiries,
+            undecided,
+        }
     }
 
     pub fn now(&self) -> Duration {
@@ -124,6 +141,9 @@ impl Office {
                 Ok(Note::Verdict(ticket, verdict)) => {
                     // Whoever asked may have gone.
                     locked(&self.undecided).1.remove(&ticket).map(|answer| answer.send(verdict));
+                }
+                Ok(note @ (Note::Question(..) | Note::Answer(..))) => {
+                    drop(self.inquiries.send((post.from.node(), note)))
                 }
                 _ => {
                     self.nudges.fetch_add(1, Ordering::Relaxed);

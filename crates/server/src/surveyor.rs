@@ -40,6 +40,10 @@ impl Recent {
         newer.or_else(|| self.0[1].remove(&hash).inspect(|bytes| self.put(hash, bytes.clone())))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.iter().flat_map(HashMap::values).map(Bytes::len).sum()
+    }
+
     pub fn put(&mut self, hash: Hash, bytes: Bytes) {
         if self.1 > RECENT_BYTES {
             (self.0[1], self.1) = (std::mem::take(&mut self.0[0]), 0);

@@ -16,7 +16,8 @@ use throng_wire::{
 };
 
 use crate::{
-    Assembly, Host, Keeper, Shared, StartError, director::Director, now_ms, watcher::Saved,
+    Assembly, Host, Keeper, Shared, StartError, director::Director, now_ms, recording::Moment,
+    watcher::Saved,
 };
 
 /// Luau's compiler recurses once for each level that a script nests, up to its own limit.
@@ -39,7 +40,7 @@ pub struct TickTimer {
 
 impl TickTimer {
     fn start(director: &Director, due: Instant, shared: &Arc<Shared>) -> Arc<TickTimer> {
-        let (sim, period) = (director.host.id(), crate::keeper::period(&director.host.sim));
+        let (sim, period) = (director.deck.id(), crate::keeper::period(&director.deck.sim));
         Arc::new(TickTimer {
             sim,
             began: Instant::now(),
@@ -74,6 +75,13 @@ pub fn spawn<T: Send + 'static>(
     thread::Builder::new().name("sim".into()).stack_size(STACK_BYTES).spawn(run)
 }
 
+/// For a command that runs a game by itself.
+pub fn on_a_sims_stack<T: Send + 'static>(
+    run: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<T> {
+    spawn(run)?.join().map_err(|_| std::io::Error::other("a sim has panicked"))
+}
+
 /// Runs the one sim of a world, by this machine's clock, until the server stops.
 pub fn run_alone(
     assembly: Assembly,
@@ -82,22 +90,34 @@ pub fn run_alone(
     shared: &Arc<Shared>,
 ) -> Result<(), StartError> {
     let mut director =
-        Director::new(Host::start(assembly, &opening, None)?, keeper, shared.clone());
-    let (mut summary, mut due) = (Summary::new(), Instant::now());
-    while !shared.stopping.load(Ordering::Relaxed) && !director.host.game.health().is_fenced {
-        thread::sleep(due.saturating_duration_since(Instant::now()));
-        let timer = TickTimer::start(&director, due, shared);
+        Director::new(Host::start(assembly, &opening, None)?, keeper, shared.clone())?;
+    let (mut summary, mut due) = (Summary::new(), shared.time());
+    while !shared.stopping.load(Ordering::Relaxed) && !director.deck.game.health().is_fenced {
+        director.receive_visits();
+        let (began, now, pace) = (Instant::now(), shared.time(), shared.pace());
+        if now < due {
+            if pace.is_paused {
+                director.attend();
+            }
+            thread::park_timeout(pace.wait(due - now));
+            continue;
+        }
+        let timer =
+            TickTimer::start(&director, began.checked_sub(now - due).unwrap_or(began), shared);
         director.attend();
         saves.try_iter().last().into_iter().for_each(|saved| director.reload(saved));
-        director.tick(&timer, |host| host.play(now_ms()));
+        director.tick(&timer, Moment::At(now_ms()));
         summary.log_when_due(&mut director, shared);
         due += timer.period;
-        if due.elapsed() > MAX_BACKLOG {
-            shared.metrics.ticks_late.inc_by(due.elapsed().div_duration_f64(timer.period) as u64);
-            due = Instant::now();
+        let backlog = shared.time().saturating_sub(due);
+        if backlog > MAX_BACKLOG {
+            shared.metrics.ticks_late.inc_by(backlog.div_duration_f64(timer.period) as u64);
+            due += backlog;
         }
     }
-    let Director { mut host, keeper, .. } = director;
+    shared.crew.close_door();
+    let Director { deck, keeper, .. } = director;
+    let mut host = deck.into_host();
     Ok(keeper.finish(&mut host.sim, &mut host.game)?)
 }
 
@@ -120,7 +140,7 @@ pub fn run_in_step(
             Err(_) => return Ok(()),
         }
     };
-    assembly.sim.ticks = assembly.ticks_in(office.standing().age(office.now()));
+    assembly.sim.ticks = assembly.ticks_in(office.standing().age(shared.time()));
     let host = match Host::start(assembly, &opening, None) {
         Err(problem) if is_instance => {
             tracing::error!("an instance could not start: {problem}");
@@ -130,19 +150,22 @@ pub fn run_in_step(
         }
         host => host?,
     };
-    let (mut director, mut summary) = (Director::new(host, keeper, shared.clone()), Summary::new());
+    let (mut director, mut summary) =
+        (Director::new(host, keeper, shared.clone())?, Summary::new());
     office.wake_warden();
     let mut is_in_step = false;
     while let Some(standing) =
-        standing().filter(|it| director.follow(it) && !director.host.game.health().is_fenced)
+        standing().filter(|it| director.follow(it) && !director.deck.game.health().is_fenced)
     {
-        let (began, now, host) = (Instant::now(), office.now(), &director.host);
-        let (age, next) = (standing.age(now), host.assembly.age_of(host.game.ticks() + 1));
+        director.receive_visits();
+        let (began, now, host) = (Instant::now(), office.now(), &director.deck);
+        let (age, next) =
+            (standing.age(shared.time()), host.assembly.age_of(host.game.ticks() + 1));
         let (due, behind) = (host.assembly.ticks_in(age), host.game.ticks());
         if now >= standing.lease || age < next || host.is_done {
             director.attend();
             thread::park_timeout(if age < next {
-                next.saturating_sub(standing.age(office.now()))
+                shared.pace().wait(next.saturating_sub(standing.age(shared.time())))
             } else {
                 PAUSE
             });
@@ -152,17 +175,18 @@ pub fn run_in_step(
         let lateness =
             if std::mem::replace(&mut is_in_step, true) { age - next } else { Duration::ZERO };
         if lateness.is_zero() {
-            director.host.game.skip_to(&mut director.host.sim, due);
+            director.deck.skip_to(due);
         }
         let timer =
             TickTimer::start(&director, began.checked_sub(lateness).unwrap_or(began), shared);
         director.attend();
-        director.tick(&timer, |host| host.play_in_step(due));
+        director.tick(&timer, Moment::InStep(due));
         shared.metrics.ticks_late.inc_by(
-            director.host.game.ticks().saturating_sub(behind + 1) * u64::from(!lateness.is_zero()),
+            director.deck.game.ticks().saturating_sub(behind + 1) * u64::from(!lateness.is_zero()),
         );
         summary.log_when_due(&mut director, shared);
     }
+    shared.crew.close_door();
     director.count(true);
     Ok(())
 }
@@ -184,7 +208,7 @@ impl Summary {
         }
         (self.at, director.logged) = (Instant::now(), 0);
         // The node's oldest sim speaks for all.
-        let id = director.host.id();
+        let id = director.deck.id();
         if office
             .standing()
             .chart

@@ -24,10 +24,10 @@ pub fn run(
     first: Arc<Code>,
     is_clustered: bool,
     saves: &mpsc::Sender<Saved>,
-    shared: &Shared,
+    (shared, events): (&Shared, mpsc::Receiver<Vec<PathBuf>>),
 ) {
     let folder = &*pipeline.folder;
-    let (sender, events) = mpsc::channel();
+    let sender = shared.stirs.clone();
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Reading a file is an event too, and this thread's own reading must not set it off.
         if let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_)))
@@ -45,6 +45,9 @@ pub fn run(
     loop {
         // A folder may be new or replaced, and a file may have been saved before the watch began.
         rewatch(&mut watcher, folder, &mut watched);
+        if let Err(error) = shared.edits.refresh() {
+            tracing::warn!("the Studio's newest edits cannot be read: {error}");
+        }
         let saved = Code::read(pipeline).map(Arc::new);
         if saved != last {
             if let Ok(Code { content, .. }) = saved.as_deref() {

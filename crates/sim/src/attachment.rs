@@ -22,7 +22,7 @@ use crate::{
 /// A driver steps out this far beyond its vehicle's side, if there is room.
 const DOORSTEP_M: f64 = 0.6;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Attachments {
     /// By child: its parent and its offset.
     parents: BTreeMap<EntityId, (EntityId, Vec3)>,

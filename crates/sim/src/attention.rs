@@ -17,14 +17,16 @@ const REVIEW_TICKS: i32 = 10;
 
 type Plot = [i32; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Regard {
     None,
     Distant,
     Close,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Attention {
     /// Whether any prefab walks, thinks or is spawned.
     pub is_wanted: bool,

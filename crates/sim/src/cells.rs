@@ -9,15 +9,17 @@ use throng_wire::{CellKey, bits::BitWriter, bus::ToGateway, chart::GatewayId, fr
 use crate::outlets::Outlets;
 
 /// Where an entity is listed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
     pub key: CellKey,
     cell: u32,
     pub slot: u32,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Cell {
     key: CellKey,
+    #[serde(with = "slot_count")]
     slots: Vec<Option<Entity>>,
     /// The lowest is used first, which keeps a gateway's arrays dense.
     free_slots: BTreeSet<u32>,
@@ -28,7 +30,7 @@ struct Cell {
 }
 
 /// A cell exists while something is in it or watches it.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Cells {
     cells: Vec<Cell>,
     unused: Vec<u32>,
@@ -46,6 +48,15 @@ impl Cells {
         });
         cell.slots[slot as usize] = Some(entity);
         Listing { key, cell: index, slot }
+    }
+
+    pub fn get(&self, Listing { cell, slot, .. }: Listing) -> Option<Entity> {
+        *self.cells.get(cell as usize)?.slots.get(slot as usize)?
+    }
+
+    pub fn tie(&mut self, Listing { cell, slot, .. }: Listing, entity: Entity) {
+        let slot = self.cells.get_mut(cell as usize).and_then(|it| it.slots.get_mut(slot as usize));
+        slot.into_iter().for_each(|slot| *slot = Some(entity));
     }
 
     pub fn unlist(&mut self, listing: Listing) {
@@ -132,5 +143,22 @@ impl Cells {
                 }
             }
         })
+    }
+}
+
+/// A snapshot has only how many slots a cell has, as each entity knows its own.
+mod slot_count {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Entity;
+
+    pub fn serialize<S: Serializer>(slots: &[Option<Entity>], out: S) -> Result<S::Ok, S::Error> {
+        vec![false; slots.len()].serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<Option<Entity>>, D::Error> {
+        Ok(vec![None; Vec::<bool>::deserialize(from)?.len()])
     }
 }

@@ -11,7 +11,7 @@ use throng_wire::{
 use crate::{EntityError, Sim, border::Ghost, entities::Named, publish::Published};
 
 /// Each list is in the order of the components' ids.
-#[derive(Component, Default)]
+#[derive(Component, Default, serde::Serialize, serde::Deserialize)]
 pub struct Values {
     pub current: Vec<(ComponentId, Vec<Value>)>,
     /// Those that clients may see, as of the last publishing.
@@ -36,8 +36,8 @@ impl Values {
 /// The components that have been written on this tick.
 #[derive(Default)]
 pub struct Changes {
-    order: Vec<(Entity, ComponentId)>,
-    before: FxHashMap<(Entity, ComponentId), Option<Vec<Value>>>,
+    pub order: Vec<(Entity, ComponentId)>,
+    pub before: FxHashMap<(Entity, ComponentId), Option<Vec<Value>>>,
 }
 
 impl Changes {

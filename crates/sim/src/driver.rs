@@ -40,8 +40,11 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(seat: Seat, stepped_to: Tick) -> Driver {
-        let (inputs, last_input, path) = Default::default();
-        let (seat, stepped_from) = (Some(seat), stepped_to);
+        Driver { seat: Some(seat), stepped_to, stepped_from: stepped_to, ..Driver::unseated() }
+    }
+
+    pub fn unseated() -> Driver {
+        let (seat, inputs, stepped_to, stepped_from, last_input, path) = Default::default();
         Driver {
             seat,
             is_held: false,

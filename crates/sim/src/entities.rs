@@ -42,10 +42,18 @@ pub enum EntityError {
     Unknown(#[from] Malformed),
 }
 
-#[derive(Component)]
+#[derive(Component, serde::Serialize, serde::Deserialize)]
 pub struct Named(pub Identity);
 
-#[derive(Component)]
+impl Named {
+    pub fn nobody() -> Named {
+        let (id, prefab, visibility, phase) =
+            (EntityId(0), PrefabId(0), Visibility::default(), Phase::default());
+        Named(Identity { id, prefab, owner: None, team: 0, visibility, phase })
+    }
+}
+
+#[derive(Component, serde::Serialize, serde::Deserialize)]
 pub struct Placed {
     pub body: Body,
     /// Gravity acts on it while nothing holds it up.
@@ -147,7 +155,7 @@ impl Entities {
         let (driven, shown, placed, haunted) = (ecs.query(), ecs.query(), ecs.query(), ecs.query());
         let (by_id, changes, attachments, dying, buried) = Default::default();
         let next_id = first_id.0.max(1);
-        Entities {
+        let mut all = Entities {
             ecs,
             driven,
             shown,
@@ -161,7 +169,16 @@ impl Entities {
             attachments,
             dying,
             buried,
-        }
+        };
+        all.make_tables();
+        all
+    }
+
+    pub fn meet_tables(&mut self) {
+        self.driven.update_archetypes(&self.ecs);
+        self.shown.update_archetypes(&self.ecs);
+        self.placed.update_archetypes(&self.ecs);
+        self.haunted.update_archetypes(&self.ecs);
     }
 
     #[inline]
@@ -216,6 +233,19 @@ impl Entities {
         if let Some(placed) = self.ecs.get::<Placed>(entity) {
             self.place(entity, Body { velocity: Vec3::ZERO, ..placed.body });
         }
+    }
+
+    /// An estimate, from a sample of their components.
+    pub fn memory_bytes(&self) -> usize {
+        const SAMPLED: usize = 500;
+        let each = size_of::<(Named, Placed, Values, Published, crate::index::Entry)>();
+        let values = |it: &Values| {
+            let current = it.current.iter().map(|(_, fields)| 32 + size_of_val(&fields[..]));
+            current.chain(it.encoded.iter().map(|(_, bytes)| 32 + bytes.len())).sum::<usize>()
+        };
+        let sample = self.by_id.values().take(SAMPLED).filter_map(|it| self.ecs.get::<Values>(*it));
+        let mean = sample.map(values).sum::<usize>() / self.by_id.len().clamp(1, SAMPLED);
+        (self.by_id.len() + self.ghosts.len()) * (each + mean)
     }
 
     /// In the order in which they were made.

@@ -20,8 +20,9 @@ use crate::{Sim, entities::Placed};
 /// A dynamic body is listed this much wider, so that what is about to touch it is noticed.
 const DYNAMIC_MARGIN_M: f64 = 2.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
+    #[serde(skip, default = "crate::snapshot::nowhere")]
     pub entity: Entity,
     pub identity: Identity,
     pub kind: BodyKind,
@@ -62,7 +63,7 @@ impl Entry {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Index {
     entries: Vec<Option<Entry>>,
     unused: Vec<u32>,
@@ -73,6 +74,14 @@ pub struct Index {
 }
 
 impl Index {
+    pub fn tie(&mut self, place: u32, entity: Entity) {
+        self.entries
+            .get_mut(place as usize)
+            .into_iter()
+            .flatten()
+            .for_each(|it| it.entity = entity);
+    }
+
     #[inline]
     pub fn get(&self, entry: u32) -> Option<&Entry> {
         self.entries.get(entry as usize)?.as_ref()

@@ -8,13 +8,16 @@ mod attachment;
 mod attention;
 mod border;
 mod cells;
+mod checks;
 mod components;
 mod driver;
 mod entities;
+mod fingerprint;
 pub mod game;
 mod ground;
 mod id_map;
 mod index;
+mod notebook;
 mod outlets;
 mod physics;
 mod players;
@@ -24,7 +27,9 @@ mod requests;
 mod rewind;
 mod seats;
 mod sight;
+mod snapshot;
 mod spawning;
+mod stopwatch;
 mod tiers;
 mod walking;
 
@@ -42,13 +47,17 @@ use throng_wire::{
 };
 
 use self::{
-    attention::Attention, border::Border, entities::Entities, index::Index, outlets::Outlets,
-    physics::Physics, players::Players, publish::Publisher, reload::Traits, spawning::SpawnPoints,
-    walking::Walkers,
+    attention::Attention, border::Border, entities::Entities, fingerprint::Fingerprinting,
+    index::Index, outlets::Outlets, physics::Physics, players::Players, publish::Publisher,
+    reload::Traits, spawning::SpawnPoints, walking::Walkers,
 };
 pub use self::{
+    checks::{Checks, Finding},
     entities::EntityError,
+    fingerprint::{Difference, Fingerprint},
+    notebook::{Notebook, Sighting},
     players::{Admission, Arrival},
+    stopwatch::{Laps, Spent, Stopwatch, System},
     tiers::ErrorBound,
 };
 
@@ -96,10 +105,12 @@ pub struct Policy {
     pub ledger_entries: u32,
     /// How many may be open at once.
     pub instances: u16,
+    /// The `Component.field` whose fall to zero is a death, unless that is to be guessed.
+    pub health: Option<String>,
 }
 
 /// Something that a game's rules may answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Event {
     /// The player is gone for good. The avatar is the game's to despawn.
     Left {
@@ -152,6 +163,9 @@ pub struct Sim {
     world_phase: Option<Phase>,
     /// Something has been hidden behind cover, so gateways need the tiles and the zones.
     uses_sight: bool,
+    pub stopwatch: Stopwatch,
+    pub notebook: Notebook,
+    fingerprinting: Fingerprinting,
 }
 
 impl Sim {
@@ -174,6 +188,9 @@ impl Sim {
             events: VecDeque::new(),
             world_phase: None,
             uses_sight: false,
+            stopwatch: Stopwatch::default(),
+            notebook: Notebook::default(),
+            fingerprinting: Fingerprinting::default(),
             config,
         }
     }
@@ -212,9 +229,12 @@ impl Sim {
         self.entities.changes.settle();
         self.pay_attention();
         self.refresh_index();
+        self.lap(System::Index);
         self.tick = self.tick + 1;
         self.review_players();
+        self.lap(System::Players);
         self.drive_avatars();
+        self.lap(System::Avatars);
         self.step_physics();
     }
 
@@ -225,17 +245,22 @@ impl Sim {
     /// Ends the tick: tells each gateway what changed in the cells that it watches.
     pub fn publish(&mut self) {
         self.carry_attached();
+        self.lap(System::Publishing);
+        self.leave_fingerprint();
+        self.lap(System::Watching);
         let written = self.border.is_shared.then(|| self.entities.changes.written());
         self.encode_changed_components();
         self.outlets.begin_tick(self.tick);
         self.publisher.publish(self.tick, &mut self.entities, &mut self.outlets);
         self.publish_viewpoints();
         self.outlets.end_tick();
+        self.lap(System::Publishing);
         if let Some(written) = written {
             self.share(written);
             self.tend_border();
         }
         self.bury_the_dead();
+        self.lap(System::Borders);
     }
 
     pub fn poll_bus(&mut self) -> Option<(GatewayId, Vec<u8>)> {

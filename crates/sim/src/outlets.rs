@@ -17,7 +17,7 @@ pub enum Topic {
     Fault,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Outlet {
     pub watched: BTreeSet<CellKey>,
     notices: Batch,
@@ -28,6 +28,7 @@ pub struct Outlet {
     ticks_unsent: u8,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Outlets {
     by_gateway: BTreeMap<GatewayId, Outlet>,
     /// The newest of each kind of announcement, with its edition, for gateways that come later.

@@ -27,6 +27,8 @@ use crate::{
 };
 
 const SECRET_CHARS: usize = 32;
+/// A token starts with this if its player has opted out of telemetry. It then goes wherever the session does.
+const OPTED_OUT: &str = "x";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Admission {
@@ -51,7 +53,7 @@ pub enum Presence {
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
-    #[serde(skip, default = "no_entity")]
+    #[serde(skip, default = "crate::snapshot::nowhere")]
     pub entity: Entity,
     pub token: String,
     pub presence: Presence,
@@ -63,10 +65,6 @@ pub struct Session {
     attempt: u32,
     /// The token in the hello that began it.
     successor_of: Option<String>,
-}
-
-fn no_entity() -> Entity {
-    Entity::PLACEHOLDER
 }
 
 impl Session {
@@ -82,6 +80,10 @@ impl Session {
             attempt: 0,
             successor_of: None,
         }
+    }
+
+    pub fn has_opted_out(&self) -> bool {
+        self.token.starts_with(OPTED_OUT)
     }
 }
 
@@ -100,11 +102,13 @@ pub struct Arrival {
     pub(crate) seeks: Option<EntityId>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Players {
     pub sessions: BTreeMap<EntityId, Session>,
     by_token: FxHashMap<String, EntityId>,
+    #[serde(skip)]
     pub seats: Seats,
+    #[serde(with = "throng_wire::snapshot::named")]
     queue: VecDeque<(Seat, Hello)>,
     arrivals: VecDeque<Arrival>,
     away: usize,
@@ -213,7 +217,9 @@ impl Sim {
                     );
                 }
             }
+            (ClientControl::Report(report), Some((avatar, _))) => self.note_report(avatar, report),
             (ClientControl::Goodbye, _) => {
+                avatar.inspect(|avatar| self.note(*avatar, "quit", None));
                 self.close(seat, Closed::new(CloseReason::Left, "you left"));
                 avatar.inspect(|avatar| self.end_session(*avatar));
                 let departed = self.players.departed.remove(&seat).filter(|_| avatar.is_none());
@@ -327,7 +333,15 @@ impl Sim {
     }
 
     fn take_seat(&mut self, seat: Seat, avatar: EntityId, hello: &Hello, login: Option<String>) {
+        let was_away = self
+            .players
+            .sessions
+            .get(&avatar)
+            .is_some_and(|it| matches!(it.presence, Presence::Away(_)));
         self.sit(seat, avatar, 0);
+        // It was taken to have quit. A new session's join is noted as it is welcomed.
+        (was_away && self.players.session_of(hello).is_some())
+            .then(|| self.note(avatar, "join", None));
         let Some(session) = self.players.sessions.get_mut(&avatar) else { return };
         session.attempt = hello.attempt;
         session.outbox.confirm(hello.received);
@@ -389,7 +403,10 @@ impl Sim {
             return;
         }
         self.identify(entity, |identity| identity.owner = Some(avatar));
-        let token = format!("{}{:x}", self.make_secret(), avatar.0);
+        let mut token = format!("{}{:x}", self.make_secret(), avatar.0);
+        if hello.telemetry == Some(false) {
+            token.replace_range(..OPTED_OUT.len(), OPTED_OUT);
+        }
         let mut session = Session::new(entity, token, Presence::Lingering(self.tick));
         if let Some(old) = self.players.remove(avatar) {
             // Joining again buys no fresh cooldowns.
@@ -399,6 +416,7 @@ impl Sim {
         self.players.insert(avatar, session);
         self.restamp(entity);
         self.take_seat(seat, avatar, &Hello { received: 0, ..hello }, login);
+        self.note(avatar, "join", None);
     }
 
     /// Ends an avatar's session, and says whether it had one.
@@ -437,6 +455,7 @@ impl Sim {
         let second_begins = self.tick.0.is_multiple_of(self.config.world.tick_rate.into());
         if second_begins {
             self.review_dropped();
+            self.track_players();
             let is_recent = |at: Tick| self.tick.since(at) < self.config.world.tick_rate.into();
             self.players.departed.retain(|_, (_, at)| is_recent(*at));
         }
@@ -471,6 +490,9 @@ impl Sim {
             let seconds = ticks as u32 / u32::from(self.config.world.tick_rate);
             if seconds < linger_s {
                 continue;
+            }
+            if matches!(self.players.sessions[&avatar].presence, Presence::Lingering(_)) {
+                self.note(avatar, "quit", None);
             }
             if seconds >= resume_s || newer >= max_players as usize {
                 self.end_session(avatar);

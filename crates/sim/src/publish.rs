@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// What gateways know of an entity. One without this is in no cell, and nobody sees it.
-#[derive(Component, Default)]
+#[derive(Component, Default, serde::Serialize, serde::Deserialize)]
 #[repr(C)]
 pub struct Published {
     pub listing: Option<Listing>,
@@ -125,6 +125,11 @@ impl Publisher {
     pub fn add_event(&mut self, source: Entity, event: EventId, value: Vec<u8>) {
         self.events.push((source, event, value));
         self.sources.insert(source);
+    }
+
+    /// It has nothing left over from a tick.
+    pub fn is_at_rest(&self) -> bool {
+        self.events.is_empty() && self.stirred.is_empty()
     }
 
     pub fn has_events_of(&self, source: Entity) -> bool {

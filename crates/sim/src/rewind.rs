@@ -26,7 +26,7 @@ const SLACK_M: f64 = 0.06;
 const MAX_ATTACHMENT_DEPTH: usize = 8;
 
 /// A reference that some viewers were given.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 struct Held {
     motion: Motion,
     tier: u8,
@@ -35,7 +35,7 @@ struct Held {
 }
 
 /// The references that an entity had lately.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Trail {
     replaced: VecDeque<Held>,
     /// What is replaced on this tick led up to a teleport.

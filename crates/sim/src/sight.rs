@@ -13,7 +13,7 @@ const LENIENCE: f64 = 1.03;
 const LENIENCE_M: f64 = 4.0;
 
 /// How far an avatar's player sees, if not as far as the world says.
-#[derive(Component)]
+#[derive(Component, serde::Serialize, serde::Deserialize)]
 pub struct ViewRange(pub u16);
 
 /// Gateways know teams by number, and every sim has to come to the same one.

@@ -5,7 +5,7 @@ use throng_space::{Body, Terrain, yaw};
 // Steps by these fractions never bunch up: they are powers of the plastic number's inverse.
 const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct SpawnPoints {
     min_m: [f64; 2],
     max_m: [f64; 2],

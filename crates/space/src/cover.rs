@@ -29,10 +29,11 @@ pub enum CoverShape {
 }
 
 /// A zone as it stands on the ground.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Structure {
     pub document: ZoneDocument,
     pub colliders: BTreeMap<String, Arc<Mesh>>,
+    #[serde(with = "throng_wire::snapshot::shared")]
     pub layer: Arc<Layer>,
 }
 

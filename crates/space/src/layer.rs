@@ -14,13 +14,13 @@ use crate::{
     squares::{SIDE_M, Square},
 };
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Listing {
     solids: Vec<u32>,
     meshes: Vec<u32>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Layer {
     pub name: String,
     /// Unless this is zero, the layer is there only for some avatars.

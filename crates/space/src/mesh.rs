@@ -14,7 +14,7 @@ const STEEPEST_FLOOR: f64 = 5.0;
 
 type Triangle = [Vec3; 3];
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Mesh {
     vertices: Vec<[f32; 3]>,
     faces: Vec<[u32; 3]>,
@@ -104,8 +104,9 @@ impl Mesh {
 }
 
 /// A mesh at some place in the world.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Placement {
+    #[serde(with = "throng_wire::snapshot::shared")]
     mesh: Arc<Mesh>,
     at: Vec3,
     yaw: u16,

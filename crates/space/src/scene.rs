@@ -27,7 +27,7 @@ const SHORTEST_STRIDE_M: f64 = 0.5;
 const PEEK_M: f64 = 1.5;
 
 /// Each list has scenery in its declared order and then entities by id, on server and client alike.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Listing {
     /// Whatever lies within [`NEAR_M`] of the square.
     near: Vec<u32>,
@@ -36,7 +36,7 @@ struct Listing {
 }
 
 /// The box around a piece of scenery.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 struct Bounds {
     low: [f64; 3],
     high: [f64; 3],
@@ -77,6 +77,14 @@ pub struct Scene {
     pub awaited: FxHashSet<[i32; 2]>,
     /// Whose world it is, where parties have zones of their own.
     pub phase: Phase,
+}
+
+throng_wire::snapshot_fields! {
+    Scene {
+        packed: [solids, scenery_bounds, unused, by_entity, by_square, awaited, phase],
+        shared: [layers],
+    }
+    apart: [terrain]
 }
 
 impl Scene {

@@ -7,7 +7,7 @@ use throng_wire::{
 
 use crate::yaw;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Solid {
     pub form: Form,
     pub substance: Substance,

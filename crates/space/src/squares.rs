@@ -17,7 +17,7 @@ pub fn containing(x: f64, z: f64) -> Square {
 }
 
 /// A rectangle of squares, with both corners in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Block {
     pub first: Square,
     pub last: Square,

@@ -109,7 +109,6 @@ impl Tile {
     pub fn to_pngs_over(&self, base: i32, step: i32) -> Pngs {
         let sample = |height: &i32| ((height - base) / step).min(u16::MAX.into()) as u16;
         let heights: Vec<_> = self.heights.iter().flat_map(|it| sample(it).to_be_bytes()).collect();
-        let objects: Vec<_> = self.objects.iter().flat_map(|it| it.0.to_be_bytes()).collect();
         let encode = |kind, filter, bytes: &[u8]| encode(self.samples, kind, filter, bytes);
         Pngs {
             base,
@@ -117,8 +116,13 @@ impl Tile {
             blend: (!self.blends.is_empty())
                 .then(|| encode(RGBA, png::Filter::Up, self.blends.as_flattened())),
             objects: (self.objects.iter().any(|pixel| pixel.kind() != 0))
-                .then(|| encode(RGBA, png::Filter::NoFilter, &objects)),
+                .then(|| self.objects_png()),
         }
+    }
+
+    pub fn objects_png(&self) -> Vec<u8> {
+        let pixels: Vec<_> = self.objects.iter().flat_map(|it| it.0.to_be_bytes()).collect();
+        encode(self.samples, RGBA, png::Filter::NoFilter, &pixels)
     }
 
     pub fn from_pngs(samples: usize, pngs: &Pngs) -> Result<Tile, Malformed> {

@@ -86,6 +86,11 @@ impl Tiles {
         self.loaded.get(&at).map(|(tile, _)| tile)
     }
 
+    /// In no order.
+    pub fn all(&self) -> impl Iterator<Item = ([i32; 2], Arc<Tile>)> {
+        self.loaded.iter().map(|(at, (tile, _))| (*at, tile.clone()))
+    }
+
     pub fn count(&self) -> usize {
         self.loaded.len()
     }

@@ -6,8 +6,8 @@ use clap::{Parser, Subcommand};
 use throng_server::Native;
 
 use crate::commands::{
-    accounts, backup, bench, bots, budget, check, inspect, items, new, pack, path, quest, run,
-    simulate, status, test, tile, types,
+    accounts, backup, bench, bots, budget, check, edits, heatmap, inspect, items, new, pack, path,
+    quest, replay, run, simulate, status, telemetry, test, tile, types,
 };
 
 /// A server for huge, seamless, real-time multiplayer worlds.
@@ -39,6 +39,10 @@ enum Command {
     Items(items::Items),
     Backup(backup::Backup),
     Restore(backup::Restore),
+    Edits(edits::Edits),
+    Telemetry(telemetry::Telemetry),
+    Heatmap(heatmap::Heatmap),
+    Replay(replay::ReplayCommand),
     Bots(bots::Bots),
     Bench(bench::Bench),
     Simulate(simulate::Simulate),
@@ -65,8 +69,12 @@ pub fn run(native: Option<Native>) -> ExitCode {
         Command::Items(command) => command.run(),
         Command::Backup(command) => command.run(),
         Command::Restore(command) => command.run(),
+        Command::Edits(command) => command.run(),
+        Command::Telemetry(command) => command.run(),
+        Command::Heatmap(command) => command.run(native),
+        Command::Replay(command) => command.run(native),
         Command::Bots(command) => command.run(),
-        Command::Bench(command) => command.run(),
+        Command::Bench(command) => command.run(native),
         Command::Simulate(command) => command.run(native),
         Command::Inspect(command) => command.run(),
     };

@@ -28,6 +28,7 @@
 
 mod cli;
 mod commands;
+mod logging;
 mod output;
 mod types;
 
@@ -37,8 +38,8 @@ pub use throng_sim::game::{
     Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, Declared, EntityRef,
     EventOptions, Explosion, Facts, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint,
     JointKind, LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise, Outcome,
-    PrefabOptions, QuestState, Rules, Senses, Shot, Spawn, SpawnerOptions, Stage, Standing, Target,
-    Task, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
+    PrefabOptions, QuestState, Recorded, Rules, Senses, Shot, Spawn, SpawnerOptions, Stage,
+    Standing, Target, Task, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,

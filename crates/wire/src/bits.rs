@@ -26,7 +26,7 @@ pub fn signed_width(value: i64) -> u32 {
 }
 
 /// Appends bits to a buffer that it keeps for reuse.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct BitWriter {
     // Longer than what was written, so that a write is one unconditional eight-byte store.
     buffer: Vec<u8>,
@@ -184,6 +184,10 @@ pub struct BitReader<'a> {
 impl<'a> BitReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         BitReader { bytes, at_bit: 0 }
+    }
+
+    pub fn bits_read(&self) -> usize {
+        self.at_bit
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub trait Entry<'a>: Sized {
 }
 
 /// Gathers entries into one bus message.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Batch(BitWriter);
 
 impl Batch {

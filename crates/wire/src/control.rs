@@ -22,7 +22,9 @@ const OPENING: u64 = 0;
 const MESSAGE: u64 = 1;
 const RECEIPT: u64 = 2;
 const CLOSING: u64 = 3;
+/// From a server, and from a client.
 const QUEUED: u64 = 4;
+const REPORT: u64 = 4;
 const OUTCOME: u64 = 5;
 const WORLD: u64 = 6;
 const SCENERY: u64 = 7;
@@ -64,6 +66,22 @@ pub struct Hello {
     /// The secret that names an account. Without one the player is a new guest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub login: Option<String>,
+    /// False if the player has opted out of telemetry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub telemetry: Option<bool>,
+}
+
+/// What a client says of itself. None is counted or sent again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Report {
+    /// Since the last: the 95th percentile of its frames' times, and how long its player waited for content.
+    Performance { frame_ms: f64, stall_ms: f64 },
+    /// Asks for the last 30 seconds to be saved. The view `report` is the answer.
+    Moment { note: String },
+    /// One that a later version added.
+    #[serde(untagged)]
+    Unknown(serde_json::Value),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +191,7 @@ pub enum ClientControl<'a> {
     Action(Request<'a>),
     /// How many of the session's events and outcomes have arrived.
     Receipt(u64),
+    Report(Report),
     Goodbye,
 }
 
@@ -183,6 +202,7 @@ impl<'a> ClientControl<'a> {
             Self::ForeignHello(version) => encode(OPENING, Some((*version).into()), &[]),
             Self::Action(request) => encode_with(MESSAGE, |writer| request.write(writer)),
             Self::Receipt(count) => encode(RECEIPT, Some(*count), &[]),
+            Self::Report(report) => encode(REPORT, None, &to_json(report)),
             Self::Goodbye => encode(CLOSING, None, &[]),
         }
     }
@@ -199,6 +219,7 @@ impl<'a> ClientControl<'a> {
             },
             MESSAGE => Self::Action(Request::read(&mut reader)?),
             RECEIPT => Self::Receipt(reader.varint()?),
+            REPORT => Self::Report(from_json(reader.rest())?),
             CLOSING => Self::Goodbye,
             _ => return Err(Malformed("unknown control message")),
         };

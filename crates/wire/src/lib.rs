@@ -20,6 +20,7 @@ pub mod packet;
 pub mod saved;
 pub mod schema;
 pub mod shape;
+pub mod snapshot;
 pub mod state;
 pub mod stream;
 pub mod streaming;

@@ -217,6 +217,10 @@ impl<'a> PacketReader<'a> {
         Ok(PacketReader { header: Header::read(&mut reader)?, reader, tick_rate })
     }
 
+    pub fn bits_read(&self) -> usize {
+        self.reader.bits_read()
+    }
+
     #[inline]
     pub fn next_record(&mut self) -> Result<Option<(u16, Record<'a>)>, Malformed> {
         if self.reader.is_finished() {

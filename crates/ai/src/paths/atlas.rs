@@ -18,13 +18,16 @@ pub enum Need {
     Portals(Key),
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Entry {
+    #[serde(with = "throng_wire::snapshot::shared")]
     surface: Arc<Surface>,
+    #[serde(with = "throng_wire::snapshot::shared")]
     chunk: Option<Arc<Chunk>>,
     last_use: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Atlas {
     entries: FxHashMap<Key, Entry>,
     uses: u64,
@@ -99,7 +102,7 @@ impl Atlas {
 }
 
 /// The least and the greatest key of a rectangle of chunks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Area(pub [Key; 2]);
 
 impl Area {

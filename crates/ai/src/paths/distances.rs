@@ -7,6 +7,7 @@ pub const FAR: u16 = u16::MAX;
 /// As many sources as one SIMD instruction serves.
 const LANES: usize = 8;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Distances {
     blocks_per_spot: usize,
     blocks: Vec<[u16; LANES]>,

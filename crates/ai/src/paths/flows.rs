@@ -29,6 +29,7 @@ fn name_of(goal: &Place) -> Name {
     (goal.key, goal.cells[0], goal.at.map(|metres| metres as u8))
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Field {
     name: Name,
     /// Nothing while it is lent.
@@ -39,7 +40,7 @@ struct Field {
     area: Area,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Flows {
     demand: FxHashMap<Name, u8>,
     /// The last to be lent is last.

@@ -27,6 +27,7 @@ const STRAIGHT_M: f64 = 48.0;
 const STRAIGHT_EXCESS: f64 = 1.15;
 
 /// All that an inquiry works with.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Desk {
     pub walker: Walker,
     pub atlas: Atlas,
@@ -34,6 +35,7 @@ pub struct Desk {
     pub counts: Counts,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 enum Stage {
     Placing,
     /// With the goal's place, if it has one.
@@ -41,6 +43,7 @@ enum Stage {
     Smoothing(Reach, Smoothing),
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Inquiry {
     from: Vec3,
     to: Vec3,

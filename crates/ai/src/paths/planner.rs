@@ -20,7 +20,7 @@ use crate::paths::{
 const TILE_MARGIN_M: f64 = 8.0;
 
 /// How much has been done so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Counts {
     pub answers: u64,
     /// Questions that had a search of their own, and those that used a flow field. Others were straight.
@@ -40,6 +40,7 @@ enum Build {
 }
 
 /// Finds paths for one kind of walker, in one phase of one scene.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Paths {
     desk: Desk,
     /// Keys by their turns, and each key's turn and ends.
@@ -48,6 +49,8 @@ pub struct Paths {
     turns: u64,
     /// That of the first in the queue.
     inquiry: Option<Inquiry>,
+    /// No snapshot is taken while there is one.
+    #[serde(skip)]
     build: Option<(Key, Build)>,
     answers: BTreeMap<u64, Answer>,
     changes: Changes,
@@ -68,6 +71,14 @@ impl Paths {
         });
         self.queue.insert(turn, key);
         self.questions.insert(key, (turn, [from, to]));
+    }
+
+    pub fn is_surveying(&self) -> bool {
+        self.build.is_some()
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.desk.atlas.bytes
     }
 
     pub fn forget(&mut self, key: u64) {

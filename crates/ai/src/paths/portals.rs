@@ -14,7 +14,7 @@ const WIDE_GAP: usize = 10;
 const MAX_PORTALS_PER_SIDE: usize = 64;
 const NARROWEST_M: f32 = 0.05;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Portal {
     pub at: Point,
     pub side: u8,
@@ -23,7 +23,9 @@ pub struct Portal {
     pub cost: u16,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Chunk {
+    #[serde(with = "throng_wire::snapshot::shared")]
     pub surface: Arc<Surface>,
     /// Side by side. A neighbour has those of the shared side in the same order.
     pub portals: Vec<Portal>,

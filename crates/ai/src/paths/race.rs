@@ -26,6 +26,7 @@ pub enum Goal {
     Nowhere(Reach),
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Race {
     start: Place,
     point: ([f64; 2], f32),

@@ -8,7 +8,7 @@ use throng_wire::{Vec3, content::Bounds};
 /// A route that has missed more changes than this counts as stale.
 const REMEMBERED_CHANGES: usize = 1024;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub reach: Reach,
     pub route: Route,
@@ -29,7 +29,7 @@ pub struct Route {
     /// On the floor, from the start on. There are none if no place near the start can be stood on.
     pub corners: Vec<Vec3>,
     /// How many changes it is known to have outlived. That means nothing to another server.
-    #[serde(skip)]
+    #[serde(with = "throng_wire::snapshot::local")]
     pub(crate) revision: Option<u64>,
 }
 
@@ -39,7 +39,7 @@ impl Route {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Changes {
     pub revision: u64,
     /// The newest is first.

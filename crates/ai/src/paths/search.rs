@@ -20,14 +20,16 @@ const NONE: u32 = u32::MAX;
 const NEAREST_CHUNKS: usize = 9;
 
 /// A place on a way, and what it costs to get there from one of the way's ends.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Step {
     pub place: Place,
     pub cost: u32,
 }
 
 /// A chunk that the search has entered.
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Page {
+    #[serde(with = "throng_wire::snapshot::shared")]
     chunk: Arc<Chunk>,
     /// Its least corner, from that of the source's chunk.
     corner: Point,
@@ -44,7 +46,7 @@ impl Page {
 }
 
 /// A portal, and the best way to it: from its parent, across a page.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Node {
     cost: u32,
     parent: u32,
@@ -58,8 +60,10 @@ struct Node {
 const UNREACHED: Node =
     Node { cost: NONE, parent: NONE, page: 0, portal: 0, entrance: 0, is_closed: false };
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Target {
     place: Place,
+    #[serde(with = "throng_wire::snapshot::shared")]
     chunk: Arc<Chunk>,
     ties: Vec<(u16, u16)>,
     /// The least cost so far, and the portal by which that way enters, unless it never leaves.
@@ -73,6 +77,7 @@ pub enum Progress {
     Exhausted,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Search {
     source: Place,
     ties: Vec<(u16, u16)>,

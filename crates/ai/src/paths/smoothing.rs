@@ -16,12 +16,14 @@ const SECOND_REACH: usize = 4;
 const DETOUR_M: f32 = 0.7;
 const SLIDE_HALVINGS: usize = 3;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 enum Pass {
     /// With how many steps a line may skip.
     Skipping(usize),
     Sliding,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Smoothing {
     pass: Pass,
     /// What the last pass left, and how far through that this one is.

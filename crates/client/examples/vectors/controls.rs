@@ -18,7 +18,8 @@ pub const REFUSALS: [RefusalReason; 10] = {
 
 pub fn client_controls() -> Json {
     let name = "Åda \"🌋\"\n".into();
-    let resuming = Hello { name, token: Some("t".into()), received: 300, attempt: 2, login: None };
+    let resuming =
+        Hello { name, token: Some("t".into()), received: 300, attempt: 2, ..Hello::default() };
     let returning = Hello { login: Some("g1".into()), ..Hello::default() };
     let bytes = |control: ClientControl| hex::encode(control.encode());
     json!({

@@ -57,6 +57,8 @@ pub struct Options {
     /// From [`Client::login`], [`log_in`] or [`register`]. Without one the player is a new guest.
     pub login: Option<String>,
     pub conditions: Conditions,
+    /// The player has opted out of the world's telemetry.
+    pub no_telemetry: bool,
 }
 
 impl Options {
@@ -109,6 +111,7 @@ impl Client {
         let address = Address::parse(url)?;
         let mut session = Session::new(&options.name, options.token);
         session.set_login(options.login);
+        options.no_telemetry.then(|| session.opt_out());
         Ok(Client {
             session,
             line: Line::Dialling(dial::start(address.clone(), options.transport)),

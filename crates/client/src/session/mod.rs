@@ -380,6 +380,11 @@ impl Session {
         self.hello.login = login;
     }
 
+    /// Of telemetry, from the next hello.
+    pub fn opt_out(&mut self) {
+        self.hello.telemetry = Some(false);
+    }
+
     pub fn view(&self, name: &str) -> Option<&serde_json::Value> {
         self.views.get(name)
     }

@@ -1,6 +1,5 @@
 //! Finds the worst place to stand: what a client there has to download, hold and draw, with every zone loaded.
 
-mod canvas;
 mod ground;
 mod picture;
 

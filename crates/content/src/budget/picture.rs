@@ -4,11 +4,11 @@ use std::f64::consts::TAU;
 
 use throng_wire::content::Bounds;
 
-use super::{
-    Amounts, GRID, MEASURES, Worst,
-    canvas::{Canvas, Colour},
+use super::{Amounts, GRID, MEASURES, Worst};
+use crate::{
+    World,
+    picture::{Canvas, Colour, along},
 };
-use crate::World;
 
 const MAP: i32 = 7 * GRID as i32;
 const MARGIN: i32 = 24;
@@ -18,13 +18,6 @@ const INK: Colour = [232, 232, 226];
 const OVER: Colour = [255, 72, 60];
 /// From the least to the most.
 const RAMP: [Colour; 4] = [[44, 62, 122], [44, 140, 140], [140, 198, 90], [250, 226, 80]];
-
-fn colour_of(share: f64) -> Colour {
-    let along = share.clamp(0.0, 1.0) * (RAMP.len() - 1) as f64;
-    let index = (along as usize).min(RAMP.len() - 2);
-    let [from, to] = [index, index + 1].map(|it| RAMP[it].map(f64::from));
-    [0, 1, 2].map(|it| (from[it] + (to[it] - from[it]) * (along - index as f64)) as u8)
-}
 
 fn number(value: f64) -> String {
     if value.fract() == 0.0 || value >= 100.0 {
@@ -62,7 +55,7 @@ pub fn draw(world: &World, bounds: Bounds, totals: &[Amounts], worst: &[Worst; 4
             let colour = if is_over(value) {
                 OVER
             } else {
-                colour_of((value - least) / (worst.value - least).max(1e-9))
+                along(&RAMP, (value - least) / (worst.value - least).max(1e-9))
             };
             canvas.fill(
                 [left + x, top + z],
@@ -108,7 +101,7 @@ pub fn draw(world: &World, bounds: Bounds, totals: &[Amounts], worst: &[Worst; 4
             canvas.fill(
                 [left + x, top + MAP + 8],
                 [1, 10],
-                colour_of(f64::from(x) / f64::from(MAP)),
+                along(&RAMP, f64::from(x) / f64::from(MAP)),
             )
         });
         let most = number(worst.value);

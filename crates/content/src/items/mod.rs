@@ -41,8 +41,14 @@ pub struct Items {
 impl Items {
     /// Fails with one problem or more.
     pub fn read(folder: &Path) -> Result<Items, Vec<Problem>> {
+        Items::read_listed(code::list(folder, "items").map_err(|problem| vec![problem])?)
+    }
+
+    pub(crate) fn read_listed(
+        listed: Vec<(String, std::path::PathBuf)>,
+    ) -> Result<Items, Vec<Problem>> {
         let mut files = Vec::new();
-        for (_, path) in code::list(folder, "items").map_err(|problem| vec![problem])? {
+        for (_, path) in listed {
             if file::has_extension(&path, &["toml"]) {
                 files.push((
                     file::read_text(&path, MAX_FILE_MIB).map_err(|problem| vec![problem])?,

@@ -26,7 +26,7 @@ const FOOTROOM: i32 = 128 * STEPS_PER_M as i32;
 
 /// A tile's PNGs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Packed(i32, Bytes, Option<Bytes>, Option<Bytes>, bool);
+pub(crate) struct Packed(i32, Bytes, Option<Bytes>, Option<Bytes>, bool);
 
 impl Packed {
     fn of(tile: &Tile) -> Packed {
@@ -48,7 +48,7 @@ impl Packed {
 }
 
 /// Each folder of a tile within one of the land's, by its name, with the shape that its metadata gives.
-pub(super) fn read_all(
+pub(crate) fn read_all(
     build: &mut Build,
     within: &str,
     info: &LandInfo,
@@ -174,22 +174,51 @@ fn read(
     Ok((shape, packed))
 }
 
-/// Writes a tile, or with a shape a template, into a new folder.
-pub fn write_tile(folder: &Path, tile: &Tile, shape: Option<Shape>) -> io::Result<()> {
-    let pngs = tile.to_pngs_over(tile.heights.iter().min().map_or(0, |least| least - FOOTROOM), 1);
+/// That of a painted tile, from its folder's name.
+pub(crate) fn place_of(name: &str) -> Option<[i32; 2]> {
+    let (x, z) = name.split_once(['_', ','])?;
+    Some([x.trim().parse().ok()?, z.trim().parse().ok()?])
+}
+
+fn base_of(tile: &Tile) -> i32 {
+    let ([least, most], top) = (
+        [Iterator::min, Iterator::max].map(|pick| pick(tile.heights.iter()).map_or(0, |it| *it)),
+        i32::from(u16::MAX),
+    );
+    (least - FOOTROOM).max(most - top).min(least)
+}
+
+pub(crate) fn fits_a_picture(tile: &Tile) -> bool {
+    let base = base_of(tile);
+    tile.heights.iter().all(|height| height - base <= u16::MAX.into())
+}
+
+/// The files of a tile or, with a shape, of a template, by their names.
+pub(crate) fn tile_files(tile: &Tile, shape: Option<Shape>) -> Vec<(&'static str, Vec<u8>)> {
+    let pngs = tile.to_pngs_over(base_of(tile), 1);
     let mut metadata = format!(
         "# The height of black in height.png. Each of its 65,536 greys is 1/64 m higher.\nbase_m = {}\n",
         f64::from(pngs.base) / STEPS_PER_M
     );
     metadata.extend(shape.map(|shape| format!("shape = {}\n", serde_json::json!(shape))));
+    // An empty picture says that there are no objects.
+    let objects = pngs.objects.or_else(|| (!tile.objects.is_empty()).then(|| tile.objects_png()));
+    let sheets = SHEETS.into_iter().zip([Some(pngs.height), pngs.blend, objects]);
+    sheets
+        .filter_map(|(name, bytes)| Some((name, bytes?)))
+        .chain([(METADATA, metadata.into_bytes())])
+        .collect()
+}
+
+/// Writes a tile, or with a shape a template, into a new folder.
+pub fn write_tile(folder: &Path, tile: &Tile, shape: Option<Shape>) -> io::Result<()> {
     fs::create_dir_all(folder.with_file_name(""))?;
     // A running world reads the folder as soon as it is there.
     let partial =
         folder.with_file_name(format!(".{}", folder.file_name().unwrap_or_default().display()));
     fs::create_dir_all(&partial)?;
-    let sheets = SHEETS.into_iter().zip([Some(pngs.height), pngs.blend, pngs.objects]);
-    for (name, bytes) in sheets.chain([(METADATA, Some(metadata.into_bytes()))]) {
-        bytes.map_or(Ok(()), |bytes| fs::write(partial.join(name), bytes))?;
+    for (name, bytes) in tile_files(tile, shape) {
+        fs::write(partial.join(name), bytes)?;
     }
     fs::rename(partial, folder)
 }

@@ -72,16 +72,9 @@ fn level<'a>(pads: impl Iterator<Item = &'a Pad>, at: [f64; 2], height: i32) -> 
 
 impl Land {
     pub(crate) fn levelled(self, mut pads: Vec<Pad>) -> Land {
-        let (last, spacing_m) = (self.samples() as i64 - 1, self.spacing_m());
         for pad in &mut pads {
-            let point = pad.at.map(|metres| (metres / spacing_m).round() as i64);
-            let own = || {
-                self.planned(
-                    point.map(|it| it.div_euclid(last) as i32),
-                    point.map(|it| it.rem_euclid(last) as usize),
-                )
-            };
-            pad.height_m.get_or_insert_with(|| f64::from(own()) / STEPS_PER_M);
+            let point = pad.at.map(|metres| (metres / self.spacing_m()).round() as i64);
+            pad.height_m.get_or_insert_with(|| f64::from(self.planned_at(point)) / STEPS_PER_M);
         }
         Land { pads, lately: Lately::default(), ..self }
     }

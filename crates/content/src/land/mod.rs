@@ -31,12 +31,15 @@ use throng_wire::{
 
 use self::{
     biomes::{Biome, dress},
-    files::Packed,
     finishing::Lately,
     templates::{Kit, Lattice},
 };
 pub use self::{files::write_tile, fit::Neighbours, templates::Shape};
-pub(crate) use self::{finishing::Pad, settings::read};
+pub(crate) use self::{
+    files::{Packed, fits_a_picture, place_of, read_all, tile_files},
+    finishing::Pad,
+    settings::read,
+};
 use crate::{content::Bytes, hills};
 
 /// A heightmap gives way to the land around it over at least this far.
@@ -116,7 +119,7 @@ impl Land {
     pub fn make(&self, at: [i32; 2], stored: &Neighbours) -> Tile {
         let (samples, first) = (self.samples(), self.point(at, [0, 0]));
         let point = |[column, row]: [i64; 2]| [first[0] + column, first[1] + row];
-        let mut tile = self.survey(samples, point, |point| self.wild(point), Some(at));
+        let mut tile = self.survey((samples, 1.0), point, |point| self.wild(point), Some(at));
         self.lay_template(at, &mut tile);
         if !stored.is_empty() {
             stored.fit(&mut tile);
@@ -131,13 +134,43 @@ impl Land {
             ((i64::from(at[axis]) * squares + sample) * i64::from(FAR_TILES) * last)
                 .div_euclid(squares)
         };
-        let planned = |point: Point| {
-            self.planned(
-                point.map(|it| it.div_euclid(last) as i32),
-                point.map(|it| it.rem_euclid(last) as usize),
-            )
-        };
-        self.survey(FAR_SAMPLES, |[column, row]| [along(0, column), along(1, row)], planned, None)
+        let stride = f64::from(FAR_TILES) * last as f64 / squares as f64;
+        self.survey(
+            (FAR_SAMPLES, stride),
+            |[column, row]| [along(0, column), along(1, row)],
+            |it| self.planned_at(it),
+            None,
+        )
+    }
+
+    /// The planned land over some bounds, with about so many samples along a side or fewer. Also gives where
+    /// the first is, and how far apart they are.
+    pub(crate) fn overview(&self, Bounds(bounds): Bounds, most: u32) -> (Tile, [f64; 2], f64) {
+        let (spacing_m, side_m) =
+            (self.spacing_m(), (bounds[2] - bounds[0]).max(bounds[3] - bounds[1]));
+        let stride = (side_m / f64::from(most) / spacing_m).ceil().max(1.0);
+        let first = [0, 1].map(|axis| (bounds[axis] / spacing_m / stride).floor() * stride);
+        let point =
+            |place: [i64; 2]| [0, 1].map(|axis| (first[axis] + place[axis] as f64 * stride) as i64);
+        let samples = (side_m / spacing_m / stride) as usize + 4;
+        (
+            self.survey((samples, stride), point, |it| self.planned_at(it), None),
+            first.map(|it| it * spacing_m),
+            stride * spacing_m,
+        )
+    }
+
+    fn planned_at(&self, point: Point) -> i32 {
+        let last = self.samples() as i64 - 1;
+        self.planned(
+            point.map(|it| it.div_euclid(last) as i32),
+            point.map(|it| it.rem_euclid(last) as usize),
+        )
+    }
+
+    /// Whether any of it is laid from templates.
+    pub fn has_templates(&self) -> bool {
+        self.lattice.is_some()
     }
 
     /// The plainest template of a shape.
@@ -255,7 +288,7 @@ impl Land {
     /// across the edge too, so that neighbours agree on them.
     fn survey(
         &self,
-        samples: usize,
+        (samples, stride): (usize, f64),
         point: impl Fn([i64; 2]) -> Point,
         height: impl Fn(Point) -> i32,
         at: Option<[i32; 2]>,
@@ -268,14 +301,7 @@ impl Land {
         let (area_m2, moisture) =
             ((self.info.tile_m / samples as f64).powi(2), &self.sources().moisture);
         let is_moist = self.biomes.iter().any(|biome| biome.limits[2] != Biome::ANY);
-        let run = 2.0
-            * STEPS_PER_M
-            * spacing_m
-            * if at.is_some() {
-                1.0
-            } else {
-                f64::from(FAR_TILES) * (self.samples() - 1) as f64 / (samples - 1) as f64
-            };
+        let run = 2.0 * STEPS_PER_M * spacing_m * stride;
         let mut tile = Tile { samples, ..Tile::default() };
         for (column, row) in
             (0..samples).flat_map(|row| (0..samples).map(move |column| (column, row)))

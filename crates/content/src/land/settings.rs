@@ -102,9 +102,7 @@ pub(crate) fn read(
         })?;
         let mut authored = BTreeMap::new();
         for (name, (_, packed)) in files::read_all(build, "tiles", &info)? {
-            let at = name
-                .split_once(['_', ','])
-                .and_then(|(x, z)| Some([x.trim().parse().ok()?, z.trim().parse().ok()?]));
+            let at = files::place_of(&name);
             let wrong =
                 |cause: &str| Problem::new(&pipeline.folder.join("land/tiles").join(&name), cause);
             let at = at.ok_or_else(|| {

@@ -9,7 +9,7 @@ use std::{
     collections::{BTreeMap, HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, SystemTime},
 };
 
@@ -37,6 +37,10 @@ pub struct Pipeline {
     pub(crate) bounded: Option<Arc<Terrain>>,
     pub shelf: Arc<Shelf>,
     memory: Mutex<Memory>,
+    /// Files elsewhere that take the place of the folder's, by their paths in the world.
+    edits: Mutex<BTreeMap<String, PathBuf>>,
+    /// Held while files are read, and while several are written that belong together.
+    stillness: Mutex<()>,
 }
 
 #[derive(Debug, Default)]
@@ -84,17 +88,56 @@ impl Pipeline {
             bounded,
             shelf: shelf.into(),
             memory,
+            edits: Mutex::default(),
+            stillness: Mutex::default(),
         }
     }
 
+    pub fn set_edits(&self, edits: BTreeMap<String, PathBuf>) {
+        let _still = self.hold_still();
+        *self.edits.lock().unwrap_or_else(PoisonError::into_inner) = edits;
+    }
+
+    pub(crate) fn hold_still(&self) -> MutexGuard<'_, ()> {
+        self.stillness.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files under one of the world's folders, each by its path in the world.
+    pub(crate) fn list(&self, within: &str) -> Result<Vec<(String, PathBuf)>, Problem> {
+        let (mut all, edits) = (
+            code::list(&self.folder, within)?,
+            self.edits.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        let edits: Vec<_> =
+            edits.iter().filter(|(name, _)| name.split('/').next() == Some(within)).collect();
+        all.retain(|(name, _)| !edits.iter().any(|(edited, _)| edited.eq_ignore_ascii_case(name)));
+        all.extend(edits.into_iter().map(|(name, path)| (name.clone(), path.clone())));
+        all.sort();
+        Ok(all)
+    }
+
+    /// Where a file of the world is, in whatever letter case.
+    pub fn find(&self, name: &str) -> Result<Option<PathBuf>, Problem> {
+        let all = self.list(name.split('/').next().unwrap_or_default())?;
+        Ok(all.into_iter().find(|(its, _)| its.eq_ignore_ascii_case(name)).map(|(_, path)| path))
+    }
+
     pub(crate) fn build(&self) -> Result<Content, Problem> {
+        self.building(Content::make)
+    }
+
+    pub(crate) fn building<T>(
+        &self,
+        make: impl FnOnce(Build) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let _still = self.hold_still();
         let mut files = BTreeMap::new();
         for within in Content::FOLDERS {
-            files.extend(code::list(&self.folder, within)?);
+            files.extend(self.list(within)?);
         }
         let in_lower_case = files.keys().map(|name| (name.to_lowercase(), name.clone())).collect();
         let memory = &mut self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        Content::make(Build {
+        make(Build {
             pipeline: self,
             memory,
             files,

@@ -38,7 +38,7 @@ impl Shelf {
         (Hash::of(&bytes) == hash).then_some(bytes)
     }
 
-    pub(super) fn put(&self, bytes: &[u8]) -> Blob {
+    pub fn put(&self, bytes: &[u8]) -> Blob {
         let blob = Blob::of(bytes);
         self.write("blobs", blob.hash, bytes);
         blob

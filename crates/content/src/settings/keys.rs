@@ -111,6 +111,13 @@ keys! { |field|
     budget.download_mb = Some(field.real(0.0..=1e6)?);
     budget.triangles = Some(field.whole(0..=u32::MAX)?);
     budget.entities = Some(field.whole(0..=u32::MAX)?);
+
+    telemetry.enabled = field.flag()?;
+    telemetry.keep_days = field.whole(1..=36_500)?;
+    telemetry.max_mb = field.whole(1..=100_000_000)?;
+    telemetry.version = Some(field.parsed(version)?);
+    telemetry.health = Some(field.parsed(name)?);
+    telemetry.reports = Some(field.parsed(crate::entry::choice)?);
 }
 
 fn content_url(text: &str) -> Result<String, String> {
@@ -156,6 +163,13 @@ fn name(text: &str) -> Result<String, String> {
         return Ok(name.into());
     }
     Err(format!("a name is one line of 1 to {MAX_NAME_CHARS} characters"))
+}
+
+fn version(text: &str) -> Result<String, String> {
+    name(text)
+        .ok()
+        .filter(|it| it.len() <= 64)
+        .ok_or("a version is one line of 1 to 64 bytes".into())
 }
 
 pub(crate) fn path(text: &str) -> Result<Option<PathBuf>, String> {

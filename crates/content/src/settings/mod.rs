@@ -34,6 +34,7 @@ pub struct Settings {
     pub content: ContentSettings,
     pub regions: RegionSettings,
     pub budget: BudgetSettings,
+    pub telemetry: TelemetrySettings,
 }
 
 impl Default for Settings {
@@ -62,6 +63,14 @@ impl Default for Settings {
             content: ContentSettings::default(),
             regions: RegionSettings { spacing_m: 400.0 },
             budget: BudgetSettings::default(),
+            telemetry: TelemetrySettings {
+                enabled: true,
+                keep_days: 30,
+                max_mb: 10_000,
+                version: None,
+                health: None,
+                reports: None,
+            },
         }
     }
 }
@@ -268,4 +277,27 @@ pub struct ClusterSettings {
     pub instances: u16,
     /// Players who join are sent on to a gateway that serves their part of the world.
     pub steer: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TelemetrySettings {
+    pub enabled: bool,
+    pub keep_days: u32,
+    /// For each node's folder.
+    pub max_mb: u32,
+    /// Unset, it is a hash of the scripts, the items and the content.
+    pub version: Option<String>,
+    /// The `Component.field` whose fall to zero is a death.
+    pub health: Option<String>,
+    /// Unset, everyone may if the server listens on loopback, and otherwise staff.
+    pub reports: Option<Reporters>,
+}
+
+/// Who may use the report key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reporters {
+    Everyone,
+    Staff,
+    Nobody,
 }

@@ -28,6 +28,10 @@ impl<T> Pool<T> {
         self.released.push(index);
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        size_of_val(&self.items[..])
+    }
+
     /// Released items too.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut()

@@ -26,7 +26,7 @@ use self::{
     interest::Interest,
     moves::Outdated,
     packer::{MAX_PACKETS_PER_TICK, Packer, Parcel},
-    slots::Slots,
+    slots::{Slot, Slots, Stage},
     views::Holding,
 };
 use crate::{Config, mirror::Mirror};
@@ -144,6 +144,24 @@ impl Viewer {
         let [x, z] =
             self.viewpoint.state.anchor_m().map(|metres| (metres / CellKey::SIDE_M) as u16);
         u32::from(x / 4) << 18 | u32::from(z) << 2 | u32::from(x % 4)
+    }
+
+    /// The mirror's entities that it is sent, each with whether it is owed news of that.
+    pub fn shown(&self) -> impl Iterator<Item = (u32, bool)> {
+        let is_shown = |slot: &&Slot| matches!(slot.stage, Stage::New | Stage::Lost | Stage::Shown);
+        self.slots.all().iter().filter(is_shown).map(|slot| (slot.entity, slot.is_owed()))
+    }
+
+    pub fn entity_in(&self, slot: u16) -> Option<u32> {
+        Some(self.slots.all().get(usize::from(slot))?.entity)
+    }
+
+    pub fn budget_bytes_per_tick(&self) -> u32 {
+        self.budget.bytes_per_tick as u32
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        size_of::<Viewer>() + size_of_val(self.slots.all())
     }
 
     pub fn add_page(&mut self, page: u32) {

@@ -62,6 +62,10 @@ pub struct Slots {
 }
 
 impl Slots {
+    pub fn all(&self) -> &[Slot] {
+        &self.slots
+    }
+
     /// Fails when 65,536 entities are in view.
     pub fn add(&mut self, entity: u32) -> Option<u16> {
         let word = self.free.iter().position(|word| *word != 0);

@@ -12,6 +12,7 @@ pub mod scripts;
 pub mod start;
 pub mod streaming;
 pub(crate) mod usage;
+pub mod watching;
 
 use std::{cell::Cell, error::Error, time::Duration};
 

@@ -33,4 +33,5 @@ mod stage;
 mod streamed;
 mod visibility;
 mod walkers;
+mod watching;
 mod zones;

@@ -148,7 +148,7 @@ fn wolves_after(played: &mut Played, for_s: u32) -> usize {
 fn spawners_keep_to_their_caps_out_of_sight_and_a_mission_lowers_them() {
     let folder =
         Folder::new(LEVEL, PACKS, &[("zones/truce.toml", "loaded = false\nparties = false")]);
-    for deployment in [Deployment::lone(1), Deployment::cluster(2)] {
+    for deployment in [Deployment::lone(1), Deployment::cluster(2), Deployment::restless()] {
         let mut played = folder.start(deployment, 2);
         played.leap(0, [-300.0, 0.0]);
         played.leap(1, [-300.0, 0.0]);

@@ -53,7 +53,9 @@ pub fn install(world: &Library, methods: &Library, sandbox: &Rc<Sandbox>) -> mlu
                 declared_of(&what).and_then(|it| it.try_into().ok()).ok_or_else(wanted)?;
             let handler = make(&function)?;
             let caller = handler.caller(rules, cue)?;
-            Ok(rules.on(prefab, cue, move |turn| handler.handle(turn, &caller))?)
+            Ok(handler.declare(rules, |rules, it| {
+                rules.on(prefab, cue, move |turn| it.handle(turn, &caller))
+            })?)
         })
     })?;
     let make = maker();
@@ -62,25 +64,34 @@ pub fn install(world: &Library, methods: &Library, sandbox: &Rc<Sandbox>) -> mlu
             let Named::<PrefabId>(prefab) = Argument::read(&prefab, "self")?;
             let Named::<ComponentId>(component) = Argument::read(&component, "component")?;
             let (field, handler) = (String::read(&field, "field")?, make(&function)?);
-            Ok(rules.watch(prefab, component, &field, move |turn| handler.watch(turn))?)
+            Ok(handler.declare(rules, |rules, it| {
+                rules.watch(prefab, component, &field, move |turn| it.watch(turn))
+            })?)
         })
     })?;
     let make = maker();
     world.add("on_join", move |_, _, function: V| {
         let handler = make(&function)?;
-        while_loading("world.on_join", |rules| Ok(rules.on_join(move |turn| handler.join(turn))?))
+        while_loading("world.on_join", |rules| {
+            Ok(handler.declare(rules, |rules, it| rules.on_join(move |turn| it.join(turn)))?)
+        })
     })?;
     let make = maker();
     world.add("on_chat", move |_, _, function: V| {
         let handler = make(&function)?;
-        while_loading("world.on_chat", |rules| Ok(rules.on_chat(move |turn| handler.chat(turn))?))
+        while_loading("world.on_chat", |rules| {
+            Ok(handler.declare(rules, |rules, it| rules.on_chat(move |turn| it.chat(turn)))?)
+        })
     })?;
     let make = maker();
     world.add("on_leave", move |_, _, function: V| {
         let handler = make(&function)?;
-        let leave =
-            move |turn: &mut Turn| handler.call(turn, entity_handle(turn.entity_id())).map(drop);
-        while_loading("world.on_leave", |rules| Ok(rules.on_leave(leave)?))
+        let leave = |it: Handler| {
+            move |turn: &mut Turn| it.call(turn, entity_handle(turn.entity_id())).map(drop)
+        };
+        while_loading("world.on_leave", |rules| {
+            Ok(handler.declare(rules, |rules, it| rules.on_leave(leave(it)))?)
+        })
     })
 }
 
@@ -203,10 +214,22 @@ impl Handler {
 
     /// What has no place of its own is put at the handler's first line.
     pub fn here(&self, fault: Fault) -> Fault {
-        fault.traced(|| {
-            let info = self.function.info();
-            let file = info.source.unwrap_or_default().trim_start_matches('@').into();
-            vec![Place { file, line: info.line_defined.unwrap_or(1) as u32 }]
-        })
+        fault.traced(|| vec![self.place()])
+    }
+
+    fn place(&self) -> Place {
+        let info = self.function.info();
+        let file = info.source.unwrap_or_default().trim_start_matches('@').into();
+        Place { file, line: info.line_defined.unwrap_or(1) as u32 }
+    }
+
+    /// Has `add` give it to the rules, and tells them where it is written.
+    fn declare(
+        self,
+        rules: &mut Rules,
+        add: impl FnOnce(&mut Rules, Handler) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let place = self.place();
+        add(rules, self).map(|()| rules.place_handler(place))
     }
 }

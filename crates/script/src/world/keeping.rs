@@ -1,9 +1,9 @@
-//! Migrations, counters, leaderboards and requests to the web.
+//! Migrations, counters, leaderboards, telemetry and requests to the web.
 
 use std::{collections::BTreeMap, rc::Rc};
 
 use mlua::{Function, Value as LuaValue};
-use throng_sim::game::{Fault, Fetch, MAX_BODY_BYTES, Migration};
+use throng_sim::game::{Fault, Fetch, MAX_BODY_BYTES, Migration, Recorded};
 use throng_wire::{Value, shape::MAX_NESTING};
 
 use super::{
@@ -63,6 +63,20 @@ pub fn install(world: &Library, methods: &Library, sandbox: &Rc<Sandbox>) -> mlu
             own(turn, this(&entity)?, || ("Fetch".into(), String::new()))?;
             Ok(turn.fetch(read_fetch(&request)?)?)
         })
+    })?;
+    world.add("record", |_, _, (event, options): (V, V)| {
+        let read = |it: &mut Options| {
+            let mut more = Recorded::default();
+            (more.at, more.value, more.detail) =
+                (it.get("at")?, it.get("value")?, it.get("detail")?);
+            Ok(more)
+        };
+        let more = if options.is_nil() {
+            Recorded::default()
+        } else {
+            Options::read(&options, "an event", read)?
+        };
+        in_turn("world.record", |turn| Ok(turn.record(&String::read(&event, "event")?, more)?))
     })?;
     install_json(world)
 }

@@ -57,6 +57,8 @@ pub fn load_rules(sources: &Sources, rules: &mut Rules) -> Result<(), Fault> {
     let (handlers, open) = Default::default();
     let shared = Rc::new(Shared { convert: sandbox.convert.clone(), handlers, open });
     install(&sandbox, &shared, rules).map_err(|error| sandbox.fault_of(&error))?;
+    let weak = Rc::downgrade(&sandbox);
+    rules.set_script_gauge(move || weak.upgrade().map_or(0, |it| it.lua.used_memory()));
     // Each file draws its own random numbers, so editing one leaves the others' maps as they were.
     sandbox.around_modules(|path, run| {
         let outer = RULES.is_set().then(|| RULES.with(|rules| rules.swap_rng(Err(path))));

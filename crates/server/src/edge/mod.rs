@@ -1,6 +1,7 @@
 //! A gateway's thread: one loop that moves bytes between its connections, the gateway and the bus.
 
 mod congestion;
+mod gauges;
 mod peer;
 mod quic;
 mod socket;
@@ -150,7 +151,7 @@ impl Edge {
 
     /// How long before now a tick was due, by the store's clock.
     fn age_of(&self, tick: Tick) -> Duration {
-        let age = self.standing.age(self.core.shared.office.now());
+        let age = self.standing.age(self.core.shared.time());
         let now = self.assembly.ticks_in(age);
         age.saturating_sub(
             self.assembly.age_of(now.saturating_add_signed(tick.since(Tick(now as u32)).into())),
@@ -224,6 +225,7 @@ impl Edge {
                 }
                 self.ticks.extend(timer);
             }
+            Mail::Visit(visit) => visit(self),
             Mail::Standing => self.follow_standing(),
             Mail::Datagram(from, bytes) => self.quic.handle_datagram(&mut self.core, from, bytes),
             Mail::WebSocket(mail) => self.websockets.handle(&mut self.core, mail),

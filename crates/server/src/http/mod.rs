@@ -1,5 +1,5 @@
 //! HTTP: the viewer, the terrain, content, a world's public code, directions for clients, WebSockets, accounts,
-//! health and metrics.
+//! the Studio, health and metrics.
 
 mod api;
 mod code;
@@ -33,14 +33,19 @@ use throng_wire::{
     stream::PLAY_PATH,
 };
 
-pub use self::listener::{listen, serve};
 use self::viewer::Viewer;
+pub use self::{
+    api::STUDIO_ROUTES,
+    listener::{listen, serve},
+};
 use crate::{Assembly, Options, Shared, StartError, edge};
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 
 pub struct Site {
     shared: Arc<Shared>,
+    assembly: Assembly,
+    is_packed: bool,
     secure: bool,
     udp_port: u16,
     terrain: Bytes,
@@ -63,12 +68,14 @@ impl Site {
     ) -> Result<Site, StartError> {
         Ok(Site {
             shared,
+            assembly: assembly.clone(),
+            is_packed: world.is_packed,
             secure: options.certificate.is_some(),
             udp_port,
             terrain: world.terrain.to_bytes().into(),
             terrain_hash: world.terrain.hash().into(),
-            viewer: Viewer::load(options.viewer_folder.as_deref())?,
-            api: api::Api::new(world, &options.store)?,
+            viewer: Viewer::load([&options.viewer_folder, &options.studio_folder])?,
+            api: api::Api::new(world, options)?,
             default_behaviour: world.settings.bots.behaviour.clone(),
             ground: assembly.ground(),
             websockets_opened: AtomicUsize::new(0),
@@ -93,6 +100,7 @@ impl Site {
             .route("/client/{*path}", get(code::client_file))
             .route_layer(middleware::from_fn_with_state(site.clone(), check_origin))
             .route(&format!("{CONTENT_PATH}{{hash}}"), get(content::answer))
+            .route("/studio/api/{*route}", any(api::answer_studio))
             .route("/bots", get(code::behaviours))
             .route("/healthz", get(health))
             .route("/status", get(status::answer))

@@ -1,10 +1,10 @@
-//! The viewer's files, which the build script embeds.
+//! The files of the viewer and of the Studio, which the build script embeds.
 
 use std::{
     collections::HashMap,
     fs,
     io::{self, Read},
-    path::Path,
+    path::PathBuf,
     sync::OnceLock,
 };
 
@@ -16,44 +16,48 @@ use bytes::Bytes;
 
 use super::FOR_EVER;
 
+const STUDIO: &str = "studio/";
+/// It has an admin's key, so it talks to its own server alone and no other page may frame it.
+const STUDIO_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; worker-src 'self' blob:; frame-ancestors 'none'";
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
 
 /// Each file, and the same in gzip once that has been asked for.
 pub struct Viewer(HashMap<String, (Bytes, OnceLock<Option<Bytes>>)>);
 
 impl Viewer {
-    /// Takes the files from `folder`, if there is one, as Vite lays them out.
-    pub fn load(folder: Option<&Path>) -> io::Result<Viewer> {
-        let Some(folder) = folder else {
-            return Ok(Viewer(
-                EMBEDDED
-                    .iter()
-                    .map(|(name, bytes)| {
-                        (name.to_string(), (Bytes::from_static(bytes), OnceLock::new()))
-                    })
-                    .collect(),
-            ));
-        };
-        let read = || -> io::Result<HashMap<_, _>> {
-            let mut names = vec!["index.html".to_string()];
-            for entry in fs::read_dir(folder.join("assets"))? {
-                names.push(format!("assets/{}", entry?.file_name().display()));
-            }
-            names
-                .into_iter()
-                .map(|name| {
-                    Ok((name.clone(), (fs::read(folder.join(name))?.into(), OnceLock::new())))
-                })
-                .collect()
-        };
-        let unreadable = |cause: io::Error| {
-            io::Error::other(format!("no viewer in {}: {cause}", folder.display()))
-        };
-        read().map(Viewer).map_err(unreadable)
+    /// Takes the viewer's files and the Studio's from their folders, where they have one, as Vite lays them out.
+    pub fn load(folders: [&Option<PathBuf>; 2]) -> io::Result<Viewer> {
+        let mut files: HashMap<_, _> = EMBEDDED
+            .iter()
+            .map(|(name, bytes)| (name.to_string(), Bytes::from_static(bytes)))
+            .collect();
+        for (prefix, folder) in ["", STUDIO].into_iter().zip(folders) {
+            let Some(folder) = folder else { continue };
+            let mut read = || -> io::Result<()> {
+                let assets = fs::read_dir(folder.join("assets"))?.flatten();
+                for name in assets
+                    .map(|it| format!("assets/{}", it.file_name().display()))
+                    .chain(["index.html".into()])
+                {
+                    files.insert(format!("{prefix}{name}"), fs::read(folder.join(name))?.into());
+                }
+                Ok(())
+            };
+            read().map_err(|cause| {
+                io::Error::other(format!("no built page in {}: {cause}", folder.display()))
+            })?;
+        }
+        Ok(Viewer(
+            files.into_iter().map(|(name, bytes)| (name, (bytes, OnceLock::new()))).collect(),
+        ))
     }
 
     pub fn serve(&self, path: &str, asked: &HeaderMap, gateways: &[String]) -> Response {
-        let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
+        let name = match path {
+            "/" => "index.html",
+            "/studio" | "/studio/" => "studio/index.html",
+            _ => path.trim_start_matches('/'),
+        };
         let Some((plain, packed)) = self.0.get(name) else {
             let reason = if self.0.is_empty() {
                 "This binary was built without the viewer.\n"
@@ -65,9 +69,13 @@ impl Viewer {
         let packed =
             takes_gzip(asked).then(|| packed.get_or_init(|| gzip(plain)).clone()).flatten();
         // An asset's name holds its hash.
-        let caching = if name.starts_with("assets/") { FOR_EVER } else { "no-cache" };
+        let caching = if name.contains("assets/") { FOR_EVER } else { "no-cache" };
         let mut response = file(name, packed.as_ref().unwrap_or(plain).clone(), caching, gateways);
         let headers = response.headers_mut();
+        if name.starts_with(STUDIO) {
+            headers
+                .insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(STUDIO_POLICY));
+        }
         headers.insert(header::VARY, header::ACCEPT_ENCODING.into());
         packed.map(|_| headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip")));
         response

@@ -31,7 +31,7 @@ use crate::{
 /// After a sim is lost, those of its entities that will be made again stay readable for this long.
 const MOURNING: Duration = Duration::from_secs(4);
 
-#[derive(Component)]
+#[derive(Component, Default, Serialize, Deserialize)]
 pub struct Ghost {
     pub owner: SimId,
     /// The tick from which that is known to have had it, and the roll on which it last said so.

@@ -60,7 +60,7 @@ pub struct Whereabouts {
     pub as_of: Tick,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Grave {
     pub since: Tick,
     /// It is no avatar, and was seen to despawn.
@@ -68,13 +68,14 @@ pub struct Grave {
 }
 
 /// Who has to do with one cell.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Surroundings {
     is_foreign: bool,
     /// The other sims that keep ghosts of what is in it.
     audience: Arc<[SimId]>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Border {
     pub me: SimId,
     pub instance: u32,

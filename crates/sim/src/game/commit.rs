@@ -13,6 +13,7 @@ use super::{
     company::Petition,
     rules::{Birth, HandlerId},
     runner::Call,
+    telemetry,
     turn::Effect,
     views::ViewKind,
 };
@@ -42,6 +43,10 @@ impl Game {
                 }
                 (Effect::Edit(edit), _) => self.edit(sim, edit),
                 (Effect::Switch(changes, party), _) => self.switch(sim, changes, party),
+                (Effect::Record(sighting), _) => {
+                    let owner = me.and_then(|me| sim.entities.get::<Named>(me)?.0.owner);
+                    sim.note_sighting(owner, *sighting)
+                }
                 (effect, Some(me)) => self.apply(sim, me, effect),
                 _ => {}
             }
@@ -139,6 +144,10 @@ impl Game {
                     watched.push((watcher, vec![new[field].clone(), old[field].clone()]));
                 }
             }
+            let health = self.health.filter(|it| it.0 == component);
+            if health.is_some_and(|health| telemetry::is_death(health, old, new.as_deref())) {
+                sim.note(me, "death", None);
+            }
             sim.store(entity, component, new);
             if self.rules.questing.progress == Some(component) {
                 self.views.outdate(sim, me, ViewKind::Journal);
@@ -224,7 +233,8 @@ impl Game {
             | Effect::Deal(_)
             | Effect::Count(..)
             | Effect::Edit(_)
-            | Effect::Switch(..) => {}
+            | Effect::Switch(..)
+            | Effect::Record(_) => {}
         }
     }
 

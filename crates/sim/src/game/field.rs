@@ -102,7 +102,7 @@ fn widened(kind: &Kind, value: Value) -> Value {
 }
 
 /// A shape, with the value that each of its fields starts at.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Layout {
     pub shape: Shape,
     pub defaults: Vec<Value>,

@@ -73,6 +73,14 @@ impl Game {
         sim.border.edition = edition;
         let old = std::mem::replace(&mut self.rules, rules);
         self.watchdog = Watchdog::default();
+        let named = sim.config.policy.health.as_deref();
+        self.health = super::telemetry::find_vital(&self.rules.schema, named);
+        let unknown = named.filter(|_| self.health.is_none());
+        self.notices.extend(unknown.map(|name| {
+            Notice::Printed(format!(
+                "`telemetry.health` names `{name}`, which is no number of a component"
+            ))
+        }));
         let traits = self.rules.recipes.iter().map(|recipe| recipe.traits).collect();
         sim.declare(world, self.rules.scenery.clone(), traits);
         sim.walkers.component =

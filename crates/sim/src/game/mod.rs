@@ -4,11 +4,14 @@
 //! draft that takes effect whole or not at all. Rust and Luau are two ways to write one.
 
 mod actions;
+mod adjusting;
 mod cluster;
 mod commit;
 mod company;
 mod fault;
 mod field;
+mod filming;
+mod inspecting;
 mod install;
 mod items;
 mod joining;
@@ -22,7 +25,9 @@ mod rules;
 mod runner;
 mod saving;
 mod services;
+mod snapshot;
 mod streaming;
+mod telemetry;
 mod timers;
 mod turn;
 mod views;
@@ -30,24 +35,13 @@ mod views;
 use rustc_hash::FxHashSet;
 use throng_wire::{EntityId, Value, saved::Opening};
 
-use self::{
-    cluster::Cluster,
-    company::{Petition, Petitions},
-    npcs::Herds,
-    orders::Orders,
-    post::{Letter, Post},
-    runner::{Call, Watchdog},
-    saving::{Books, Histories, Letters, Loader, Residents},
-    services::Errands,
-    streaming::Streaming,
-    timers::Timers,
-    turn::Draft,
-    views::Views,
-};
 pub use self::{
+    adjusting::Adjustment,
     company::Channel,
     fault::{Fault, Place},
     field::{Field, Given, InOrder, Layout},
+    filming::Film,
+    items::loot::roll as roll_loot,
     npcs::{Facts, Mind, Noise, Outcome, Task},
     options::{
         Access, ActionOptions, ComponentOptions, EventOptions, Fetch, Filter, Inventory,
@@ -58,9 +52,26 @@ pub use self::{
     rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
     saving::{Health, Migration, Standing},
     streaming::{Geography, Item, Placing, Surveyed, ZonePlan},
+    telemetry::Recorded,
     turn::{Brush, EntityRef, Hit, LandObject, MAX_BODY_BYTES, MAX_WORK, Turn},
 };
-use crate::{Config, Event, Sim};
+use self::{
+    cluster::Cluster,
+    company::{Petition, Petitions},
+    npcs::Herds,
+    orders::Orders,
+    post::{Letter, Post},
+    runner::{Call, Watchdog},
+    saving::{Books, Histories, Letters, Loader, Residents},
+    services::Errands,
+    snapshot::Labour,
+    streaming::Streaming,
+    telemetry::Vital,
+    timers::Timers,
+    turn::Draft,
+    views::Views,
+};
+use crate::{Config, Event, Sim, System};
 pub use crate::{
     physics::{Explosion, Joint, JointKind},
     rewind::Shot,
@@ -120,6 +131,8 @@ pub struct Game {
     /// The avatar whose actions were the last to be handled.
     last_served: EntityId,
     notices: Vec<Notice>,
+    labour: Labour,
+    health: Option<Vital>,
     /// While set, timers and messages wait.
     pub is_paused: bool,
     pub handlers_run: u64,
@@ -127,10 +140,19 @@ pub struct Game {
 
 impl Game {
     pub fn start(config: Config, opening: &Opening, setup: Setup) -> Result<(Sim, Game), Fault> {
+        Game::begin(config, opening, setup, false)
+    }
+
+    fn begin(
+        config: Config,
+        opening: &Opening,
+        setup: Setup,
+        resumes: bool,
+    ) -> Result<(Sim, Game), Fault> {
         let mut sim = Sim::new(config);
         let mut game = Game {
             books: Books::open(&mut sim, opening)?,
-            rules: Rules::inherit(&sim)?,
+            rules: Rules::inherit(&sim, resumes)?,
             ticks: sim.config.ticks,
             post: Post::default(),
             unborn: FxHashSet::default(),
@@ -153,6 +175,8 @@ impl Game {
             work: 0,
             last_served: EntityId(0),
             notices: Vec::new(),
+            labour: Labour::default(),
+            health: None,
             is_paused: false,
             handlers_run: 0,
         };
@@ -173,30 +197,43 @@ impl Game {
         self.draft.begin_tick(self.ticks);
         let share = WORK_PER_S / sim.ticks_per_s() / 3;
         self.take_in_land(sim);
+        sim.lap(System::Land);
         self.take_in(sim);
+        sim.lap(System::Saving);
         if sim.border.is_shared {
             self.begin_among_sims(sim);
+            sim.lap(System::Borders);
         }
         self.post_events(sim, share / 2);
         let letters = self.post.collect(self.ticks);
+        sim.lap(System::Messages);
         self.follow_orders(sim);
         self.follow_petitions(sim);
         self.admit_arrivals(sim);
+        sim.lap(System::Players);
         if !self.is_settling() {
             self.handle_actions(sim, share.max(self.work + share / 2));
+            sim.lap(System::Actions);
         }
         if !self.is_paused && !self.is_settling() {
             self.fire_timers(sim, self.work.max(share) + share);
+            sim.lap(System::Timers);
             self.deliver(sim, letters, self.work.max(2 * share) + share);
+            sim.lap(System::Messages);
             self.run_npcs(sim, self.work + 2 * share);
+            sim.lap(System::Minds);
             self.run_errands(sim, self.work + share / 2);
             self.follow_agenda(sim);
+            sim.lap(System::Actions);
         }
         self.stream(sim);
+        sim.lap(System::Land);
         if sim.border.is_shared {
             self.end_among_sims(sim);
+            sim.lap(System::Borders);
         }
         self.save(sim);
+        sim.lap(System::Saving);
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {

@@ -354,6 +354,7 @@ lines! {
 
 options! {
     /// A request to a host that the world allows.
+    #[derive(serde::Serialize, serde::Deserialize)]
     Fetch {
         url: String,
         /// By default `GET`, or with a body `POST`.

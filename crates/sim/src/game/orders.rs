@@ -53,7 +53,7 @@ pub enum Sessions {
 /// Whether an order found anything to do, or why it was not carried out.
 pub type Verdict = Result<bool, throng_wire::action::Refusal>;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Orders {
     /// Each with its ticket, and how often it has been tried.
     waiting: VecDeque<(u64, Order, u32)>,

@@ -35,7 +35,7 @@ pub fn reshape(letter: &mut Letter, old: &[Layout], new: &[Layout]) {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Post {
     pub queue: VecDeque<Letter>,
     /// By the tick that they are for, and then in the order of sending.

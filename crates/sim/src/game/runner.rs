@@ -48,7 +48,7 @@ pub struct Done {
     pub result: Option<Vec<Value>>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Watchdog {
     reported: BTreeSet<(HandlerId, Option<Place>)>,
     /// By entity and handler: its strikes, and the tick until which it rests.
@@ -107,12 +107,13 @@ impl Game {
         let depth = call.depth;
         sim.look_as(entity);
         self.draft.begin(sim, entity, call);
-        let mut turn = self.turn(sim);
+        let (began_ns, mut turn) = (sim.stopwatch.read(), self.turn(sim));
         // A handler has changed nothing but its draft, so even a panic leaves the world whole.
         let outcome = catch_unwind(AssertUnwindSafe(|| turn.rules().code(handler).1(&mut turn)))
             .unwrap_or_else(|_| Err(Fault::limit("the handler panicked")));
         self.handlers_run += 1;
-        self.work += WORK_PER_CALL + self.draft.work.get();
+        sim.stopwatch.count_handler(handler, began_ns);
+        self.work += WORK_PER_CALL + self.labour.count(self.draft.work.get());
         self.notices.extend(self.draft.printed.drain(..).map(Notice::Printed));
         match outcome {
             Ok(()) => {

@@ -10,7 +10,7 @@ use crate::Sim;
 
 const SAVED_PERIOD_S: u64 = 5;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Timers {
     /// The tick on which each fires.
     running: FxHashMap<(EntityId, TimerId), u64>,

@@ -23,7 +23,7 @@ pub enum ViewKind {
     Trade,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Views {
     outdated: BTreeSet<(EntityId, ViewKind)>,
     /// As the commit on its way has them, with that commit's number.

@@ -66,7 +66,7 @@ impl Joint {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Physics {
     pub(super) world: Option<Box<PhysicsWorld>>,
     /// The terrain's body, which joints can hold on to.
@@ -98,6 +98,14 @@ impl PhysicsHooks for SpareOwners {
 }
 
 impl Physics {
+    /// That of its bodies and colliders, without their shapes and contacts.
+    pub fn memory_bytes(&self) -> usize {
+        self.world.as_ref().map_or(0, |world| {
+            world.bodies.len() * size_of::<rapier3d_f64::dynamics::RigidBody>()
+                + world.colliders.len() * size_of::<rapier3d_f64::geometry::Collider>()
+        })
+    }
+
     pub fn set_scenery(&mut self, scenery: &[Piece]) {
         let Some(world) = &mut self.world else { return };
         self.scenery.drain(..).for_each(|old| drop(world.remove_collider(old)));

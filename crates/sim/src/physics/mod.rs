@@ -16,15 +16,18 @@ pub use self::{
     explosions::Explosion,
     travel::{Bond, Rigid},
 };
-use crate::Sim;
+use crate::{Sim, System};
 
 impl Sim {
     pub(crate) fn step_physics(&mut self) {
         self.bump_avatars();
         self.move_movers();
+        self.lap(System::Physics);
         self.move_walkers();
+        self.lap(System::Walkers);
         self.look_as(None);
         self.step_dynamics();
         self.sense_triggers();
+        self.lap(System::Physics);
     }
 }

@@ -18,7 +18,7 @@ const MARGIN_M: f64 = 6.0;
 /// Patches that no body needs are looked for this often.
 const SWEEP_TICKS: u32 = 256;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Patches {
     by_place: BTreeMap<[i32; 2], (Bounds, Vec<ColliderHandle>)>,
     /// One has gone that a sleeping body may need.

@@ -52,14 +52,22 @@ pub struct Walker {
     state: Walking,
     pub memory: Memory,
     way: Way,
-    #[serde(skip)]
+    #[serde(with = "throng_wire::snapshot::local")]
     stepped_on: Option<Tick>,
     /// What this sim last told others of it.
-    #[serde(skip)]
+    #[serde(with = "throng_wire::snapshot::local")]
     told: Option<Option<Demeanour>>,
 }
 
-#[derive(Default)]
+impl Walker {
+    /// How its walk is going, and the corners that it has yet to pass.
+    pub fn progress(&self) -> (Walking, &[Vec3]) {
+        let ahead = self.way.route.corners.get(self.memory.corner()..);
+        (self.state, ahead.filter(|_| self.state == Walking::Moving).unwrap_or_default())
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Walkers {
     /// The one that holds an entity's walk.
     pub component: Option<ComponentId>,
@@ -69,7 +77,9 @@ pub struct Walkers {
     pub ways: Ways,
     /// For the sims that have their ghosts.
     pub news: Vec<(EntityId, Option<Demeanour>)>,
+    #[serde(skip)]
     crowd: Crowd,
+    #[serde(skip)]
     squares: FxHashSet<Square>,
     /// On the last tick.
     pub stepped: usize,

@@ -31,7 +31,7 @@ pub struct Way {
     asked_on: Option<Tick>,
     /// It waits for an answer, and it has asked this sim for that.
     is_unanswered: bool,
-    #[serde(skip)]
+    #[serde(with = "throng_wire::snapshot::local")]
     is_asking: bool,
     /// It has got stuck on this route, or come to the end of a partial one.
     pub is_spent: bool,
@@ -40,7 +40,7 @@ pub struct Way {
 }
 
 /// The paths of each kind of walker, in each phase.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Ways(Vec<(paths::Walker, Phase, Paths)>);
 
 impl Ways {
@@ -51,6 +51,14 @@ impl Ways {
             self.0.len() - 1
         });
         &mut self.0[at].2
+    }
+
+    pub fn is_surveying(&self) -> bool {
+        self.0.iter().any(|(.., paths)| paths.is_surveying())
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.0.iter().map(|(.., paths)| paths.memory_bytes()).sum()
     }
 
     pub fn forget(&mut self, id: EntityId) {

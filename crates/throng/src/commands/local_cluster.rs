@@ -39,6 +39,7 @@ pub fn start(
     listen: SocketAddr,
     data: &Path,
     store: Option<&str>,
+    studio_key: &str,
 ) -> Result<LocalCluster, Box<dyn Error>> {
     check_installed(store.is_none())?;
     let folder = data.join("postgres");
@@ -66,7 +67,7 @@ pub fn start(
             if listen.port() == 0 { Some(0) } else { listen.port().checked_add(index.into()) };
         let listen = SocketAddr::new(listen.ip(), port.ok_or("--listen leaves too few ports")?);
         let mut command = Command::new(std::env::current_exe()?);
-        command.args(passed_on()).args([
+        command.env(super::run::STUDIO_KEY, studio_key).args(passed_on()).args([
             "--listen",
             &listen.to_string(),
             "--store",

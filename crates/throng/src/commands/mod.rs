@@ -6,6 +6,8 @@ pub mod bench;
 pub mod bots;
 pub mod budget;
 pub mod check;
+pub mod edits;
+pub mod heatmap;
 pub mod inspect;
 pub mod items;
 mod local_cluster;
@@ -13,9 +15,11 @@ pub mod new;
 pub mod pack;
 pub mod path;
 pub mod quest;
+pub mod replay;
 pub mod run;
 pub mod simulate;
 pub mod status;
+pub mod telemetry;
 pub mod test;
 pub mod tile;
 pub mod types;
@@ -64,7 +68,7 @@ pub struct StoreArguments {
 }
 
 impl StoreArguments {
-    fn address(&self, world: &Path) -> Result<Address, String> {
+    fn data_folder(&self, world: &Path) -> Result<PathBuf, String> {
         match &self.data {
             Some(data) if data.exists() && !data.is_dir() => {
                 Err(format!("--data needs a folder, and {} is a file", data.display()))
@@ -72,8 +76,12 @@ impl StoreArguments {
             None if self.store.is_none() && !world.exists() => {
                 Err(format!("there is no world at {}", world.display()))
             }
-            data => store_address(self.store.as_deref(), data.as_ref().unwrap_or(&own_data(world))),
+            data => Ok(data.clone().unwrap_or_else(|| own_data(world))),
         }
+    }
+
+    fn address(&self, world: &Path) -> Result<Address, String> {
+        store_address(self.store.as_deref(), &self.data_folder(world)?)
     }
 
     /// Nothing if it would be a new SQLite file.

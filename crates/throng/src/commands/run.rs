@@ -1,7 +1,7 @@
 //! `throng run`
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     net::{SocketAddr, ToSocketAddrs},
     num::NonZeroU8,
     ops::ControlFlow,
@@ -16,7 +16,7 @@ use std::{
 
 use signal_hook::{consts, flag};
 use throng_lab::bots::{self, Plan, behaviours};
-use throng_server::{BusOptions, CertificateFiles, Native, Options, Server};
+use throng_server::{BusOptions, CertificateFiles, Native, Options, Recording, Server};
 
 use super::{StoreArguments, WorldArguments, local_cluster};
 use crate::output::Outcome;
@@ -71,6 +71,12 @@ pub struct Run {
     /// The certificate's private key in PEM
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
+    /// Record every sim, for `throng replay` and the Studio [default: in `recordings` in the data folder]
+    #[arg(long, value_name = "FILE")]
+    record: Option<Option<PathBuf>>,
+    /// The seconds between a recording's snapshots, from which a replay can start
+    #[arg(long, value_name = "S", default_value_t = 30, requires = "record", value_parser = clap::value_parser!(u16).range(1..=600))]
+    snapshot_every: u16,
     /// The least that is logged: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: tracing::Level,
@@ -86,6 +92,7 @@ enum Role {
 
 /// A gateway's work for a player is about this many times a sim's.
 const THREADS_PER_SIM: u8 = 8;
+pub const STUDIO_KEY: &str = "THRONG_STUDIO_KEY";
 
 impl Run {
     /// The URL is parsed here, as clap would repeat a wrong one with its password.
@@ -103,17 +110,27 @@ impl Run {
         }))
     }
 
-    pub fn run(self, native: Option<Native>) -> Outcome {
+    pub fn run(mut self, native: Option<Native>) -> Outcome {
         let stop = stop_on_signal()?;
-        start_logging(self.log);
+        crate::logging::start(self.log);
+        // What follows a bare `--record` may be the world.
+        if let Some(Some(given)) = self
+            .record
+            .as_mut()
+            .filter(|it| it.as_ref().is_some_and(|it| it.join("world.toml").is_file()))
+            && self.world.world.as_os_str() == "."
+        {
+            self.world.world = std::mem::take(given);
+        }
+        let key = studio_key()?;
         let world = self.world.build(self.store.data.as_deref())?;
         world.notes.iter().for_each(|note| tracing::info!("{}", throng_content::Printable(note)));
         let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(255) as u8);
+        let data = self.store.data_folder(&world.folder)?;
         if let Some(nodes) = self.nodes {
-            let data = self.store.data.clone().unwrap_or_else(|| world.folder.join(".throng"));
             let mut cluster =
-                local_cluster::start(nodes, self.listen, &data, self.store.store.as_deref())?;
-            serve(&world, &cluster.url, self.bots, || {
+                local_cluster::start(nodes, self.listen, &data, self.store.store.as_deref(), &key)?;
+            serve(&world, (&cluster.url, &key), self.bots, || {
                 !stop.load(Ordering::Relaxed) && cluster.is_running()
             })?;
             return Ok(cluster.stop()?);
@@ -131,11 +148,18 @@ impl Run {
                 .zip(self.tls_key)
                 .map(|(chain, key)| CertificateFiles { chain, key }),
             viewer_folder: std::env::var_os("THRONG_VIEWER_DIR").map(PathBuf::from),
+            studio_folder: std::env::var_os("THRONG_STUDIO_DIR").map(PathBuf::from),
+            studio_key: key.clone(),
+            data,
+            record: self.record.map(|to| Recording {
+                to: to.unwrap_or_default(),
+                snapshot_s: self.snapshot_every,
+            }),
             native,
             store: self.store.address(&world.folder)?,
         };
         let server = Server::start(&world, &options)?;
-        serve(&world, server.url(), self.bots, || {
+        serve(&world, (server.url(), &key), self.bots, || {
             !stop.load(Ordering::Relaxed) && server.is_running()
         })?;
         let was_running = server.is_running();
@@ -150,13 +174,16 @@ impl Run {
 
 fn serve(
     world: &throng_content::World,
-    url: &str,
+    (url, key): (&str, &str),
     bots: u16,
     goes_on: impl Fn() -> bool,
 ) -> Outcome {
     // Whoever started the server may have stopped listening to it, which is no reason to stop.
-    let _ =
-        writeln!(io::stdout(), "Serving {} at {url} (Ctrl-C stops it)", world.settings.world.name);
+    let name = &world.settings.world.name;
+    let _ = writeln!(
+        io::stdout(),
+        "Serving {name} at {url} (Ctrl-C stops it)\nThe Studio is at {url}/studio#key={key}"
+    );
     if bots > 0 {
         run_bots(url, bots, &goes_on)?;
     }
@@ -187,14 +214,20 @@ fn stop_on_signal() -> io::Result<Arc<AtomicBool>> {
     Ok(stop)
 }
 
-fn start_logging(level: tracing::Level) {
-    use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
-    // Libraries log what any stranger on the port does, so they are heard only when debugging.
-    let libraries = (level >= tracing::Level::DEBUG).then_some(tracing::Level::WARN);
-    let format =
-        tracing_subscriber::fmt::layer().with_target(false).with_ansi(io::stderr().is_terminal());
-    let filter = Targets::new().with_default(libraries).with_target("throng", level);
-    tracing_subscriber::registry().with(format.with_writer(io::stderr)).with(filter).init();
+/// A new one for each start, unless the environment has one.
+fn studio_key() -> Result<String, Box<dyn std::error::Error>> {
+    match std::env::var(STUDIO_KEY) {
+        Ok(key)
+            if key.len() >= 16
+                && key.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) =>
+        {
+            Ok(key)
+        }
+        Ok(_) => {
+            Err(format!("{STUDIO_KEY} must be 16 or more letters, digits, `-` and `_`").into())
+        }
+        Err(_) => Ok(throng_server::new_secret()?),
+    }
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -3,7 +3,7 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "throng-wire",
     "throng-space",
     "throng-ai",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 15] = [
     "throng-formats",
     "throng-nets",
     "throng-content",
+    "throng-telemetry",
     "throng-store",
     "throng-cluster",
     "throng-server",

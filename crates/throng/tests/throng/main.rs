@@ -13,7 +13,9 @@ mod made;
 mod operations;
 mod outside;
 mod relay;
+mod replays;
 mod served;
 #[cfg(feature = "shared-data")]
 mod shared_data;
+mod studio;
 mod transports;

@@ -59,6 +59,7 @@ pub struct Served {
     /// Its store, unless it was given another.
     _data: tempfile::TempDir,
     pub address: SocketAddr,
+    pub studio_key: String,
 }
 
 impl Served {
@@ -84,8 +85,8 @@ impl Served {
         }
         command.args(more);
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        let [line, link] = [(); 2].map(|()| lines.next().and_then(Result::ok).unwrap_or_default());
         let url =
             line.split(' ').find(|word| word.starts_with("http")).expect("it prints its address");
         Served {
@@ -93,6 +94,7 @@ impl Served {
             _data: data,
             address: url.split_once("://").unwrap().1.parse().unwrap(),
             url: url.into(),
+            studio_key: link.split_once("#key=").unwrap().1.into(),
         }
     }
 
@@ -129,6 +131,31 @@ impl Served {
             response[9..12].parse().unwrap(),
             serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap(),
         )
+    }
+
+    /// Calls one of the Studio's routes, and gives the status and the body.
+    pub fn post(&self, route: &str, headers: &str, body: &str) -> (u16, String) {
+        let (host, length) = (self.address, body.len());
+        let response = self.send(&format!(
+            "POST /studio/api/{route} HTTP/1.0\r\nHost: {host}\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
+        ));
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    /// The same, with the sign-in link.
+    pub fn try_studio(&self, route: &str, body: Json) -> (u16, String) {
+        self.post(
+            route,
+            &format!("Authorization: Bearer {}\r\n", self.studio_key),
+            &body.to_string(),
+        )
+    }
+
+    #[track_caller]
+    pub fn studio(&self, route: &str, body: Json) -> Json {
+        let (status, answer) = self.try_studio(route, body);
+        assert_eq!(status, 200, "{route}: {answer}");
+        serde_json::from_str(&answer).unwrap()
     }
 
     pub fn log_in(&self, login: &str, transport: Transport) -> Client {

@@ -10,7 +10,7 @@ const SETTLING: Duration = Duration::from_millis(600);
 /// A sector's last owner may still have entities in it for this long.
 const FADING: Duration = Duration::from_secs(4);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Atlas {
     pub chart: Arc<Chart>,
     /// Each with when it was replaced, oldest first.

@@ -101,6 +101,10 @@ tables! {
     Blobs "blobs", named: true, listed: true;
     /// Which sim has an entity in memory, as the group, and which gave it that, as the rank.
     Holders "holders", named: false, listed: true;
+    /// What was changed through the Studio and by whom, by the microsecond. The rank is minus that.
+    Changes "changes", named: false, listed: true;
+    /// On a cluster, each file that the Studio has edited, by its path.
+    Files "files", named: true, listed: true;
     /// A cluster's chart, its nodes' heartbeats and its scripts.
     Roster "roster", named: true, listed: true;
 }
@@ -189,7 +193,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Write {
     Put(Table, Record),
     /// Puts a record only where there is none.
@@ -210,7 +214,7 @@ pub const MAX_SUM: i64 = (1 << 53) - 1;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guard(pub Table, pub Key, pub Option<i64>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Query {
     Get(Table, Vec<Key>),
     /// Some groups' records, in the order of group and rank, from after such a pair.
@@ -229,7 +233,7 @@ impl Query {
 }
 
 /// A store carries these out one at a time, and replies in order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
     Read(Vec<Query>),
     /// Writes, among them the next rank of a slot's [`WRITER`], if that still has this one. It may be
@@ -240,7 +244,7 @@ pub enum Request {
 /// The records for each query of a read, and none for a commit.
 pub type Reply = Result<Vec<Vec<Record>>, Failure>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Failure {
     /// A commit may have happened all the same.
     Unavailable(String),

@@ -38,6 +38,11 @@ local function fall(self: world.Entity, hurt: damage.Hurt)
 	record.count_death(self)
 	respawn.later(self)
 
+	if killer and killer.present then
+		-- The engine records where soldiers die. This maps where they are shot from.
+		local range_m = (killer.position - self.position):length()
+		world.record("killed_from", { at = killer.position, value = range_m, detail = hurt.cause })
+	end
 	if killer then
 		killer:send(record.Reward, { deed = "kill", subject = name })
 	end

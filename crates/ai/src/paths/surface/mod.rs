@@ -73,7 +73,7 @@ pub fn misfit_m(y: f32, [low, high]: [f32; 2]) -> f32 {
 }
 
 /// A point on a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     pub key: Key,
     pub at: Point,
@@ -88,7 +88,7 @@ impl Place {
 }
 
 /// A stretch of a chunk's side through which it can be left. It lies within one whole metre.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Opening {
     pub along_m: [f32; 2],
     pub y: f32,
@@ -123,11 +123,13 @@ pub enum LineEnd {
     Side(usize),
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub enum Shape {
     Squares(Box<Squares>),
     Polygons(Polygons),
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Surface {
     pub key: Key,
     pub shape: Shape,

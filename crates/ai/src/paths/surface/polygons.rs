@@ -13,6 +13,7 @@ const WALL: u16 = u16::MAX;
 /// Past this many, a chunk's remaining polygons are joined to nothing.
 const MAX_SPOTS: usize = 24_000;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Polygon {
     /// Each with what lies beyond the edge that starts at it, as rerecast numbers that.
     pub corners: Vec<(Point, u16)>,
@@ -47,7 +48,7 @@ impl Polygon {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Polygons {
     pub all: Vec<Polygon>,
     /// Each with the polygons that it is on.

@@ -9,7 +9,7 @@ const STRAIGHT_COST: u32 = 41;
 const DIAGONAL_COST: u32 = 58;
 
 /// A circle that a walker's middle stays out of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Post {
     pub at: Point,
     pub radius_m: f32,
@@ -28,12 +28,16 @@ impl Post {
     }
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Squares {
     /// Zero where it cannot be walked.
+    #[serde(with = "throng_wire::snapshot::array")]
     pub tolls: [u8; CELLS],
     pub posts: Vec<Post>,
+    #[serde(with = "throng_wire::snapshot::array")]
     heights: [f32; CELLS],
     /// A bit for each of [`WAYS`] that is open.
+    #[serde(with = "throng_wire::snapshot::array")]
     ways: [u8; CELLS],
 }
 

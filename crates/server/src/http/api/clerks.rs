@@ -50,9 +50,8 @@ impl Clerks {
 }
 
 fn work(address: &Address, jobs: &Mutex<mpsc::Receiver<Job>>) {
-    // A rush of logins must not make a tick late. On Linux, priority is a thread's own.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 10);
+    // A rush of logins must not make a tick late.
+    crate::priority::yield_to_ticks();
     let mut connection = None;
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).recv();
     while let Ok(job) = next() {

@@ -7,30 +7,39 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use throng_content::Printable;
+use serde_json::{Value, json};
+use throng_content::{Printable, Problem};
 use throng_store::accounts::AccountError;
 use throng_wire::action::{Refusal, RefusalReason};
+
+use crate::edits::EditError;
 
 pub struct Failure {
     status: StatusCode,
     error: String,
     retry_s: Option<u64>,
+    /// With files, for the Studio.
+    problems: Vec<Value>,
 }
 
 impl Failure {
     pub fn new(status: StatusCode, error: impl Into<String>) -> Failure {
-        Failure { status, error: error.into(), retry_s: None }
+        Failure { status, error: error.into(), retry_s: None, problems: Vec::new() }
+    }
+
+    pub fn with_problems(error: &str, problems: Vec<Value>) -> Failure {
+        Failure { problems, ..Failure::new(StatusCode::UNPROCESSABLE_ENTITY, error) }
     }
 
     pub fn too_soon(wait: Duration) -> Failure {
         let retry_s = wait.as_secs() + 1;
         let error = format!("too many attempts; try again in {retry_s} s");
-        Failure { status: StatusCode::TOO_MANY_REQUESTS, error, retry_s: Some(retry_s) }
+        Failure { retry_s: Some(retry_s), ..Failure::new(StatusCode::TOO_MANY_REQUESTS, error) }
     }
 
     /// The cause is for the log alone.
     pub fn ours(cause: impl ToString) -> Failure {
-        tracing::warn!("a request about an account failed: {}", Printable(&cause.to_string()));
+        tracing::warn!("a request failed: {}", Printable(&cause.to_string()));
         Failure::new(
             StatusCode::SERVICE_UNAVAILABLE,
             "the server cannot do that just now; try again soon",
@@ -41,6 +50,21 @@ impl Failure {
 impl From<throng_store::Error> for Failure {
     fn from(error: throng_store::Error) -> Failure {
         Failure::ours(error)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Failure {
+        Failure::with_problems(problem.cause(), vec![problem.to_json()])
+    }
+}
+
+impl From<EditError> for Failure {
+    fn from(error: EditError) -> Failure {
+        match error {
+            EditError::File(problem) => problem.into(),
+            EditError::Store(error) => error.into(),
+        }
     }
 }
 
@@ -69,8 +93,11 @@ impl From<Refusal> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let mut response =
-            (self.status, Json(serde_json::json!({ "error": self.error }))).into_response();
+        let mut body = json!({ "error": self.error });
+        if !self.problems.is_empty() {
+            body["problems"] = self.problems.into();
+        }
+        let mut response = (self.status, Json(body)).into_response();
         response
             .headers_mut()
             .extend(self.retry_s.map(|seconds| (header::RETRY_AFTER, seconds.into())));

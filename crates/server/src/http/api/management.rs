@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, time::Instant};
 
 use axum::http::StatusCode;
-use serde::Deserialize;
 use serde_json::json;
 use throng_sim::game::{Order, Sessions, plain};
 use throng_store::accounts::Reader;
@@ -25,15 +24,6 @@ enum Right {
     /// A moderator or an admin, over a lower role.
     Superior,
     Admin,
-}
-
-macro_rules! body {
-    ($call:ident, { $($field:ident: $kind:ty),* }) => {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Body { $($field: $kind),* }
-        let Body { $($field),* } = $call.read()?;
-    };
 }
 
 impl Call {

@@ -1,10 +1,21 @@
 //! The API under `/api/`: what its routes are, and what they have in common.
 
+/// Reads a call's body into variables.
+macro_rules! body {
+    ($call:ident, { $($field:ident: $kind:ty),* }) => {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Body { $($field: $kind),* }
+        let Body { $($field),* } = $call.read()?;
+    };
+}
+
 mod attempts;
 mod clerks;
 mod failure;
 mod logins;
 mod management;
+mod studio;
 
 use std::{
     net::{IpAddr, SocketAddr},
@@ -24,13 +35,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use throng_content::World;
 use throng_sim::game::Order;
-use throng_store::{Address, accounts::AccountError};
-use throng_wire::{EntityId, saved::Account};
-use tokio::time::timeout;
+use throng_store::accounts::AccountError;
+use throng_wire::{EntityId, content::Hash, saved::Account};
+use tokio::{sync::Semaphore, time::timeout};
 
+pub use self::studio::{ROUTES as STUDIO_ROUTES, answer as answer_studio};
 use self::{attempts::Attempts, clerks::Clerks, failure::Failure};
 use super::Site;
-use crate::{Jwt, StartError, quota};
+use crate::{Jwt, Options, StartError, quota};
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -47,28 +59,41 @@ pub struct Api {
     /// A far lower limit, so that a stranger's guesses do not lock the holder out.
     by_name_and_address: Attempts<(String, Option<IpAddr>)>,
     exports: Attempts<EntityId>,
+    studio_key: Hash,
+    /// For what the Studio does on threads of its own.
+    studio_turns: Semaphore,
 }
 
 impl Api {
-    pub fn new(world: &World, store: &Address) -> Result<Api, StartError> {
+    pub fn new(world: &World, options: &Options) -> Result<Api, StartError> {
         Ok(Api {
-            clerks: Clerks::start(store)?,
+            clerks: Clerks::start(&options.store)?,
             jwt: Jwt::of(world)?,
             login_s: i64::from(world.settings.accounts.login_days) * 86_400,
             by_address: Attempts::new(20, Duration::from_secs(3)),
             by_name: Attempts::new(100, Duration::from_secs(6)),
             by_name_and_address: Attempts::new(5, Duration::from_secs(60)),
             exports: Attempts::new(5, Duration::from_secs(60)),
+            studio_key: Hash::of(options.studio_key.as_bytes()),
+            studio_turns: Semaphore::new(4),
         })
     }
 }
 
 /// One request.
+#[derive(Clone)]
 struct Call {
     site: Arc<Site>,
     address: IpAddr,
     login: Option<String>,
+    /// Who is calling, where the Studio has settled that.
+    staff: Option<Account>,
     body: Bytes,
+}
+
+fn bearer(headers: &HeaderMap) -> Option<String> {
+    let (scheme, login) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| login.trim().into())
 }
 
 pub async fn answer(
@@ -90,11 +115,13 @@ pub async fn answer(
         );
         return Failure::new(StatusCode::PAYLOAD_TOO_LARGE, error).into_response();
     };
-    let login =
-        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let login =
-        login.filter(|it| it.0.eq_ignore_ascii_case("bearer")).map(|it| it.1.trim().to_owned());
-    let call = Call { address: site.client_address(peer, &headers), site, login, body };
+    let call = Call {
+        address: site.client_address(peer, &headers),
+        site,
+        login: bearer(&headers),
+        staff: None,
+        body,
+    };
     // On a task of its own, a call is not dropped halfway when its client hangs up.
     let answer = tokio::spawn(async move { call.route(method.as_str(), &route).await }).await;
     let answer = answer.unwrap_or_else(|panic| Err(Failure::ours(panic)));
@@ -166,6 +193,9 @@ impl Call {
     }
 
     async fn caller(&self) -> Result<Account, Failure> {
+        if let Some(staff) = &self.staff {
+            return Ok(staff.clone());
+        }
         self.holder().await?.ok_or_else(|| match self.login {
             Some(_) => AccountError::Expired.into(),
             None => Failure::new(

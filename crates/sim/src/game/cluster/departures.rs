@@ -44,13 +44,13 @@ pub struct Meeting {
 }
 
 /// Those that go to one sim at the end of this tick, each with whether that must wait for a commit.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Party {
     pub members: Vec<(EntityId, bool)>,
     pub commit: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Departures {
     pub is_still: bool,
     pub chosen: BTreeMap<SimId, Party>,

@@ -21,7 +21,7 @@ pub const ENDED: i64 = 0;
 /// A claim that nothing has come of for this long is given up.
 const IDLE_S: u64 = 1;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Claims {
     /// What it has asked for and not made yet, with the commit that asks and when it was last wanted.
     open: BTreeMap<EntityId, (u64, u64)>,

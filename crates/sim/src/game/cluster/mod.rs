@@ -68,12 +68,13 @@ pub(super) enum Word {
 }
 
 /// What waits for a commit.
+#[derive(Serialize, Deserialize)]
 pub(super) enum Sequel {
     Say(SimId, Word),
     Send(EntityId, Cargo),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Cluster {
     pub(super) departures: Departures,
     claims: Claims,

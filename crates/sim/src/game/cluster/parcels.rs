@@ -68,6 +68,8 @@ struct Member {
     voyage: Option<(u32, u64)>,
     /// The store may have letters or mail for it that it has not been told of.
     is_owed: bool,
+    /// When a player was last near it, if a spawner made it.
+    regarded: Option<u64>,
 }
 
 impl Game {
@@ -100,6 +102,8 @@ impl Game {
                 (graves_named_by(sim, &ids), self.books.items.take_dealings(&ids));
             let pack = |(id, is_on_probation)| {
                 let letters = letters.remove(&id).unwrap_or_default();
+                sim.note_handoff(id, to);
+                is_voyage.then(|| sim.note(id, "leave", None));
                 self.pack(sim, id, (to, is_voyage), is_on_probation, letters)
             };
             let members: Vec<_> = members.into_iter().filter_map(pack).collect();
@@ -156,6 +160,7 @@ impl Game {
             errands,
             meetings,
             voyage,
+            regarded: self.herds.release(id),
             is_owed: self.cluster.recovery.owed.remove(&id) | self.books.stale_mail.remove(&id),
             traveller: sim.pack(id, to, is_voyage)?,
         })
@@ -210,6 +215,7 @@ impl Game {
             }
         }
         member.letters.into_iter().for_each(|(letter, due)| self.post.send(letter, due));
+        member.regarded.into_iter().for_each(|tick| self.herds.note(id, tick));
         if member.is_owed || heading.roll < sim.border.chart().roll {
             self.cluster.recovery.owed.insert(id);
             self.report_presence(sim, id);
@@ -225,6 +231,7 @@ impl Game {
                 Body { position: home.position, velocity: Default::default(), ..body },
             );
         }
+        sim.note(id, "enter", None);
         self.post.send(Letter::from_engine(id, MessageId::ARRIVED, Vec::new()), None);
         self.report_presence(sim, id);
     }

@@ -17,7 +17,7 @@ const SETTLING_S: u64 = 3;
 /// After a loss, what is global may go missing for this long, as its ghosts outlast its sim.
 const VIGIL_S: u64 = 10;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Recovery {
     /// What is placed in its sectors, and may be on no sim.
     unplaced: BTreeSet<EntityId>,

@@ -60,7 +60,7 @@ fn ended_sims(sim: &Sim) -> usize {
     (sim.border.chart().sims_made as usize).saturating_sub(sim.border.chart().sims.len())
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Relay {
     /// By sender and receiver.
     outboxes: BTreeMap<[EntityId; 2], Outbox>,

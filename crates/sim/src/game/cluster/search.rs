@@ -25,6 +25,7 @@ const IDS_PER_ROUND: usize = 2000;
 /// Past this, what has no trail is given up at once.
 const MAX_STRANDED: usize = 100_000;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Stranded {
     dispatches: Vec<Dispatch>,
     since: u64,
@@ -33,12 +34,13 @@ struct Stranded {
     is_sighted: bool,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Round {
     ids: Vec<EntityId>,
     awaited: BTreeSet<SimId>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Search {
     stranded: BTreeMap<EntityId, Stranded>,
     count: usize,

@@ -40,6 +40,7 @@ fn lobby() -> (&'static str, Field) {
     ("lobby", Field::text(64))
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Instance {
     lobby: String,
     sim: Option<SimId>,
@@ -54,7 +55,7 @@ struct Instance {
     is_closing: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Lobby {
     /// By ticket.
     instances: BTreeMap<i64, Instance>,

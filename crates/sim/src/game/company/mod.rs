@@ -60,7 +60,7 @@ pub struct Profile {
     zones: BTreeMap<String, bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Invitation {
     Friend,
@@ -69,6 +69,7 @@ enum Invitation {
 }
 
 /// A player who has an avatar.
+#[derive(Serialize, Deserialize)]
 pub struct Member {
     /// Without its password.
     pub account: Account,
@@ -88,7 +89,7 @@ pub struct Member {
     quiet_until: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Company {
     members: BTreeMap<EntityId, Member>,
     /// In lower case.

@@ -63,7 +63,7 @@ pub enum Petition {
     Ready(i64),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Petitions {
     /// Each with the tick that it was made on, and how often it has been tried.
     waiting: VecDeque<(Tick, Petition, u32)>,

@@ -37,7 +37,7 @@ const MAX_BACKLOG: usize = 200_000;
 /// The rest of what is due waits for the next tick.
 const REVIEWS_PER_TICK: usize = 200;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Held {
     holding: Holding,
     /// The commit with its last change. Nobody is shown it until that is saved.
@@ -46,7 +46,7 @@ struct Held {
     due_ms: Option<i64>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Items {
     held: IdMap<Held>,
     changed: BTreeSet<EntityId>,

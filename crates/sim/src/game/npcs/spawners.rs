@@ -48,7 +48,7 @@ pub struct Spawner {
 /// How many of each spawner's a sim has.
 pub type Census = BTreeMap<String, u32>;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Herds {
     /// Its own that a spawner may have made, each with when a player was last near.
     members: BTreeMap<EntityId, u64>,
@@ -59,8 +59,13 @@ pub struct Herds {
 
 impl Herds {
     #[inline]
-    pub(super) fn note(&mut self, id: EntityId, tick: u64) {
+    pub fn note(&mut self, id: EntityId, tick: u64) {
         self.members.entry(id).or_insert(tick);
+    }
+
+    /// For one that goes to another sim. Gives when a player was last near it.
+    pub fn release(&mut self, id: EntityId) -> Option<u64> {
+        self.members.remove(&id)
     }
 
     pub fn hear(&mut self, from: SimId, tick: u64, census: Census) {

@@ -230,6 +230,11 @@ impl<'a> Turn<'a> {
                     Some(Ending::Lost) => "lost",
                     None => "",
                 };
+                if quest.has_ending() {
+                    let event =
+                        format!("quest_{}", if ending.is_empty() { "step" } else { ending });
+                    self.record_step(&event, format!("{}/{}", quest.name, step.name))?;
+                }
                 let fields = [("quest", &*quest.name), ("step", &step.name), ("ending", ending)];
                 self.send(me, MessageId::PROGRESSED, fields.map(|(name, it)| (name, it.into())))?;
             }

@@ -8,7 +8,7 @@ use throng_wire::{
 };
 
 use super::{Declared, MessageId, Rules, TimerId};
-use crate::game::{Fault, PrefabOptions, Spawn, Turn};
+use crate::game::{Fault, Place, PrefabOptions, Spawn, Turn};
 
 /// Something that an entity can handle.
 #[derive(
@@ -68,6 +68,9 @@ pub struct Handlers {
     join: Option<HandlerId>,
     leave: Option<HandlerId>,
     chat: Option<HandlerId>,
+    places: FxHashMap<HandlerId, Place>,
+    /// Gives the bytes that the scripts take.
+    gauge: Option<Box<dyn Fn() -> usize>>,
 }
 
 impl Handlers {
@@ -272,5 +275,26 @@ impl Rules {
 
     pub(in crate::game) fn leave_handler(&self) -> Option<HandlerId> {
         self.handlers.leave
+    }
+}
+
+/// What the Luau binding and the profiler need. Not stable API.
+#[doc(hidden)]
+impl Rules {
+    /// Says where the handler that was added last is written.
+    pub fn place_handler(&mut self, place: Place) {
+        self.handlers.places.insert(self.handlers.all.len().saturating_sub(1), place);
+    }
+
+    pub fn handler_name(&self, handler: usize) -> Option<(&str, Option<&Place>)> {
+        Some((&self.handlers.all.get(handler)?.0, self.handlers.places.get(&handler)))
+    }
+
+    pub fn set_script_gauge(&mut self, gauge: impl Fn() -> usize + 'static) {
+        self.handlers.gauge = Some(Box::new(gauge));
+    }
+
+    pub(in crate::game) fn script_bytes(&self) -> usize {
+        self.handlers.gauge.as_ref().map_or(0, |gauge| gauge())
     }
 }

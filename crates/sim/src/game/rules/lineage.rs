@@ -44,8 +44,8 @@ impl Rules {
         serde_json::to_string(&lineage).expect("it holds only what JSON can")
     }
 
-    /// The rules that a sim has before its first.
-    pub(in crate::game) fn inherit(sim: &Sim) -> Result<Rules, Fault> {
+    /// The rules that a sim has before its first. One that `resumes` from a snapshot has what they placed.
+    pub(in crate::game) fn inherit(sim: &Sim, resumes: bool) -> Result<Rules, Fault> {
         let fresh = Rules::new(sim, None);
         let lineage = serde_json::from_str(sim.config.lineage.as_deref().unwrap_or("null"));
         let unreadable = |cause| {
@@ -59,7 +59,7 @@ impl Rules {
             per_second: 1.0,
             is_durable: false,
         };
-        let (placed_before, next_id) = match fresh.is_on_many_sims {
+        let (placed_before, next_id) = match fresh.is_on_many_sims || resumes {
             true => (lineage.placed, lineage.next_id),
             false => (BTreeMap::new(), fresh.next_id),
         };

@@ -61,6 +61,7 @@ fn area(CellKey { instance, x, z }: CellKey) -> i64 {
     (i64::from(instance) << AXIS_BITS | axis(x)) << AXIS_BITS | axis(z)
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Resident {
     pub area: i64,
     /// Where its row has it.
@@ -68,7 +69,7 @@ pub struct Resident {
     pub spare: SavedComponents,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Area {
     members: BTreeSet<EntityId>,
     /// The last tick on which a player was near, or something came into it.
@@ -79,7 +80,7 @@ pub struct Area {
     pub was_whole: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Residents {
     all: IdMap<Resident>,
     pub areas: BTreeMap<i64, Area>,

@@ -23,6 +23,7 @@ pub struct Waiting;
 /// Each record's newest value, or none once it is deleted.
 type Changes = BTreeMap<(Table, Key), Option<Record>>;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Sent {
     changes: Changes,
     writes: Arc<[Write]>,
@@ -32,7 +33,7 @@ struct Sent {
     retry: Option<u64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Found {
     pub records: Vec<Record>,
     /// The group and rank at which a list was cut short by its limit.
@@ -41,7 +42,7 @@ pub struct Found {
     pub commits: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Journal {
     /// The writer's rank in the store.
     turn: i64,

@@ -33,7 +33,7 @@ impl SavedLetter {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Letters {
     /// By the entity and the serial of each saved letter that is in memory, the commit that made its
     /// record. Only the sim that holds the entity has it here, and only that may deliver it.

@@ -23,7 +23,7 @@ const PAGE_ROWS: u32 = 200;
 const AREAS_AT_ONCE: usize = 256;
 const MAX_REPORTS: u32 = 20;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Loader {
     /// Wanted wherever they are: a message waits for each, or it was just placed.
     pub summoned: BTreeSet<EntityId>,
@@ -31,6 +31,7 @@ pub struct Loader {
     reports: u32,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Load {
     areas: Vec<i64>,
     after: (i64, i64),
@@ -43,6 +44,7 @@ struct Load {
 }
 
 /// Nothing else brings these into memory, so they stay current while their details are read.
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Page {
     rows: Vec<(EntityId, Row)>,
     /// Those that may have no row: some that are placed here, and the summoned.

@@ -29,6 +29,7 @@ pub(super) use self::{
     rows::{Row, SavedComponents, Unpacked},
     tallies::Tallies,
     values::entities_in,
+    values::{from_json as value_from_json, to_json as value_to_json},
 };
 pub use self::{migration::Migration, tallies::Standing};
 use super::{
@@ -42,7 +43,7 @@ use crate::Sim;
 const COMMITS_PER_S: u64 = 4;
 
 /// What lasts beside entities, and which handlers read.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Books {
     pub journal: Journal,
     pub items: Items,
@@ -75,6 +76,10 @@ pub struct Counts {
 /// heard of, so what comes later for any one entity has the higher number.
 impl Counts {
     const STRIDE: i64 = SLOTS as i64;
+
+    pub fn take_slot_of(&mut self, other: &Counts) {
+        self.slot = other.slot;
+    }
 
     pub fn next_serial(&mut self) -> i64 {
         self.serials += 1;

@@ -11,7 +11,7 @@ use super::Journal;
 use crate::{Sim, game::Game};
 
 /// One place on a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Standing {
     pub id: EntityId,
@@ -19,14 +19,14 @@ pub struct Standing {
     pub score: i64,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Board {
     top: Vec<Standing>,
     /// It is read again once the first of these commits is saved, and the last.
     stale: Option<[u64; 2]>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Tallies {
     counters: BTreeMap<String, i64>,
     /// On this tick.

@@ -80,12 +80,12 @@ pub enum Item {
 }
 
 /// What the shell has made of an [`Item`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Surveyed {
-    Tile(TileFiles, Arc<Tile>),
+    Tile(TileFiles, #[serde(with = "throng_wire::snapshot::shared")] Arc<Tile>),
     FarTile(TileFiles),
     /// It has no file if there is nothing in it for clients.
-    Zone(Option<ZoneFile>, Arc<Structure>),
+    Zone(Option<ZoneFile>, #[serde(with = "throng_wire::snapshot::shared")] Arc<Structure>),
     StandIn(ZoneFile),
     /// The world no longer has it.
     Nothing,

@@ -27,7 +27,7 @@ use super::{
 };
 use crate::Sim;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Streaming {
     stock: Stock,
     watchers: Watchers,

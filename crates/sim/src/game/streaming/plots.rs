@@ -24,9 +24,10 @@ const PIXELS_PER_MESSAGE: usize = 4096;
 
 type Pixels = BTreeMap<Place, i64>;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Plot {
     /// With its edits.
+    #[serde(with = "throng_wire::snapshot::shared")]
     pub tile: Option<Arc<Tile>>,
     edits: Pixels,
     /// Of the edits that the terrain has, whatever their order.
@@ -44,7 +45,7 @@ pub struct Plot {
     reading: Option<Vec<Key>>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Plots {
     pub all: BTreeMap<[i32; 2], Plot>,
     /// Those whose edits are all to be read, and some of them.

@@ -22,7 +22,7 @@ const LINGER_S: u64 = 10;
 const LEASE_S: u64 = 3;
 const DROPS_PER_TICK: usize = 8;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Kept {
     pub watchers: BTreeSet<EntityId>,
     /// When its last watcher left, and until when another sim's players want it.
@@ -33,10 +33,11 @@ pub struct Kept {
     asked: Option<Hash>,
     /// What tells a client to load it, with a digest of that.
     pub notice: Option<(Vec<u8>, u64)>,
+    #[serde(with = "throng_wire::snapshot::shared")]
     pub structure: Option<Arc<Structure>>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Stock {
     pub items: BTreeMap<Item, Kept>,
     /// Each with how urgent it is: the lowest goes first.

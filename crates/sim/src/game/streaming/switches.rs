@@ -14,7 +14,7 @@ use crate::{
     game::{Game, company::Petition},
 };
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Switches {
     /// As scripts have set them, for zones that may have gone from the folder too.
     by_name: BTreeMap<String, bool>,

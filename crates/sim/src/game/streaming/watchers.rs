@@ -22,7 +22,7 @@ const PLANS_PER_TICK: u32 = 100;
 const TELLINGS_PER_TICK: u32 = 300;
 const FAR_RANK: u32 = 1 << 20;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Outlook {
     spot: [i32; 2],
     ahead: [i32; 2],
@@ -37,7 +37,7 @@ impl Outlook {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Watcher {
     pub outlook: Outlook,
     /// The most urgent first.
@@ -50,7 +50,7 @@ pub struct Watcher {
     seen: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Watchers {
     pub all: IdMap<Watcher>,
     /// Grows whenever all may want something else.

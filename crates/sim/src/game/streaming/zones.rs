@@ -20,7 +20,7 @@ pub const ZONE_IDS: Range<u64> = 1 << 49..1 << 50;
 /// So many take well under a millisecond to make, index and publish, and about as long in a gateway.
 const ENTITIES_PER_TICK: usize = 125;
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Active {
     /// Those that have been made, by this sim or another. One that despawns stays away until the zone is dropped.
     made: BTreeSet<EntityId>,
@@ -28,7 +28,7 @@ struct Active {
     unmade: VecDeque<EntityId>,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Zones {
     active: BTreeMap<Arc<str>, Active>,
     /// Those whose saved entities are hidden, as they are loaded for nobody here.
@@ -234,5 +234,11 @@ impl Game {
             self.queue_unmade(sim, None);
             self.rules.zoning.zone_of.keys().for_each(|id| self.enter_zone(sim, *id));
         }
+    }
+}
+
+impl Game {
+    pub(in crate::game) fn active_zones(&self) -> impl Iterator<Item = &str> {
+        self.streaming.zones.active.keys().map(|name| &**name)
     }
 }

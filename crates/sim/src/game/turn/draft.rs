@@ -47,6 +47,7 @@ pub enum Effect {
     Show(Vec<u8>),
     /// Zones to load or unload, for everyone or for an avatar's party.
     Switch(Vec<(String, bool)>, Option<EntityId>),
+    Record(Box<crate::Sighting>),
 }
 
 /// One is used for every call in turn, so that its lists keep their room.
@@ -101,6 +102,15 @@ impl Draft {
 
     pub fn begin_tick(&mut self, tick: u64) {
         (self.tick, self.prints, self.calls) = (tick, 0, 0);
+    }
+
+    /// The tick, and how many calls it has had, from which the next draws its random numbers.
+    pub fn calls_made(&self) -> [u64; 2] {
+        [self.tick, self.calls]
+    }
+
+    pub fn resume(&mut self, [tick, calls]: [u64; 2]) {
+        (self.tick, self.calls) = (tick, calls);
     }
 
     #[inline]

@@ -145,6 +145,10 @@ impl<'a> Turn<'a> {
         &self.draft.effects
     }
 
+    pub(super) fn add_effect(&mut self, effect: Effect) {
+        self.draft.effects.push(effect);
+    }
+
     pub(super) fn me(&self) -> Result<EntityId, Fault> {
         self.draft.me.ok_or_else(|| Fault::new("this handler has no entity of its own"))
     }

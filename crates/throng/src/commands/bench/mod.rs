@@ -3,6 +3,7 @@
 mod cluster;
 mod npcs;
 mod streaming;
+mod watching;
 
 use std::{
     path::{Path, PathBuf},
@@ -46,6 +47,8 @@ enum Benchmark {
     Npcs(npcs::Npcs),
     Paths(npcs::Paths),
     Quests(npcs::Quests),
+    Heatmap(watching::Heatmap),
+    Watching(watching::Watching),
 }
 
 /// Measure how many Luau message handlers one core runs
@@ -213,7 +216,7 @@ fn read_trace(path: &Path) -> Result<Trace, Problem> {
 }
 
 impl Bench {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, native: Option<throng_server::Native>) -> Outcome {
         match self.benchmark {
             Benchmark::Replication(benchmark) => benchmark.run(),
             Benchmark::Scripts(Scripts { ticks, output }) => {
@@ -232,6 +235,8 @@ impl Bench {
             Benchmark::Npcs(it) => it.run(),
             Benchmark::Paths(it) => it.run(),
             Benchmark::Quests(it) => it.run(),
+            Benchmark::Heatmap(it) => it.run(),
+            Benchmark::Watching(it) => it.run(native),
             Benchmark::Region(benchmark) => benchmark.run(),
         }
     }

@@ -74,6 +74,13 @@ impl Canvas {
         }
     }
 
+    pub fn colour_at(&self, [x, y]: [i32; 2]) -> Colour {
+        self.0.rgba[4 * (y * self.0.width as i32 + x) as usize..]
+            .first_chunk()
+            .copied()
+            .unwrap_or_default()
+    }
+
     /// A sign that it does not have is left blank.
     pub fn write(&mut self, [left, top]: [i32; 2], text: &str, colour: Colour) {
         for (place, sign) in (0..).zip(text.chars()) {

@@ -1,0 +1,76 @@
+//! Recordings: a sim's inputs and its snapshots, as they are kept in memory and in files, and run again.
+//!
+//! A sim does no I/O, so all that reaches it goes through a [`Deck`]. The same calls in the same order give the same ticks.
+
+mod cost;
+mod deck;
+mod file;
+mod library;
+mod replay;
+mod tape;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use throng_wire::{
+    EntityId, Vec3,
+    chart::{Berth, Chart},
+};
+
+pub use self::{
+    cost::time_ticks,
+    library::Recording,
+    replay::{Divergence, Replay},
+};
+pub(crate) use self::{
+    deck::{Deck, Moment},
+    library::Library,
+    tape::Tape,
+};
+
+/// What a file says of itself, and all that its sim needs beside a snapshot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    /// Of the Throng that wrote it.
+    pub version: String,
+    pub time_ms: i64,
+    pub world_name: String,
+    /// Its `world.toml`, and each `--set`.
+    pub written: (String, Vec<String>),
+    pub start: Start,
+    pub report: Option<Report>,
+}
+
+/// What of a sim's configuration does not follow from its world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub berth: Berth,
+    pub tick_rate: u8,
+    chart: Arc<Chart>,
+    first_id: EntityId,
+    ticks: u64,
+    now_ms: i64,
+    secret: [u8; 32],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub note: String,
+    pub player: String,
+    pub avatar: EntityId,
+    pub at: Vec3,
+}
+
+impl Start {
+    pub(crate) fn of(config: &throng_sim::Config) -> Start {
+        let throng_sim::Config { berth, chart, first_id, ticks, now_ms, secret, .. } =
+            config.clone();
+        Start { berth, tick_rate: config.world.tick_rate, chart, first_id, ticks, now_ms, secret }
+    }
+
+    fn restore(&self, config: &mut throng_sim::Config) {
+        let Start { berth, chart, first_id, ticks, now_ms, secret, .. } = self.clone();
+        (config.berth, config.chart, config.first_id) = (berth, chart, first_id);
+        (config.ticks, config.now_ms, config.secret) = (ticks, now_ms, secret);
+    }
+}

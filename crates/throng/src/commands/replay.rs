@@ -1,0 +1,63 @@
+//! `throng replay`
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use throng_content::{Problem, World};
+use throng_server::{Divergence, Native, Replay, on_a_sims_stack};
+
+use crate::output::{Outcome, Output, progress_bar};
+
+/// Run a recording or a report again, and name the first tick, entity and field that differ
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  throng run my-game --record night.replay\n  throng replay night.replay"
+)]
+pub struct ReplayCommand {
+    file: PathBuf,
+    /// Start from the last snapshot at or before this tick [default: the first]
+    #[arg(long, value_name = "TICK")]
+    from: Option<u64>,
+    /// Use the scripts of this world in place of the recorded ones, to see where a change first shows
+    #[arg(long, value_name = "WORLD")]
+    scripts: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl ReplayCommand {
+    pub fn run(self, native: Option<Native>) -> Outcome {
+        let ReplayCommand { file, from, scripts, output } = self;
+        let code =
+            scripts.map(|folder| World::load(&folder, &[]).map(|world| world.code)).transpose()?;
+        let (result, divergence) = on_a_sims_stack(move || {
+            compare(Replay::open(&file, native, code)?, from.unwrap_or(0))
+        })??;
+        output.print(&result)?;
+        divergence.map_or(Ok(()), |divergence| Err(divergence.to_string().into()))
+    }
+}
+
+fn compare(mut replay: Replay, from: u64) -> Result<(Value, Option<Divergence>), Problem> {
+    replay.seek(from)?;
+    let (first, last) = (replay.host().map_or(0, |host| host.game.ticks()), replay.span()[1]);
+    let (bar, mut ticks, mut divergence) =
+        (progress_bar("ticks", last.saturating_sub(first)), 0_u64, None);
+    while divergence.is_none()
+        && let Some(outcome) = replay.step()?
+    {
+        (ticks, divergence) = (ticks + 1, outcome.err());
+        bar.inc(1);
+    }
+    let difference = divergence.clone().map(|it| it.difference).unwrap_or_default();
+    let result = json!({
+        "ticks": ticks,
+        "diverged_at": divergence.as_ref().map(|it| it.tick),
+        "entity": difference.entity,
+        "field": difference.field,
+        "state_hash": format!("{:016x}", replay.state_hash),
+        "snapshots": replay.snapshots().collect::<Vec<_>>(),
+        "note": replay.header().report.as_ref().map(|it| throng_content::Printable(&it.note).to_string()),
+    });
+    Ok((result, divergence))
+}
