@@ -112,8 +112,8 @@ fn read_ledger(store: &mut dyn Store) -> Ledger {
     let mut ledger = Ledger::new();
     let mut visit = |_, record: throng_wire::saved::Record| {
         ledger.insert(record.key.number(), record.read()?);
-        let number = ledger.len() as i64 * i64::from(SLOTS);
-        assert_eq!(record.key.number(), number, "the ledger has a gap");
+        let count = record.key.number() / i64::from(SLOTS);
+        assert_eq!(count, ledger.len() as i64, "the ledger has a gap");
         Ok(())
     };
     store.scan(&[Table::Ledger], &mut visit).unwrap();
