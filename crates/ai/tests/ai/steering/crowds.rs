@@ -9,9 +9,14 @@ use crate::steering::field::{Field, Roughness, at, block, passage, swap};
 
 const STAND: Wish = Wish::Stand { facing: None };
 
+/// One, unless `THRONG_SEEDS` asks for more.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("THRONG_SEEDS").map_or(1, |count| count.parse().unwrap())
+}
+
 /// Each speed comes with the most seconds, and the most reversals in a walker's minute.
-fn assert_swaps(length_m: f64, width_m: f64, cases: [(f64, u32, f64); 2], seeds: u64) {
-    for seed in 0..seeds {
+fn assert_swaps(length_m: f64, width_m: f64, cases: [(f64, u32, f64); 2]) {
+    for seed in seeds() {
         for (speed_m_per_s, most_s, most_reversals) in cases {
             let (mut field, mut rough) =
                 (swap(length_m, width_m, speed_m_per_s, seed), Roughness::default());
@@ -33,25 +38,17 @@ const DOOR: [(f64, u32, f64); 2] = [(1.4, 220, 3.0), (4.0, 150, 7.0)];
 
 #[test]
 fn two_hundred_swap_ends_of_a_corridor() {
-    assert_swaps(40.0, 4.0, CORRIDOR, 1);
+    assert_swaps(40.0, 4.0, CORRIDOR);
 }
 
 #[test]
 fn two_hundred_swap_sides_of_a_door() {
-    assert_swaps(0.4, 1.5, DOOR, 1);
+    assert_swaps(0.4, 1.5, DOOR);
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn two_hundred_swap_on_many_seeds() {
-    assert_swaps(40.0, 4.0, CORRIDOR, 25);
-    assert_swaps(0.4, 1.5, DOOR, 25);
-}
-
-#[test]
-#[ignore = "takes a minute"]
 fn two_hundred_do_not_wedge_in_a_door_that_takes_only_one() {
-    for seed in 0..16 {
+    for seed in seeds() {
         assert!(swap(0.4, 1.0, 1.4, seed).settle(400, |_| {}).is_some(), "seed {seed}");
     }
 }
