@@ -110,15 +110,13 @@ pub fn watching(
     runs: u8,
 ) -> Result<Watching, Box<dyn Error>> {
     let mut least: [Vec<Duration>; 2] = Default::default();
-    for is_watched in (0..runs).flat_map(|_| [false, true]) {
-        let (path, native, known) =
-            (recording.to_owned(), native.clone(), &mut least[usize::from(is_watched)]);
-        let times = on_a_sims_stack(move || time_ticks(&path, native, is_watched))??;
-        *known = if known.is_empty() {
-            times
-        } else {
-            times.iter().zip(&*known).map(|(a, b)| *a.min(b)).collect()
-        };
+    for _ in 0..runs {
+        let (path, native) = (recording.to_owned(), native.clone());
+        let both = on_a_sims_stack(move || time_ticks(&path, native))??;
+        for (known, mut times) in least.iter_mut().zip(both) {
+            times.iter_mut().zip(&*known).for_each(|(time, known)| *time = (*known).min(*time));
+            *known = times;
+        }
     }
     let [bare, watched] = &least;
     let [unwatched_ms_per_tick, watched_ms_per_tick] = [bare, watched]

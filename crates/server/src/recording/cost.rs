@@ -7,34 +7,67 @@ use std::{
 
 use throng_content::Problem;
 
-use super::{Replay, Tape, deck::Input};
+use super::{Deck, Replay, Tape, deck::Input};
 use crate::{Native, profiler::Profiler};
 
-/// The time of each tick, with or without them. Reading the file is not counted.
-pub fn time_ticks(
-    path: &Path,
-    native: Option<Native>,
-    is_watched: bool,
-) -> Result<Vec<Duration>, Problem> {
-    let mut replay = Replay::open(path, native, None)?;
-    replay.seek(0)?;
-    let Some(mut deck) = replay.take_deck() else { return Ok(Vec::new()) };
-    let mut profiler = is_watched.then(|| Profiler::start(&mut deck));
-    (deck.tape, deck.notebook().is_open) = (is_watched.then(Tape::in_memory), is_watched);
-    deck.wind();
-    let (mut times, mut inputs) = (Vec::new(), Vec::new());
-    while let Some(input) = replay.next_input()? {
-        if !matches!(input, Input::Publish(_)) {
-            inputs.push(input);
-            continue;
+/// The two runs take turns of this many ticks, so that a machine whose speed wanders slows both alike.
+const TURN_TICKS: usize = 30;
+
+struct Run {
+    replay: Replay,
+    deck: Deck,
+    profiler: Option<Profiler>,
+}
+
+impl Run {
+    fn start(path: &Path, native: Option<Native>, is_watched: bool) -> Result<Run, Problem> {
+        let mut replay = Replay::open(path, native, None)?;
+        replay.seek(0)?;
+        let mut deck =
+            replay.take_deck().ok_or_else(|| Problem::new(path, "it has no snapshot"))?;
+        let profiler = is_watched.then(|| Profiler::start(&mut deck));
+        (deck.tape, deck.notebook().is_open) = (is_watched.then(Tape::in_memory), is_watched);
+        deck.wind();
+        Ok(Run { replay, deck, profiler })
+    }
+
+    /// Reading the file is not counted. Gives nothing at its end.
+    fn time_tick(&mut self) -> Result<Option<Duration>, Problem> {
+        let mut inputs = Vec::new();
+        loop {
+            match self.replay.next_input()? {
+                Some(Input::Publish(_)) => break,
+                Some(input) => inputs.push(input),
+                None => return Ok(None),
+            }
         }
-        let began = Instant::now();
-        inputs.drain(..).for_each(|input| drop(deck.repeat(input)));
+        let (began, deck) = (Instant::now(), &mut self.deck);
+        inputs.into_iter().for_each(|input| drop(deck.repeat(input)));
         deck.publish();
         deck.notebook().sightings.clear();
         deck.wind();
-        profiler.iter_mut().for_each(|profiler| profiler.end_tick(&mut deck));
-        times.push(began.elapsed());
+        self.profiler.iter_mut().for_each(|profiler| profiler.end_tick(deck));
+        Ok(Some(began.elapsed()))
     }
-    Ok(times)
+
+    fn time_turn(&mut self) -> Result<Vec<Duration>, Problem> {
+        std::iter::from_fn(|| self.time_tick().transpose()).take(TURN_TICKS).collect()
+    }
+}
+
+/// The time of each tick, without them and with them.
+pub fn time_ticks(path: &Path, native: Option<Native>) -> Result<[Vec<Duration>; 2], Problem> {
+    let (mut bare, mut watched) =
+        (Run::start(path, native.clone(), false)?, Run::start(path, native, true)?);
+    let mut times = [Vec::new(), Vec::new()];
+    loop {
+        let turns = [bare.time_turn()?, watched.time_turn()?];
+        if bare.deck.game.handlers_run != watched.deck.game.handlers_run {
+            return Err(Problem::new(path, "the two runs did not do the same work"));
+        }
+        if turns[0].is_empty() {
+            return Ok(times);
+        }
+        times.iter_mut().zip(turns).for_each(|(all, turn)| all.extend(turn));
+    }
 }

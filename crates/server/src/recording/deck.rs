@@ -22,7 +22,7 @@ use crate::{Change, Host};
 
 #[derive(Serialize, Deserialize)]
 pub enum Input {
-    Post(Peer, Vec<u8>),
+    Post(Peer, #[serde(serialize_with = "all_at_once")] Vec<u8>),
     Confer,
     Stored(#[serde(with = "named")] Reply),
     Surveyed(#[serde(with = "named")] (Item, Surveyed)),
@@ -40,6 +40,10 @@ pub enum Input {
     Play(Moment, Vec<u32>),
     /// With what came of the tick.
     Publish(Fingerprint),
+}
+
+fn all_at_once<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -143,7 +143,8 @@ impl Tape {
     }
 
     fn close_piece(&mut self) {
-        let next = Piece { tick: self.open.tick, ..Piece::of_inputs() };
+        let bytes = Vec::with_capacity(self.open.bytes.len() / 8 * 9);
+        let next = Piece { tick: self.open.tick, bytes, ..Piece::of_inputs() };
         let piece = std::mem::replace(&mut self.open, next);
         self.opened_at = piece.tick;
         if !piece.bytes.is_empty() {

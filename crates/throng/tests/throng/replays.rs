@@ -46,6 +46,8 @@ fn assert_repeats_from_every_snapshot(file: &Path) {
         whole["diverged_at"].is_null() && whole["ticks"].as_u64() > Some(60) && snapshots.len() > 1,
         "{whole}"
     );
+    let timed = run(&["bench", "watching", file.to_str().unwrap(), "--runs", "1", "--json"]).json();
+    assert_eq!(timed["ticks"], whole["ticks"]);
     snapshots[1..].iter().for_each(|from| assert!(replay(from)["diverged_at"].is_null()));
 }
 
