@@ -1,4 +1,5 @@
 // Follows the tutorial as a reader does, with the server running from the first step.
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../client/test/server.js";
@@ -22,13 +23,24 @@ test("every piece of code in the tutorial names its file", () => {
 test("each step of the tutorial loads, its tests pass, and its bots zap each other", async () => {
   const world = new NewWorld();
   // Where `throng check` looks for the store.
-  const server = await serve(world.path, ["--data", join(world.path, ".throng")]);
+  const data = ["--data", join(world.path, ".throng")];
+  const server = await serve(world.path, data);
   onTestFinished(() => server.stop());
 
   for (const [index, { language, text, file, isUndone }] of blocks.entries()) {
     if (!file) continue;
     const before = language === "diff" ? world.read(file) : "";
-    world.save(file, language === "diff" ? patched(before, text) : text);
+    const after = language === "diff" ? patched(before, text) : text;
+    if (isUndone) {
+      // The server must have saved the old rules before it sees the new, so those wait in a copy.
+      const copy = new NewWorld();
+      cpSync(join(world.path, "scripts"), join(copy.path, "scripts"), { recursive: true });
+      copy.save(file, after);
+      const problems = () => copy.report("check", ...data).problems.join("\n");
+      const [headline] = blocks[index + 1].text.split("\n");
+      await expect.poll(problems, { timeout: 30_000 }).toContain(headline);
+    }
+    world.save(file, after);
     if (isUndone) {
       const said = world.report("check").problems.join("\n");
       for (const line of blocks[index + 1].text.split("\n")) expect(said).toContain(line);
