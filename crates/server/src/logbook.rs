@@ -21,6 +21,9 @@ pub fn keep_log_line(level: tracing::Level, mut text: String) {
 }
 
 pub fn lines_after(known: u64) -> Vec<Json> {
-    let line = |(serial, time_ms, level, text): &(u64, i64, tracing::Level, String)| json!({ "serial": serial, "time_ms": time_ms, "level": level.as_str().to_lowercase(), "text": text });
+    let line = |(serial, time_ms, level, text): &(u64, i64, tracing::Level, String)| {
+        let level = level.as_str().to_lowercase();
+        json!({ "serial": serial, "time_ms": time_ms, "level": level, "text": text })
+    };
     locked(&LINES).iter().filter(|it| it.0 > known).map(line).collect()
 }

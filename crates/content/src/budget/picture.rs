@@ -113,6 +113,8 @@ pub fn draw(world: &World, bounds: Bounds, totals: &[Amounts], worst: &[Worst; 4
         );
     }
     let Bounds([min_x, min_z, max_x, max_z]) = bounds;
-    canvas.write([MARGIN, 2 * PANEL[1] + MARGIN - 8], &format!("x {min_x:.0} to {max_x:.0} across, z {min_z:.0} to {max_z:.0} down. Red is over the limit."), INK);
+    let span = format!("x {min_x:.0} to {max_x:.0} across, z {min_z:.0} to {max_z:.0} down");
+    let caption = format!("{span}. Red is over the limit.");
+    canvas.write([MARGIN, 2 * PANEL[1] + MARGIN - 8], &caption, INK);
     canvas.to_png()
 }

@@ -80,7 +80,10 @@ impl Forge {
 
     /// Each with its section, name, file and keys.
     pub fn entries(&self) -> Vec<Json> {
-        let entry = |([file, section, name], item): ([&str; 3], _)| json!({ "section": section_of(section), "name": plain_key(name), "file": file, "written": to_json(item) });
+        let entry = |([file, section, name], item): ([&str; 3], _)| {
+            let (section, name) = (section_of(section), plain_key(name));
+            json!({ "section": section, "name": name, "file": file, "written": to_json(item) })
+        };
         self.places().map(entry).collect()
     }
 

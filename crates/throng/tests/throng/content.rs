@@ -190,7 +190,11 @@ fn the_budget_finds_a_sliver_where_two_regions_overlap_counts_missions_and_names
             "[[entity]]\nprefab = 'Sheep'\n".repeat(40)
         ),
     );
-    world.write("zones/regions.toml", "[region.a]\nat = [1000, 0]\nradius_m = 300\nzones = ['west']\n[region.b]\nat = [1599, 0]\nradius_m = 300\nzones = ['east']");
+    world.write(
+        "zones/regions.toml",
+        "[region.a]\nat = [1000, 0]\nradius_m = 300\nzones = ['west']\n\
+         [region.b]\nat = [1599, 0]\nradius_m = 300\nzones = ['east']",
+    );
     let picture = format!("{}/map.png", world.path());
     let budget =
         |limit: &str| run(&["budget", world.path(), "--json", "--out", &picture, "--set", limit]);
