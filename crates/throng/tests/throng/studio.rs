@@ -140,7 +140,11 @@ fn watch_and_change(players: &Served, studio: &Served) {
         "{csv}"
     );
 
+    // A teleported avatar hangs in the air until its ground has loaded.
     let height_m = |client: &Client| client.pose(id).unwrap().position.y;
+    until(&mut clients, |[it], _| {
+        it.ground_height(40.0, -30.0).is_some_and(|ground_m| (height_m(it) - ground_m).abs() < 0.01)
+    });
     let (before_m, around) =
         (height_m(&clients[0]), (6..15).flat_map(|x| (-12..-3).flat_map(move |z| [x, z, 320])));
     let applied = studio
