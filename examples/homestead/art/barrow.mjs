@@ -13,11 +13,11 @@ import {
   put,
   randomFrom,
   shade,
+  SIDES,
   times,
 } from "./shapes.mjs";
 
 const { bark, timber, thatch, stone, darkStone, iron, leaf, linen, pitch, spark } = PALETTE;
-const SIDES = [-1, 1];
 
 function den(random) {
   const bone = (at, _, yaw) =>

@@ -1,31 +1,30 @@
-// The village, the mill and the ruins. Each has its door towards +z, and is sunk a little.
+// The village and the mill. Each has its door towards +z, and is sunk a little.
 import { quaternion } from "./glb.mjs";
 import {
   around,
   box,
   cone,
   lathe,
-  lump,
   PALETTE,
   post,
   put,
   randomFrom,
   shade,
+  SIDES,
   times,
   wedge,
 } from "./shapes.mjs";
 
-const { bark, timber, thatch, tile, stone, darkStone, iron, leaf, linen, coat, spark } = PALETTE;
-const SIDES = [-1, 1];
+const { bark, timber, thatch, tile, stone, darkStone, iron, linen, coat, spark } = PALETTE;
 
 /** Players meet only the `collider`, if there is one. */
 export function building(parts, collider) {
-  const nodes = [{ name: "building", faces: parts.flat(3) }];
+  const nodes = [{ name: "building", faces: parts.flat(Infinity) }];
   if (collider) nodes.push({ name: "collider", faces: collider.flat() });
   return { nodes };
 }
 
-function roof(colour, eavesM, [width, rise, depth]) {
+export function roof(colour, eavesM, [width, rise, depth]) {
   const [slopeM, lean] = [Math.hypot(width / 2, rise), Math.atan2(width / 2, rise)];
   const course = (side, index) => {
     const size = [
@@ -43,7 +42,7 @@ function roof(colour, eavesM, [width, rise, depth]) {
   return [ridge, ...SIDES.flatMap((side) => times(3, (index) => course(side, index)))];
 }
 
-function litWindow(at, yaw) {
+export function litWindow(at, yaw) {
   const frame = [
     box(bark, [0, -0.08, 0], [0.9, 0.96, 0.1]),
     box(spark, [0, 0, 0], [0.72, 0.8, 0.14]),
@@ -137,48 +136,6 @@ function mill(isMended) {
   };
 }
 
-/** From one point to another along x or z, with a broken top that falls from `heightM`. */
-function brokenWall(random, [x, z], [toX, toZ], heightM) {
-  const blocks = Math.round(Math.hypot(toX - x, toZ - z));
-  const [stepX, stepZ] = [(toX - x) / blocks, (toZ - z) / blocks];
-  return times(blocks, (index) => {
-    const topM = heightM * (1 - (0.7 * index) / blocks) * (0.75 + 0.25 * random());
-    const [atX, atZ] = [x + stepX * (index + 0.5), z + stepZ * (index + 0.5)];
-    const size = [Math.abs(stepX) || 0.6, topM + 0.6, Math.abs(stepZ) || 0.6];
-    const ivy = random() < 0.2 ? lump(leaf, [atX, topM - 0.5, atZ], 0.7, 0.9, random, 5) : [];
-    return [...box(shade(stone, 0.86 + 0.14 * random()), [atX, -0.6, atZ], size), ...ivy];
-  });
-}
-
-function gate(z, widthM, heightM) {
-  const pier = (side) => box(stone, [(side * widthM) / 2, -0.6, z], [0.8, heightM + 0.6, 0.8]);
-  return [...SIDES.map(pier), box(darkStone, [0, heightM, z], [widthM + 1.3, 0.5, 1])];
-}
-
-function ruinedCottage(random) {
-  return building([
-    gate(3, 2.4, 2.4),
-    brokenWall(random, [1.6, 3], [3.6, 3], 2),
-    brokenWall(random, [-1.6, 3], [-3.6, 3], 1.6),
-    brokenWall(random, [3.6, -3], [-3.4, -3], 3.6),
-    brokenWall(random, [3.3, -2.7], [3.3, 2.7], 3.2),
-    brokenWall(random, [-3.3, 2.7], [-3.3, -0.3], 1.4),
-    box(darkStone, [2, -0.6, -3.2], [1.3, 5.6, 1.3]),
-  ]);
-}
-
-function ruinedHall(random) {
-  const column = (x, z) => [
-    box(darkStone, [x, -0.6, z], [1.2, 1, 1.2]),
-    post(stone, [x, 0.4, z], 0.42, 1 + 4.5 * random(), 7),
-  ];
-  return building([
-    gate(8, 4, 5),
-    SIDES.flatMap((side) => times(5, (row) => column(side * 4, row * 2.5 - 5))),
-    SIDES.map((side) => brokenWall(random, [0, -8], [side * 6, -8], 7.5 + side / 2)),
-  ]);
-}
-
 function paving(random) {
   const flag = (at, _, yaw) =>
     box(
@@ -198,6 +155,4 @@ export const BUILDINGS = {
   paving: paving(randomFrom(3)),
   mill: mill(true),
   broken_mill: mill(false),
-  ruined_cottage: ruinedCottage(randomFrom(1)),
-  ruined_hall: ruinedHall(randomFrom(2)),
 };

@@ -7,7 +7,10 @@ const TYPES = { 1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4" };
 const MATERIALS = [
   { name: "matte", pbrMetallicRoughness: { metallicFactor: 0 } },
   { name: "glow", extensions: { KHR_materials_unlit: {} } },
+  { name: "paint", pbrMetallicRoughness: { metallicFactor: 0 } },
 ];
+const [MATTE, GLOW, PAINT] = MATERIALS.keys();
+const GLOWING = [PALETTE.spark, PALETTE.flame];
 
 /**
  * `nodes` are `{ name, faces?, at?, parent? }`, where `at` is a pivot in the model's own space.
@@ -40,14 +43,20 @@ export function glb({ nodes, clips = {}, isSkinned = false }) {
   }
   const animations = Object.entries(clips).map((clip) => animation(data, clip, indexOf));
   if (animations.length > 0) json.animations = animations;
-  return data.pack({ ...json, materials: MATERIALS, scene: 0, scenes: [{ nodes: roots }] });
+  const hasPaint = nodes.some(({ faces }) => faces?.some((face) => face.isPainted));
+  const materials = hasPaint ? MATERIALS : MATERIALS.slice(0, PAINT);
+  return data.pack({ ...json, materials, scene: 0, scenes: [{ nodes: roots }] });
 }
 
 const minus = (a, b) => a.map((part, axis) => part - b[axis]);
 
+function materialOf({ colour, isPainted }) {
+  if (isPainted) return PAINT;
+  return GLOWING.includes(colour) ? GLOW : MATTE;
+}
+
 function mesh(data, faces, pivot) {
-  const glows = (face) => face.colour === PALETTE.spark;
-  const groups = [faces.filter((face) => !glows(face)), faces.filter(glows)];
+  const groups = MATERIALS.map((_, index) => faces.filter((face) => materialOf(face) === index));
   const primitive = (group, material) =>
     group.length > 0 ? [{ ...triangles(data, group, pivot), material }] : [];
   return { primitives: groups.flatMap(primitive) };

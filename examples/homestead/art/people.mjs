@@ -3,7 +3,7 @@ import { joint, shift, swing, turn, X, Y, Z } from "./clips.mjs";
 import { box, cone, lathe, PALETTE, post, put, shade, warp } from "./shapes.mjs";
 
 const { bark, timber, thatch, iron, linen, skin, rust, stone, darkStone, flint } = PALETTE;
-const { leaf, darkLeaf, tile, plum, autumn } = PALETTE;
+const { leaf, darkLeaf, tile, plum, autumn, pitch, berry } = PALETTE;
 
 const flattened = (faces) => warp(faces, ([x, y, z]) => [x, y, z * 0.7]);
 
@@ -56,7 +56,7 @@ function limbs(name, side, coat) {
 }
 
 /** `worn` has more faces for some of the joints, by name. */
-function person(coat, worn) {
+function person(coat, worn, clips = CLIPS) {
   const nodes = [
     joint(
       "hips",
@@ -101,15 +101,15 @@ function person(coat, worn) {
     ...limbs("right", -1, coat),
   ];
   for (const node of nodes) node.faces.push(...(worn[node.name] ?? []).flat());
-  return { nodes, clips: CLIPS, isSkinned: true };
+  return { nodes, clips, isSkinned: true };
 }
 
-function stride(name, lead) {
+function stride(name, lead, reach = 1) {
   return [
-    swing(`${name}_thigh`, X, (at) => 0.6 * Math.sin(at + lead) - 0.1),
-    swing(`${name}_shin`, X, (at) => 0.1 + 0.9 * Math.max(-Math.cos(at + lead), 0)),
-    swing(`${name}_arm`, X, (at) => -0.5 * Math.sin(at + lead)),
-    swing(`${name}_forearm`, X, () => -0.4),
+    swing(`${name}_thigh`, X, (at) => 0.6 * reach * Math.sin(at + lead) - 0.1),
+    swing(`${name}_shin`, X, (at) => 0.1 + 0.9 * reach * Math.max(-Math.cos(at + lead), 0)),
+    swing(`${name}_arm`, X, (at) => -0.5 * reach * Math.sin(at + lead)),
+    swing(`${name}_forearm`, X, () => -0.4 * reach ** 2),
   ];
 }
 
@@ -172,6 +172,17 @@ const CLIPS = {
       ]),
     ],
   },
+};
+
+const RUN = {
+  seconds: 0.55,
+  tracks: [
+    ...stride("left", 0, 1.6),
+    ...stride("right", Math.PI, 1.6),
+    turn("chest", X, 0.35),
+    turn("head", X, -0.25),
+    shift("hips", (at) => [0, 0.88 - 0.04 * Math.cos(2 * at), 0]),
+  ],
 };
 
 const hat = (colour, brimM) =>
@@ -243,6 +254,59 @@ export const PEOPLE = {
       post(linen, [0.32, 1.66, -0.34], 0.11, 0.64, 6, [0, 0, Math.PI / 2]),
     ],
   }),
+  trader: person(autumn, {
+    ...apron(linen),
+    head: [
+      lathe(berry, 8, [
+        [0.15, 1.7],
+        [0.21, 1.8],
+        [0.08, 1.89],
+      ]),
+      hair(bark),
+      box(bark, [0, 1.56, 0.125], [0.15, 0.03, 0.04]),
+    ],
+    left_thigh: [
+      put(
+        lathe(thatch, 5, [
+          [0.05, 0.72],
+          [0.09, 0.8],
+          [0.02, 0.93],
+        ]),
+        [0.24, 0, 0.14],
+      ),
+    ],
+  }),
+  thief: person(
+    shade(flint, 0.75),
+    {
+      head: [
+        put(
+          lathe(shade(flint, 0.6), 6, [
+            [0.23, 1.44],
+            [0.2, 1.76],
+            [0, 1.97],
+          ]),
+          [0, 0, -0.07],
+          [0, Math.PI / 6, 0],
+        ),
+        box(pitch, [0, 1.49, 0.08], [0.2, 0.11, 0.14]),
+      ],
+      chest: [
+        put(
+          lathe(timber, 6, [
+            [0.16, 0],
+            [0.3, 0.2],
+            [0.24, 0.46],
+            [0.05, 0.62],
+            [0.12, 0.74],
+          ]),
+          [0.05, 0.9, -0.44],
+          [0.25, 0, 0.3],
+        ),
+      ],
+    },
+    { idle: CLIPS.idle, walk: CLIPS.walk, run: RUN },
+  ),
   watchman: person(PALETTE.coat, {
     head: [hat(darkStone, 0.22), beard(rust)],
     right_forearm: [

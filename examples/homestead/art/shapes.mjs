@@ -24,8 +24,14 @@ export const PALETTE = {
   fur: "#9a9ca3",
   fawn: "#b97d48",
   pitch: "#1d1a1c",
+  clay: "#c98a62",
+  carrot: "#ee8434",
+  whitewash: "#f7f5f0",
   spark: "#ffe07a",
+  flame: "#ff8a2b",
 };
+
+export const SIDES = [-1, 1];
 
 /** The same numbers from 0 to 1 on every run, so that the files change only when this code does. */
 export function randomFrom(seed) {
@@ -42,13 +48,21 @@ export function warp(faces, change) {
   return faces.map((face) => ({ ...face, points: face.points.map(change) }));
 }
 
+/** These take the material `paint`, which is all of a model that a look's colour multiplies. */
+export const painted = (...parts) =>
+  parts.flat(Infinity).map((face) => ({ ...face, isPainted: true }));
+
+/** Calls `make` with the x and z of each corner of an oblong. */
+export const corners = (width, depth, make) =>
+  SIDES.flatMap((x) => SIDES.map((z) => make((x * width) / 2, (z * depth) / 2)));
+
 /** Turns about x, then z, then y, in radians, and then moves. */
-export function put(faces, at, [pitch, yaw, roll] = [0, 0, 0]) {
+export function put(parts, at, [pitch, yaw, roll] = [0, 0, 0]) {
   const turn = (a, b, by) => [
     a * Math.cos(by) - b * Math.sin(by),
     a * Math.sin(by) + b * Math.cos(by),
   ];
-  return warp(faces, ([x, y, z]) => {
+  return warp(parts.flat(Infinity), ([x, y, z]) => {
     [y, z] = turn(y, z, pitch);
     [x, y] = turn(x, y, roll);
     [z, x] = turn(z, x, yaw);
@@ -80,6 +94,29 @@ function oblong(width, y, depth) {
 /** `at` is the middle of its base. */
 export function box(colour, at, [width, height, depth], turn) {
   return put(loft(colour, [oblong(width, 0, depth), oblong(width, height, depth)]), at, turn);
+}
+
+/** A round pole, or with four sides a square beam, from one point to another. */
+export function strut(colour, from, to, radius, sides = 4) {
+  const [x, y, z] = to.map((part, axis) => part - from[axis]);
+  const upright = post(colour, [0, 0, 0], radius, Math.hypot(x, y, z), sides, [
+    0,
+    Math.PI / sides,
+    0,
+  ]);
+  return put(upright, from, [Math.atan2(Math.hypot(x, z), y), Math.atan2(x, z), 0]);
+}
+
+/** One flat face, to lay on another. It faces +z, and `at` is the middle of its lower edge. */
+export function panel(colour, at, [width, height], turn) {
+  const x = width / 2;
+  const points = [
+    [-x, 0, 0],
+    [x, 0, 0],
+    [x, height, 0],
+    [-x, height, 0],
+  ];
+  return put([{ points, colour }], at, turn);
 }
 
 /** Its ridge runs along z. */

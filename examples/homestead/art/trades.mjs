@@ -1,9 +1,20 @@
 // Where the villagers work. Each has its front towards +z.
 import { building } from "./buildings.mjs";
-import { bead, box, cone, lump, PALETTE, post, put, randomFrom, shade, times } from "./shapes.mjs";
+import {
+  bead,
+  box,
+  cone,
+  lump,
+  PALETTE,
+  post,
+  put,
+  randomFrom,
+  shade,
+  SIDES,
+  times,
+} from "./shapes.mjs";
 
 const { bark, timber, iron, linen, plum, fur, fawn, paleLeaf, leaf, berry, autumn, coat } = PALETTE;
-const SIDES = [-1, 1];
 
 function stall() {
   const counter = box(timber, [0, -0.2, 0], [2.2, 1.05, 0.7]);

@@ -13,7 +13,7 @@ import {
   shade,
 } from "./shapes.mjs";
 
-const { bark, timber, heartwood, stone, darkStone, flint, iron, rust } = PALETTE;
+const { bark, timber, heartwood, stone, darkStone, flint, iron, rust, clay } = PALETTE;
 const { leaf, paleLeaf, darkLeaf, autumn, thatch, linen, berry, flax } = PALETTE;
 
 /** Something to gather: the clip `spent` shrinks its crop away. */
@@ -80,6 +80,35 @@ const MAKERS = {
       [
         lump(darkStone, [0, -0.3, 0], 0.95, 1.65, random, 5),
         lump(stone, [0.7, -0.2, 0.4], 0.5, 0.8, random, 4),
+      ],
+    ),
+  ore: (random) => {
+    const vein = (at, index, yaw) =>
+      put(
+        lump(index % 2 ? rust : shade(rust, 1.3), [0, 0, 0], 0.2, 0.62, random, 4),
+        [at[0], at[1] + (index % 3) * 0.24, at[2]],
+        [0.55, yaw, 0],
+      );
+    return source(
+      [lump(shade(flint, 0.9), [0, -0.6, 0], 1.2, 0.85, random, 5)],
+      [lump(shade(flint, 1.15), [0, -0.3, 0], 0.9, 1.5, random, 5), around(7, 0.5, 0.15, vein)],
+    );
+  },
+  clay: (random) =>
+    source(
+      [lump(shade(clay, 0.7), [0, -0.4, 0], 1.05, 0.52, random, 7)],
+      [
+        lathe(
+          shade(clay, 0.88),
+          7,
+          [
+            [0.78, -0.1],
+            [0.66, 0.26],
+          ],
+          random,
+        ),
+        lump(clay, [-0.08, 0.15, -0.1], 0.52, 0.45, random),
+        lump(shade(clay, 1.12), [0.45, 0.1, 0.35], 0.24, 0.32, random, 5),
       ],
     ),
   bush: (random) => ({
