@@ -255,6 +255,10 @@ impl Gateway {
                     }
                 }
             }
+            (ClientControl::Thrift(asked), Phase::Playing(viewer)) => {
+                viewer.set_thrift(asked, self.config.world.tick_rate);
+                return Ok(());
+            }
             (ClientControl::Goodbye, Phase::Waiting) | (_, Phase::Playing(_)) => {}
             _ => return Err(Malformed("a control message came before the welcome").into()),
         }
@@ -299,6 +303,11 @@ impl Gateway {
             }
             let Some((id, connection)) = self.connections.at(index) else { continue };
             if let Phase::Playing(viewer) = &mut connection.phase {
+                // Unnamed, it is not even sent its transport's acks.
+                if viewer.passes(&self.mirror) {
+                    viewer.serve(None, &mut self.mirror, &mut self.scratch);
+                    continue;
+                }
                 let sending = (!connection.congested).then_some(self.tick_began);
                 viewer.serve(sending, &mut self.mirror, &mut self.scratch);
                 if let Some(gauges) = &mut self.gauges {

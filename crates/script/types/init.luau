@@ -134,6 +134,9 @@ export type Stack = {
 	durability: number?,
 }
 
+--- A kind of item, as its file declares it.
+export type Item = { label: string, stack: number, bulk: number, roles: { string } }
+
 --- Changes to items, which happen together or not at all. Each table is from names to counts.
 export type Transaction = {
 	--- Items or roles that are destroyed.
@@ -142,13 +145,15 @@ export type Transaction = {
 	wear: { [string]: number }?,
 	--- Items or roles that go to `to`.
 	move: { [string]: number }?,
+	--- All that is left of what it holds goes to `to`, worn out or not.
+	move_all: boolean?,
 	--- Items or roles that fall to the ground.
 	drop: { [string]: number }?,
 	--- Items that are made.
 	create: { [string]: number }?,
 	--- A loot table, whose items are made.
 	loot: string?,
-	--- Who gets what is made or moved. By default the handler's own entity.
+	--- Who gets what is made or moved, now or on coming back. By default the handler's own entity.
 	to: Entity?,
 	--- With this, the outcome comes as `world.Outcome`. Without it, a failure refuses the handler.
 	tag: string?,
@@ -545,10 +550,24 @@ export type Part = {
 	when: string?,
 }
 
+--- A lamp that an entity carries.
+export type Light = {
+	--- By default white.
+	colour: string?,
+	--- By default 10.
+	range_m: number?,
+	--- By default 1.
+	intensity: number?,
+	--- Above its base: by default 1.
+	height_m: number?,
+}
+
 --- How the viewer draws an entity. Fields are named as `"Component.field"`.
 export type Look = {
 	--- The path of a glTF file, or `"figure"`: a person, who walks, crouches, swims, climbs and sits.
 	model: string?,
+	--- A glTF file for each value of a field, such as `by = "Crop.stage"`. Other values get `model`.
+	models: { by: string, files: { [string]: string } }?,
 	--- Of such a file.
 	scale: number?,
 	colour: Paint?,
@@ -558,10 +577,11 @@ export type Look = {
 	label: string?,
 	--- The number field to show as a bar above it.
 	bar: string?,
-	--- `"spin"`, `"bob"`, `"aim"` or `"fallen"`, one of its model's clips, or a field that holds such a name.
+	--- `"spin"`, `"bob"`, `"aim"`, `"swing"` or `"fallen"`, one of its model's clips, or a field that holds such a name.
 	animation: string?,
 	--- The colour of a trail behind it.
 	trail: string?,
+	light: Light?,
 }
 
 --- What the viewer shows for an event, starting at the entity that emitted it.
@@ -751,6 +771,8 @@ export type World = {
 	event: <T>(name: string, fields: T, options: EventOptions?) -> Event<T>,
 	--- Declares a timer. With `every_s` it repeats, from the start, on every entity that handles it.
 	timer: (name: string, options: { every_s: number? }?) -> Timer,
+	--- Declares a timer that needs no handler: any entity can `start` it, and ask what is `remaining`.
+	cooldown: (name: string) -> Timer,
 	--- Declares one of up to twelve buttons.
 	input: (name: string, options: { key: string? }?) -> Input,
 	--- Declares a counter, which starts at zero.
@@ -784,6 +806,8 @@ export type World = {
 	--- Records an event for telemetry, by default where the handler's entity is. It is a player's if
 	--- that entity is an avatar, or is owned by one.
 	record: (event: string, more: { at: Vec?, value: number?, detail: string? }?) -> (),
+	--- The kind of item of this name, if there is one.
+	item: (name: string) -> Item?,
 	--- Writes numbers, text, booleans and tables of them as JSON.
 	to_json: (value: any) -> string,
 	--- Reads JSON, or gives nil if the text is not that.

@@ -48,6 +48,7 @@ pub struct Assembly {
     terrain_name: String,
     pub sector_cells: i32,
     pub steers: bool,
+    peers: throng_peers::Settings,
 }
 
 impl Assembly {
@@ -126,6 +127,7 @@ impl Assembly {
             terrain_name: given.terrain_name(),
             sector_cells,
             steers: settings.cluster.steer,
+            peers: settings.peers.clone(),
         }
     }
 
@@ -135,15 +137,14 @@ impl Assembly {
         rules.set_catalogue(code.items.catalogue.clone());
         rules.set_quests(code.content.quests.clone());
         match (&self.native, code.scripts.is_empty()) {
-            (None, true) => return game::plain::declare(rules),
+            (None, true) => game::plain::declare(rules)?,
             (None, false) => {}
             (Some(native), _) => native(rules)?,
         }
-        if code.scripts.is_empty() {
-            Ok(())
-        } else {
-            throng_script::load_rules(&code.scripts, rules)
+        if !code.scripts.is_empty() {
+            throng_script::load_rules(&code.scripts, rules)?;
         }
+        throng_peers::declare(&self.peers, rules)
     }
 
     pub fn surveyor(&self) -> Surveyor {

@@ -22,6 +22,8 @@ pub struct Metrics {
     pub faults: Counter,
     pub bytes_sent: Counter,
     pub packets_sent: Counter,
+    pub udp_sent: Counter,
+    pub udp_received: Counter,
     pub commits: Counter,
     pub transactions: Counter,
     pub unsaved: Gauge,
@@ -85,6 +87,18 @@ impl Metrics {
                 &mut all,
                 "sent_packets",
                 "State packets handed to transports",
+                Counter::default(),
+            ),
+            udp_sent: add(
+                &mut all,
+                "udp_sent_bytes",
+                "Bytes sent over UDP, with all headers",
+                Counter::default(),
+            ),
+            udp_received: add(
+                &mut all,
+                "udp_received_bytes",
+                "Bytes received over UDP, with all headers",
                 Counter::default(),
             ),
             commits: add(

@@ -26,6 +26,7 @@ const CLOSING: u64 = 3;
 const QUEUED: u64 = 4;
 const REPORT: u64 = 4;
 const OUTCOME: u64 = 5;
+const THRIFT: u64 = 5;
 const WORLD: u64 = 6;
 const SCENERY: u64 = 7;
 const FAULT: u64 = 8;
@@ -82,6 +83,16 @@ pub enum Report {
     /// One that a later version added.
     #[serde(untagged)]
     Unknown(serde_json::Value),
+}
+
+/// Asks for less state than is usual, until the next of these or the end of the connection.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thrift {
+    /// Packets come only on the ticks that this divides, and on those with an event.
+    pub every_ticks: u8,
+    /// Their motions come once a second.
+    pub spared: Vec<EntityId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -192,6 +203,7 @@ pub enum ClientControl<'a> {
     /// How many of the session's events and outcomes have arrived.
     Receipt(u64),
     Report(Report),
+    Thrift(Thrift),
     Goodbye,
 }
 
@@ -203,6 +215,7 @@ impl<'a> ClientControl<'a> {
             Self::Action(request) => encode_with(MESSAGE, |writer| request.write(writer)),
             Self::Receipt(count) => encode(RECEIPT, Some(*count), &[]),
             Self::Report(report) => encode(REPORT, None, &to_json(report)),
+            Self::Thrift(thrift) => encode(THRIFT, None, &to_json(thrift)),
             Self::Goodbye => encode(CLOSING, None, &[]),
         }
     }
@@ -220,6 +233,7 @@ impl<'a> ClientControl<'a> {
             MESSAGE => Self::Action(Request::read(&mut reader)?),
             RECEIPT => Self::Receipt(reader.varint()?),
             REPORT => Self::Report(from_json(reader.rest())?),
+            THRIFT => Self::Thrift(from_json(reader.rest())?),
             CLOSING => Self::Goodbye,
             _ => return Err(Malformed("unknown control message")),
         };

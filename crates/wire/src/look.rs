@@ -132,6 +132,31 @@ impl Part {
     }
 }
 
+/// A glTF file for each value of the field `by`, which is named as `Component.field`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Models {
+    pub by: String,
+    pub files: BTreeMap<String, String>,
+}
+
+/// A lamp that an entity carries.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Light {
+    pub colour: String,
+    pub range_m: f64,
+    pub intensity: f64,
+    /// Above the entity's base.
+    pub height_m: f64,
+}
+
+impl Default for Light {
+    fn default() -> Light {
+        Light { colour: "#ffffff".into(), range_m: 10.0, intensity: 1.0, height_m: 1.0 }
+    }
+}
+
 /// How the viewer draws a prefab. Fields are named as `Component.field`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -140,6 +165,9 @@ pub struct Look {
     /// [`Look::FIGURE`], or the path of a glTF file.
     #[serde(skip_serializing_if = "is_default")]
     pub model: Option<String>,
+    /// In place of `model`, for the values that they name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub models: Option<Models>,
     /// Of such a file.
     #[serde(skip_serializing_if = "is_default")]
     pub scale: Option<f64>,
@@ -156,11 +184,20 @@ pub struct Look {
     pub animation: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub trail: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub light: Option<Light>,
 }
 
 impl Look {
     pub const FIGURE: &str = "figure";
-    pub const ANIMATIONS: &[&str] = &["spin", "bob", "aim", "fallen"];
+    pub const ANIMATIONS: &[&str] = &["spin", "bob", "aim", "swing", "fallen"];
+
+    /// Every glTF file that it may be drawn as.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        let chosen = self.models.iter().flat_map(|models| models.files.values());
+        self.model.iter().filter(|path| *path != Look::FIGURE).chain(chosen)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

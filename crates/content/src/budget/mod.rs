@@ -235,18 +235,19 @@ impl<'a> Survey<'a> {
                 .get(path)
                 .map_or(FIGURE_TRIANGLES, |cost| cost.triangles as f64)
         };
-        look.model.as_ref().map_or(0.0, of_model) + look.parts.len() as f64 * SHAPE_TRIANGLES
+        look.model.iter().chain(look.files()).map(of_model).fold(0.0, f64::max)
+            + look.parts.len() as f64 * SHAPE_TRIANGLES
     }
 
     fn add_entity(&self, load: &mut Load, source: &str, look: &Look) {
-        let model = look.model.as_ref().filter(|path| *path != Look::FIGURE);
+        let model = look.files().next();
         charge(&mut load.bill, source, [BYTES_PER_THING / MEGABYTE, 0.0, 0.0, 1.0]);
         charge(
             &mut load.bill,
             model.map_or(source, |path| path),
             [0.0, 0.0, self.triangles_of(look), 0.0],
         );
-        load.assets.extend(model.cloned());
+        load.assets.extend(look.files().cloned());
     }
 
     /// A square around where players start and all the regions.

@@ -118,6 +118,29 @@ keys! { |field|
     telemetry.version = Some(field.parsed(version)?);
     telemetry.health = Some(field.parsed(name)?);
     telemetry.reports = Some(field.parsed(crate::entry::choice)?);
+
+    peers.enabled = field.flag()?;
+    peers.range_m = field.real(1.0..=800.0)?;
+    peers.max_links = field.whole(1..=throng_peers::MAX_LINKS)?;
+    peers.stun = field.list(|text| ice_server(text, "stun"))?;
+    peers.turn = field.list(|text| ice_server(text, "turn"))?;
+    peers.turn_user = Some(field.parsed(name)?);
+    peers.turn_password = Some(field.parsed(|text| Ok(text.into()))?);
+}
+
+/// As RFC 7064 and RFC 7065 write them. A browser throws on any other.
+fn ice_server(text: &str, scheme: &str) -> Result<String, String> {
+    let url = text.trim().to_ascii_lowercase();
+    let rest =
+        url.strip_prefix(scheme).and_then(|it| it.strip_prefix(':').or(it.strip_prefix("s:")));
+    let bare = rest.map(|rest| match rest.split_once("?transport=") {
+        Some((bare, "udp" | "tcp")) if scheme == "turn" => bare,
+        _ => rest,
+    });
+    match bare.is_some_and(|bare| host(bare).is_ok()) {
+        true => Ok(url),
+        false => Err(format!("write it like \"{scheme}:{scheme}.example.com:3478\"")),
+    }
 }
 
 fn content_url(text: &str) -> Result<String, String> {

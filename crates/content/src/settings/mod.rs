@@ -35,6 +35,7 @@ pub struct Settings {
     pub regions: RegionSettings,
     pub budget: BudgetSettings,
     pub telemetry: TelemetrySettings,
+    pub peers: throng_peers::Settings,
 }
 
 impl Default for Settings {
@@ -71,6 +72,7 @@ impl Default for Settings {
                 health: None,
                 reports: None,
             },
+            peers: throng_peers::Settings::default(),
         }
     }
 }

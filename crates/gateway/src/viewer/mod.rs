@@ -7,6 +7,7 @@ mod moves;
 mod packer;
 mod screening;
 mod slots;
+mod thrift;
 mod views;
 
 use std::time::Duration;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use throng_wire::{
     CellKey, EntityId, Tick,
     bus::Viewpoint,
+    control,
     input::{Input, InputPacket, MAX_LEAD_TICKS},
     packet::{Echo, Header, MAX_PACKET_BYTES, Own, Progress},
     state::MotorState,
@@ -27,6 +29,7 @@ use self::{
     moves::Outdated,
     packer::{MAX_PACKETS_PER_TICK, Packer, Parcel},
     slots::{Slot, Slots, Stage},
+    thrift::Thrift,
     views::Holding,
 };
 use crate::{Config, mirror::Mirror};
@@ -71,6 +74,7 @@ pub struct Viewer {
     budget: Budget,
     /// Something was left unsent on the last tick, so fresh motions must wait their turn too.
     pressed: bool,
+    thrift: Option<Box<Thrift>>,
     /// The newest input packet, and when it came.
     to_echo: Option<(u8, Duration)>,
     echoes: u8,
@@ -96,6 +100,7 @@ impl Viewer {
                 credit_bytes: 0,
             },
             pressed: false,
+            thrift: None,
             to_echo: None,
             echoes: 0,
             newest_input: None,
@@ -116,6 +121,16 @@ impl Viewer {
             self.interest.look_again();
         }
         self.viewpoint = viewpoint;
+    }
+
+    pub fn set_thrift(&mut self, asked: control::Thrift, tick_rate: u8) {
+        self.thrift = Thrift::new(asked, tick_rate);
+    }
+
+    /// Whether it has asked to be sent nothing on the mirror's newest tick.
+    #[inline]
+    pub fn passes(&self, mirror: &Mirror) -> bool {
+        self.thrift.as_ref().is_some_and(|thrift| !thrift.is_due(&self.interest, mirror))
     }
 
     pub fn has_viewpoint(&self) -> bool {
@@ -212,7 +227,7 @@ impl Viewer {
         let budget_bytes = (*credit_bytes).max(0) as usize;
 
         let header = sending.map(|tick_began| self.header(mirror.tick, tick_began));
-        let Viewer { viewpoint, interest, slots, flight, .. } = self;
+        let Viewer { viewpoint, interest, slots, flight, thrift, .. } = self;
         let mut packer = header.map(|header| {
             Packer::new(&mut scratch.parcel, header, budget_bytes, flight.room_packets())
         });
@@ -222,13 +237,15 @@ impl Viewer {
             &mut interest.views,
             mirror,
             slots,
-            packer.as_mut().filter(|_| !self.pressed),
+            packer.as_mut().filter(|_| !self.pressed && thrift.is_none()),
         );
         if !slots.backlog.is_empty() || !scratch.eventful.is_empty() {
             if let Some(packer) = &mut packer {
+                thrift.iter_mut().for_each(|thrift| thrift.withhold(mirror, slots));
                 let mut sender = Sender { mirror, interest, slots, flight, packer };
                 sender.send_backlog(&mut scratch.order);
                 sender.send_events(&scratch.eventful);
+                thrift.iter_mut().for_each(|thrift| thrift.restore(slots));
             }
             slots.tidy_backlog();
         }

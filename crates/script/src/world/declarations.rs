@@ -83,6 +83,11 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
             rules.timer(name, every_s).map(Declared::Timer)
         })
     })?;
+    world.add("cooldown", |_, _, name: V| {
+        declare("world.cooldown", (&name, &V::Nil), |rules, name, _| {
+            rules.cooldown(name).map(Declared::Timer)
+        })
+    })?;
     world.add("input", |_, _, (name, options): (V, V)| {
         declare("world.input", (&name, &V::Nil), |rules, name, _| {
             let key: Option<String> =

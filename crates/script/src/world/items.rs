@@ -8,7 +8,7 @@ use throng_wire::Value;
 
 use super::{
     Library,
-    context::{Failure, in_turn},
+    context::{Failure, in_turn, with_rules},
     entities::{own, this},
 };
 use crate::{Converter, Options, options::Argument};
@@ -28,7 +28,23 @@ fn reading<R>(
     })
 }
 
-pub fn install(methods: &Library) -> mlua::Result<()> {
+pub fn install(world: &Library, methods: &Library) -> mlua::Result<()> {
+    world.add("item", |lua, shared, name: V| {
+        with_rules(|rules| {
+            let kind = rules.catalogue().items.get(&String::read(&name, "name")?);
+            let table = kind.map(|kind| {
+                let roles = kind.roles.iter().map(|role| role.as_str().into()).collect();
+                let fields = [
+                    ("label", kind.label.as_str().into()),
+                    ("stack", Value::Int(kind.stack.into())),
+                    ("bulk", Value::Real(kind.bulk)),
+                    ("roles", Value::List(roles)),
+                ];
+                shared.convert.table(lua, fields.into_iter(), false)
+            });
+            Ok(table.transpose()?)
+        })
+    })?;
     methods.add("count", |_, _, (entity, name): (V, V)| {
         reading("count", &entity, |turn| {
             Ok(turn.count(&String::read(&name, "item_or_role")?)? as f64)
@@ -90,6 +106,7 @@ fn read_transaction(given: &V) -> Result<Transaction, Fault> {
         (all.consumed, all.worn, all.moved) = (lines("consume")?, lines("wear")?, lines("move")?);
         (all.dropped, all.created) = (lines("drop")?, lines("create")?);
         (all.loot, all.to, all.tag) = (it.get("loot")?, it.get("to")?, it.get("tag")?);
+        all.move_all = it.get("move_all")?;
         Ok(all)
     })
 }

@@ -81,7 +81,7 @@ fn install(sandbox: &Rc<Sandbox>, shared: &Rc<Shared>, rules: &Rules) -> mlua::R
     entities::install(&engine, &methods)?;
     components::install(&engine, &methods)?;
     npcs::install(&world, &methods, sandbox)?;
-    items::install(&methods)?;
+    items::install(&world, &methods)?;
     keeping::install(&world, &methods, sandbox)?;
 
     sandbox.close("field", &field.table)?;

@@ -1,10 +1,12 @@
 //! Reads the tables that describe prefabs, spawns, looks and scenery.
 
+use std::collections::BTreeMap;
+
 use mlua::{Table, Value as LuaValue};
 use throng_sim::game::{Declared, Fault, Inventory, PrefabOptions, Rules, Spawn};
 use throng_wire::{
     ComponentId, Value,
-    look::{Collider, Effect, Look, Paint, Part, Piece},
+    look::{Collider, Effect, Light, Look, Models, Paint, Part, Piece},
     world::VehicleSettings,
 };
 
@@ -94,11 +96,25 @@ tables! {
     Look, "a look": |it| {
         let mut look = Look::default();
         (look.model, look.colour) = (it.get("model")?, it.get("colour")?);
-        look.scale = it.get("scale")?;
+        (look.models, look.scale, look.light) = (it.get("models")?, it.get("scale")?, it.get("light")?);
         look.parts = it.get::<Option<_>>("parts")?.unwrap_or_default();
         (look.label, look.bar) = (it.get("label")?, it.get("bar")?);
         (look.animation, look.trail) = (it.get("animation")?, it.get("trail")?);
         look
+    }
+    Models, "a look's models": |it| {
+        let mut models = Models::default();
+        (models.by, models.files) = (it.get("by")?, by_value(&it.get("files")?, "files")?);
+        models
+    }
+    Light, "a light": |it| {
+        let mut light = Light::default();
+        light.colour = it.get::<Option<_>>("colour")?.unwrap_or(light.colour);
+        let mut set = |key, place: &mut f64| it.get::<Option<_>>(key).map(|given| *place = given.unwrap_or(*place));
+        set("range_m", &mut light.range_m)?;
+        set("intensity", &mut light.intensity)?;
+        set("height_m", &mut light.height_m)?;
+        light
     }
     Part, "a part": |it| {
         let mut part = Part::new(it.choice("shape")?.unwrap_or_default(), it.get("size")?);
@@ -131,18 +147,22 @@ impl Argument for Paint {
             return String::read(value, name).map(Paint::Fixed);
         }
         Options::read(value, "a colour", |it| {
-            let (by, table) = (it.get("by")?, it.get::<Table>("colours")?);
-            let pair = |(key, colour): (LuaValue, LuaValue)| {
-                let key = (key.is_boolean() || key.is_integer())
-                    .then(|| key.to_string().ok())
-                    .flatten()
-                    .map_or_else(|| String::read(&key, "colours"), Ok)?;
-                Ok((key, String::read(&colour, "colours")?))
-            };
             Ok(Paint::Chosen {
-                by,
-                colours: table.pairs().flatten().map(pair).collect::<Result<_, Fault>>()?,
+                by: it.get("by")?,
+                colours: by_value(&it.get("colours")?, "colours")?,
             })
         })
     }
+}
+
+/// Some text for each value of a field.
+fn by_value(table: &Table, name: &str) -> Result<BTreeMap<String, String>, Fault> {
+    let pair = |(key, text): (LuaValue, LuaValue)| {
+        let key = (key.is_boolean() || key.is_integer())
+            .then(|| key.to_string().ok())
+            .flatten()
+            .map_or_else(|| String::read(&key, name), Ok)?;
+        Ok((key, String::read(&text, name)?))
+    };
+    table.pairs().flatten().map(pair).collect()
 }

@@ -303,6 +303,7 @@ impl Edge {
             self.reviewed_at = self.core.now;
             self.follow_standing();
             self.core.gateway.handle_timeouts(self.core.elapsed());
+            self.quic.count_bytes(&self.core.shared.metrics);
             let clients = self.core.gateway.client_count() as i64;
             self.core
                 .shared

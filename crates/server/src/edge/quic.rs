@@ -30,6 +30,7 @@ use super::{
 use crate::{
     certificates::Certificates,
     mailbox::{Mail, Mailbox},
+    metrics::Metrics,
 };
 
 /// After this many batches the loop looks at its mail, so that a flood cannot hold up a tick.
@@ -238,6 +239,11 @@ impl Quic {
                 false => self.off_tick.remove(&handle.0),
             };
         }
+    }
+
+    pub fn count_bytes(&mut self, metrics: &Metrics) {
+        metrics.udp_sent.inc_by(std::mem::take(&mut self.socket.sent_bytes));
+        metrics.udp_received.inc_by(std::mem::take(&mut self.socket.received_bytes));
     }
 
     pub fn flush_socket(&mut self) {

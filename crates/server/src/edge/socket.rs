@@ -14,6 +14,13 @@ pub struct Socket {
     /// Datagrams end to end, and where each ends and goes.
     outgoing: Vec<u8>,
     destinations: Vec<(usize, SockAddr)>,
+    /// Since they were last taken, with the headers of UDP and IP.
+    pub sent_bytes: u64,
+    pub received_bytes: u64,
+}
+
+fn on_the_wire(address: SocketAddr, datagram: &[u8]) -> u64 {
+    datagram.len() as u64 + if address.ip().to_canonical().is_ipv4() { 28 } else { 48 }
 }
 
 /// Room for one batch of received datagrams.
@@ -75,6 +82,8 @@ impl Socket {
             socket: mio::net::UdpSocket::from_std(socket.into()),
             outgoing: Vec::new(),
             destinations: Vec::new(),
+            sent_bytes: 0,
+            received_bytes: 0,
         })
     }
 
@@ -84,6 +93,7 @@ impl Socket {
 
     #[inline]
     pub fn queue(&mut self, to: SocketAddr, datagram: &[u8]) {
+        self.sent_bytes += on_the_wire(to, datagram);
         self.outgoing.extend_from_slice(datagram);
         self.destinations.push((self.outgoing.len(), to.into()));
         if self.destinations.len() == BATCH {
@@ -104,9 +114,10 @@ impl Socket {
         }
     }
 
-    pub fn receive(&self, received: &mut Received) {
+    pub fn receive(&mut self, received: &mut Received) {
         received.sources.clear();
         system::receive(&self.socket, received);
+        self.received_bytes += received.iter().map(|(from, it)| on_the_wire(from, it)).sum::<u64>();
     }
 }
 

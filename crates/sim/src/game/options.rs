@@ -315,6 +315,8 @@ options! {
     Transaction {
         /// A loot table, whose items are made.
         loot: String,
+        /// All that is left of what the handler's own entity holds goes to `to`, worn out or not.
+        move_all: bool,
         /// Who gets what is made or moved. By default the handler's own entity.
         to: EntityId,
         /// With this the outcome comes as a message, and a failure does not refuse the handler.

@@ -3,13 +3,14 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "throng-wire",
     "throng-space",
     "throng-ai",
     "throng-client",
     "throng-gateway",
     "throng-sim",
+    "throng-peers",
     "throng-script",
     "throng-formats",
     "throng-nets",

@@ -207,7 +207,9 @@ impl Game {
             return Err("that is no container");
         };
         let inventory = self.rules.recipes[identity.prefab.index()].inventory.as_ref();
-        match inventory.ok_or("that is no container")?.access.unwrap_or_default() {
+        let access = inventory.ok_or("that is no container")?.access.unwrap_or_default();
+        let is_spilt = Some(identity.prefab) == self.rules.pile && identity.owner.is_some();
+        match if is_spilt { Access::Owner } else { access } {
             _ if sim.gap_m(avatar, container) > OPEN_RANGE_M + RANGE_SLACK_M => {
                 Err("that is too far away")
             }

@@ -18,11 +18,21 @@ pub struct Side {
     pub room: Room,
 }
 
-/// Items that go where there may be no room. What does not fit falls to the ground.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    /// Into the receiver's holding, as far as it fits.
+    Given,
+    /// It did not fit, and lies on the ground for its receiver alone.
+    Spilt,
+    /// It lies on the ground for anyone.
+    Dropped,
+}
+
+/// Items that go where there may be no room.
 pub struct Parcel {
     pub from: Holder,
     pub to: EntityId,
-    pub is_dropped: bool,
+    pub way: Way,
     pub stack: Stack,
 }
 
@@ -74,7 +84,8 @@ impl Deal {
         self.note(&stack.times(fitted.unwrap_or(0)), from, to.into());
         let stack = stack.times(stack.count - fitted.unwrap_or(0));
         if stack.count > 0 {
-            self.parcels.push(Parcel { from, to, is_dropped: fitted.is_some(), stack });
+            let way = if fitted.is_some() { Way::Spilt } else { Way::Given };
+            self.parcels.push(Parcel { from, to, way, stack });
         }
     }
 
@@ -82,7 +93,7 @@ impl Deal {
         self.parcels.push(Parcel {
             from: self.holder(0),
             to: self.sides[0].id,
-            is_dropped: true,
+            way: Way::Dropped,
             stack,
         });
     }

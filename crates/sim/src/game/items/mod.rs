@@ -24,9 +24,12 @@ pub(super) use self::{
     trade::{SERVICES as TRADE_SERVICES, Trades},
     transit::Dealings,
 };
-use self::{deal::Parcel, goods::Room};
-use super::{Game, Rules, Spawn, saving::Journal, views::ViewKind};
-use crate::{Sim, id_map::IdMap};
+use self::{
+    deal::{Parcel, Way},
+    goods::Room,
+};
+use super::{Game, Rules, Spawn, rules::Birth, saving::Journal, views::ViewKind};
+use crate::{Sim, entities::Named, id_map::IdMap};
 
 pub const MAX_SLOTS: usize = 200;
 const PILE_RANGE_M: f64 = 1.5;
@@ -36,6 +39,9 @@ const PILE_MS: i64 = 3_600_000;
 const MAX_BACKLOG: usize = 200_000;
 /// The rest of what is due waits for the next tick.
 const REVIEWS_PER_TICK: usize = 200;
+
+/// The entity at whose feet a pile lies, and the one that alone may open it.
+type Spot = (EntityId, Option<EntityId>);
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Held {
@@ -156,17 +162,18 @@ impl Game {
             self.books.items.held.entry(id).or_default().holding = holding;
             changed.push(id);
         }
-        // By the entity at whose feet it lies.
         let mut piles = BTreeMap::new();
-        for Parcel { from, to, is_dropped, mut stack } in std::mem::take(&mut deal.parcels) {
-            if sim.border.is_shared && !(sim.owns(to) && self.is_sure_of(to)) {
+        for Parcel { from, to, way, mut stack } in std::mem::take(&mut deal.parcels) {
+            if !(sim.owns(to) && self.is_sure_of(to)) {
                 self.consign(sim, &mut deal, from, to, stack);
                 continue;
             }
-            let mut place = Some(to).filter(|_| !is_dropped);
+            let mut place = Some(to).filter(|_| way == Way::Given);
+            let owner = sim.entities.get::<Named>(to).and_then(|named| named.0.owner);
+            let spot = (to, owner.filter(|_| way != Way::Dropped));
             while stack.count > 0 {
                 let id = place.take().unwrap_or_else(|| {
-                    *piles.entry(to).or_insert_with(|| self.pile_beside(sim, to))
+                    *piles.entry(spot).or_insert_with(|| self.pile_beside(sim, spot))
                 });
                 let holding = &mut self.books.items.held.entry(id).or_default().holding;
                 let room = self.rules.room_of(sim, id).unwrap_or(Room { slots: 0, bulk: None });
@@ -175,7 +182,7 @@ impl Game {
                 stack.count -= fitted;
                 changed.extend((fitted > 0).then_some(id));
                 if stack.count > 0 && id != to {
-                    piles.remove(&to);
+                    piles.remove(&spot);
                 }
             }
         }
@@ -218,12 +225,13 @@ impl Game {
     }
 
     /// One that lies at an entity's feet and has room, so that dropping things makes few entities.
-    fn find_pile(&self, sim: &Sim, beside: EntityId) -> Option<EntityId> {
+    fn find_pile(&self, sim: &Sim, (beside, owner): Spot) -> Option<EntityId> {
         let at = ground_below(sim, beside);
         let near =
             sim.index.within(Block::around(at.x, at.z, [PILE_RANGE_M; 2])).map(|(_, entry)| entry);
         let mut near = near.filter(|it| {
             Some(it.identity.prefab) == self.rules.pile
+                && it.identity.owner == owner
                 && sim.owns(it.identity.id)
                 && self.is_sure_of(it.identity.id)
         });
@@ -234,20 +242,20 @@ impl Game {
         .map(|entry| entry.identity.id)
     }
 
-    fn pile_beside(&mut self, sim: &mut Sim, beside: EntityId) -> EntityId {
-        let id = self.find_pile(sim, beside).unwrap_or_else(|| self.make_pile(sim, beside));
+    fn pile_beside(&mut self, sim: &mut Sim, spot: Spot) -> EntityId {
+        let id = self.find_pile(sim, spot).unwrap_or_else(|| self.make_pile(sim, spot));
         self.books.items.held.entry(id).or_default().holding.expires_ms =
             Some(self.books.now_ms + PILE_MS);
         id
     }
 
-    fn make_pile(&mut self, sim: &mut Sim, beside: EntityId) -> EntityId {
+    fn make_pile(&mut self, sim: &mut Sim, (beside, owner): Spot) -> EntityId {
         let (id, at) = (EntityId(sim.entities.next_id), sim.body(beside).unwrap_or_default());
         let prefab = self.rules.pile.expect("a world that has had items has piles");
         let mut birth =
             self.rules.conceive(id, prefab, &Spawn::new(), (Vec3::ZERO, 0)).expect("it is sound");
         birth.body = Body { position: ground_below(sim, beside), yaw: at.yaw, ..birth.body };
-        self.bear(sim, birth);
+        self.bear(sim, Birth { owner, ..birth });
         id
     }
 

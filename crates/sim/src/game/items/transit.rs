@@ -1,4 +1,4 @@
-//! Items on their way between sims: with their holder in a handoff, or alone to another's entity.
+//! Items on their way: with their holder in a handoff, or alone to an entity that is not here.
 
 use std::collections::BTreeSet;
 

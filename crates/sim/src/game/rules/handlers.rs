@@ -65,6 +65,7 @@ pub struct Handlers {
     watchers: FxHashMap<(PrefabId, ComponentId), Vec<(usize, HandlerId)>>,
     /// By prefab.
     timers: Vec<Vec<TimerId>>,
+    pub(super) cooldowns: Vec<TimerId>,
     join: Option<HandlerId>,
     leave: Option<HandlerId>,
     chat: Option<HandlerId>,
@@ -203,6 +204,13 @@ impl Rules {
                 {
                     self.handlers.watchers.entry((prefab, component)).or_default().extend(ids);
                 }
+            }
+        }
+        for timer in self.handlers.cooldowns.clone() {
+            let nothing =
+                self.handlers.add(self.name_of(Declared::Timer(timer)).into(), |_| Ok(()));
+            for (prefab, _) in schema::current(&self.schema.prefabs) {
+                self.handlers.by_cue.entry((PrefabId(prefab), timer.into())).or_insert(nothing);
             }
         }
         for &(prefab, cue) in self.handlers.by_cue.keys() {

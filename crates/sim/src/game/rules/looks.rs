@@ -3,7 +3,7 @@
 use throng_space::{Body, Vec3};
 use throng_wire::{
     content::Assets,
-    look::{Effect, EffectKind, Form, Look, Paint, Piece, Substance},
+    look::{Effect, EffectKind, Form, Look, Models, Paint, Piece, Substance},
     shape::Kind,
 };
 
@@ -76,13 +76,23 @@ impl Rules {
         {
             return Err(Fault::new(format!("a `bar` shows a number, and `{path}` is not one")));
         }
-        let clips = match look.model.as_deref() {
-            None | Some(Look::FIGURE) => &[][..],
-            Some(path) => self.geography.clips.get(path).ok_or_else(|| {
+        if let Some(Models { by, files, .. }) = &look.models {
+            let kind = self.field_at(by)?;
+            files.keys().try_for_each(|value| check_option(kind, by, value))?;
+        }
+        let mut clips = Vec::new();
+        for path in look.files() {
+            clips.extend(self.geography.clips.get(path).ok_or_else(|| {
                 let known = self.geography.clips.keys().map(String::as_str).chain([Look::FIGURE]);
                 Fault::unknown(format!("there is no model `{path}`"), path, known)
-            })?,
-        };
+            })?);
+        }
+        if let Some(light) = &look.light {
+            check_colour(&light.colour)?;
+            within("range_m", light.range_m, 0.1..=MAX_PIECE_M)?;
+            within("intensity", light.intensity, 0.0..=100.0)?;
+            within("height_m", light.height_m, 0.0..=MAX_PIECE_M)?;
+        }
         within("scale", look.scale.unwrap_or(1.0), 0.0001..=10_000.0)?;
         match look.animation.as_deref() {
             Some(name) if clips.iter().any(|clip| clip.eq_ignore_ascii_case(name)) => {}
@@ -92,7 +102,7 @@ impl Rules {
                 return Err(Fault::unknown(
                     cause,
                     name,
-                    clips.iter().map(String::as_str).chain(Look::ANIMATIONS.iter().copied()),
+                    clips.iter().map(|clip| clip.as_str()).chain(Look::ANIMATIONS.iter().copied()),
                 ));
             }
             _ => {}

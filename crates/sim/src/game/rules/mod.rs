@@ -377,6 +377,12 @@ impl Rules {
         Ok(id)
     }
 
+    /// Declares a timer that any entity can start and that does nothing when it ends: all that
+    /// matters of it is how long remains.
+    pub fn cooldown(&mut self, name: &str) -> Result<TimerId, Fault> {
+        self.timer(name, None).inspect(|id| self.handlers.cooldowns.push(*id))
+    }
+
     /// Declares a button that players hold. Its handler gets `down` for each press and release.
     pub fn input(&mut self, name: &str, key: Option<&str>) -> Result<InputId, Fault> {
         let (name, key) = (self.vacant(name)?, key.map(looks::key).transpose()?);
@@ -447,6 +453,15 @@ Fault::misspelt(cause, name, self.names.keys().map(String::as_str), help)
 impl Rules {
     pub fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    /// Ends the world's own declarations. Those that follow are the engine's, whose names have a dot.
+    pub fn begin_engine(&mut self) {
+        self.is_engine = true;
+    }
+
+    pub fn reach_m(&self) -> f64 {
+        self.reach_m
     }
 
     pub fn name_of(&self, declared: Declared) -> &str {

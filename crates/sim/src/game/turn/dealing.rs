@@ -164,13 +164,7 @@ impl Turn<'_> {
     }
 
     fn work_out(&mut self, it: &Transaction, to: EntityId) -> Result<Deal, String> {
-        let is_elsewhere = self.sim.border.is_shared
-            && self.exists(to)
-            && !self.sim.entities.dormant.contains_key(&to);
-        if self.sim.prefab_of(to).is_none()
-            && !is_elsewhere
-            && !self.draft.births().any(|birth| birth.id == to)
-        {
+        if !self.exists(to) {
             return Err("they are not in the world".into());
         }
         let (catalogue, me) = (&self.rules.catalogue, self.draft.me);
@@ -202,6 +196,10 @@ impl Turn<'_> {
                 .try_for_each(|((id, _), (_, uses))| deal.wear(id, *uses))?;
             consumed.iter().for_each(|stack| deal.consume(stack));
             moved.into_iter().for_each(|stack| deal.give(stack, deal.holder(0), to));
+        }
+        if it.move_all == Some(true) && !deal.sides.is_empty() {
+            let all = std::mem::take(&mut deal.own().stacks);
+            all.into_iter().for_each(|stack| deal.give(stack, deal.holder(0), to));
         }
         let created =
             it.created.iter().map(|(item, count)| goods::make(catalogue, item, *count, Vec::new()));

@@ -92,6 +92,16 @@ impl Turn<'_> {
         self.spend(tried.get()).map(|()| contact.map(hit))
     }
 
+    /// Whether its avatar's player and another's may each see the other, and its own has not blocked that one.
+    #[doc(hidden)]
+    pub fn is_open_to(&self, other: EntityId) -> bool {
+        self.draft.me.is_some_and(|me| {
+            self.books.cards.get(&me).is_some_and(|card| !card.ties.blocks(other))
+                && self.sim.may_see(me, other)
+                && self.sim.may_see(other, me)
+        })
+    }
+
     fn within(
         &self,
         at: Vec3,

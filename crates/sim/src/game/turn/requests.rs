@@ -65,7 +65,7 @@ impl Turn<'_> {
             let (owner, name) =
                 (&self.rules.schema.prefabs[own.prefab().index()].name, &known.name);
             return Err(Fault::new(format!("`{owner}` does nothing when `{name}` fires"))
-                .with_help(format!("add `{owner}:on({name}, function(self) ... end)`")));
+                .with_help(format!("add `{owner}:on({name}, function(self) ... end)`, or declare it with `world.cooldown`")));
         }
         let ticks = match (seconds, known.every_ticks) {
             (Some(seconds), _) => self.rules.ticks("seconds", seconds)?,
