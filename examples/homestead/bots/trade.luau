@@ -15,7 +15,7 @@ local LOOK_EVERY_S = 0.7
 -- wait has a deadline, so a refusal or a restart costs only a moment.
 local function trade(bot: api.Player, memory: { mind: Mind? })
 	local mind: Mind = memory.mind
-		or { barter = barter.new(), errands = errands.new(), bag = nil, look_at = 0 }
+		or { barter = barter.new(2), errands = errands.new(), bag = nil, look_at = 0 }
 	memory.mind = mind
 
 	local is_looking = bot.time >= mind.look_at or not mind.bag

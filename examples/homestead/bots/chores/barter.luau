@@ -5,7 +5,7 @@ local api = require("@throng/bot")
 local bag = require("./bag")
 
 type Deal = { with: string, opened_at: number, offer_at: number, confirm_at: number }
-export type Memory = { ask_at: number, answer_at: number, deal: Deal? }
+export type Memory = { pause_s: number, ask_at: number, answer_at: number, deal: Deal? }
 
 local RANGE_M = 8
 local ANSWER_WITHIN_S = 0.7
@@ -16,8 +16,9 @@ local PATIENCE_S = 10
 
 local barter = {}
 
-function barter.new(): Memory
-	return { ask_at = 0, answer_at = 0 }
+--- After a trade, it asks for no other for about `pause_s`.
+function barter.new(pause_s: number): Memory
+	return { pause_s = pause_s, ask_at = 0, answer_at = 0 }
 end
 
 local function spare_of(held: bag.Bag): bag.Stack?
@@ -80,7 +81,7 @@ function barter.step(bot: api.Player, memory: Memory, held: bag.Bag): boolean
 		haggle(bot, assert(deal), open, held)
 		return true
 	elseif memory.deal then
-		memory.deal, memory.ask_at = nil, bot.time + 1 + 2 * math.random()
+		memory.deal, memory.ask_at = nil, bot.time + memory.pause_s * (0.5 + math.random())
 		return false
 	elseif held.fullness >= 1 or bot.time < memory.answer_at then
 		return false

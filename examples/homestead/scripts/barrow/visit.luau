@@ -3,6 +3,7 @@
 -- there.
 
 local world = require("@throng")
+local cart = require("../building/cart")
 local hints = require("../survivor/hints")
 local places = require("../places")
 local reach = require("../combat/reach")
@@ -63,6 +64,8 @@ survivor.Survivor:on(Heard, function(self, heard)
 	hints.show(self, heard.text)
 	self:tell(Jingled)
 end)
+
+survivor.Survivor:on(world.Leaving, cart.let_go)
 
 local visit = { Rope = Rope, Heard = Heard, ACROSS_M = ACROSS_M }
 

@@ -1,76 +1,135 @@
 --!strict
--- Turns an item into a structure, in front of the survivor. Builders need no item.
+-- Places a blueprint. The preview asks the very question that building does. Builders need no kit.
 
 local world = require("@throng")
-local renown = require("../survivor/renown")
+local claims = require("./claims")
+local goods = require("../goods")
+local health = require("../combat/health")
+local kinds = require("../commons/kinds")
+local plans = require("./plans")
+local rights = require("./rights")
 local site = require("./site")
+local sites = require("../commons/sites")
 local structures = require("./structures")
 local survivor = require("../survivor/state")
+local work = require("../survivor/work")
 
 local field = world.field
 
-local GAP_M = 1.2
-local RENOWN = 10
+type Wanted = { plan: string, at: world.Vec, yaw: number }
 
-local item_field = field.enum(structures.ITEMS)
-local Build = world.action("Build", { item = item_field }, { per_second = 2, durable = true })
-local Settle = world.message("Settle", { item = item_field, was_paid = field.bool() })
-local Settled = world.message("Settled", {})
-local Raised = world.event("Raised", {}, { effects = { { kind = "sound", sound = "chime" } } })
+local RANGE_M = 10
+-- By then a neighbour on another sim can be seen too.
+local SETTLES_S = 0.25
+local BURNS_S = 600
 
-local build = { Built = world.counter("Built") }
+local plan_field = field.enum(plans.NAMES)
+local WANTED = { plan = plan_field, at = field.position(), yaw = field.number(-7, 7, 0.01) }
 
---- Builds, or changes nothing and says why not.
-function build.attempt(self: world.Entity, item: string): string?
-	local plan, is_paid = structures.by_item[item], self.role == "player"
-	if is_paid and self:count(item) == 0 then
-		return `Craft a {item} first`
+local Stake = world.action("Stake", WANTED, { range_m = RANGE_M, per_second = 6 })
+local Build = world.action("Build", WANTED, { range_m = RANGE_M, per_second = 2, durable = true })
+local Settle = world.message("Settle", { plan = plan_field, is_passing = field.bool() })
+local Evicted = world.message("Evicted", {})
+local BurnOut = world.timer("BurnOut")
+
+local build = {
+	Built = world.counter("Built"),
+	Raised = world.event("Raised", {}, {
+		range_m = 40,
+		effects = {
+			{ kind = "burst", colour = "#e3c28c", size_m = 1.2 },
+			{ kind = "sound", sound = "sounds/hammer.wav" },
+		},
+	}),
+}
+
+local function approved(self: world.Entity, wanted: Wanted): site.Footprint
+	local plan = plans.by_name[wanted.plan]
+	local footprint =
+		{ at = world.ground(wanted.at.x, wanted.at.z), size = plan.size, yaw = wanted.yaw }
+	local lacked = if self.role == "player" then plan.kit or plan.tool else nil
+	if not health.is_up(self) then
+		world.refuse("You have fainted")
+	elseif lacked and self:count(lacked) == 0 then
+		world.refuse(`Craft a {goods.label(lacked)} first`)
 	end
-	local ahead = self.position
-		+ world.vec(0, 0, GAP_M + plan.footprint.size.z / 2):turned(self.yaw)
-	local at = world.ground(ahead.x, ahead.z)
-	local problem = site.problem(self.eye, plan.footprint, at, self.yaw)
-	if problem then
-		return problem
-	end
-
-	if is_paid then
-		self:transact({ consume = { [item] = 1 } })
-	end
-	local structure = plan.prefab:spawn({ at = at, yaw = self.yaw, owner = self })
-	structure:send(Settle, { item = item, was_paid = is_paid })
-	return nil
+	local problem = rights.problem(self, wanted.plan, plan, footprint.at)
+		or site.problem(self, footprint)
+	return if problem then world.refuse(problem) else footprint
 end
 
-survivor.Survivor:on(Build, function(self, wanted)
-	local problem = build.attempt(self, wanted.item)
-	if problem then
-		world.refuse(problem)
+survivor.Survivor:on(Stake, function(self, wanted: Wanted)
+	approved(self, wanted)
+end)
+
+survivor.Survivor:on(Build, function(self, wanted: Wanted)
+	local plan, footprint = plans.by_name[wanted.plan], approved(self, wanted)
+	local kit = if self.role == "player" then plan.kit else nil
+	if kit then
+		self:transact({ consume = { [kit] = 1 } })
+	elseif plan.tool and self.role == "player" then
+		self:transact({ wear = { [plan.tool] = 1 } })
+	end
+	site.clear(footprint)
+	local property = structures.Property:with({ owner = self, name = self.name, kit = kit })
+	local structure = plan.prefab:spawn({
+		at = footprint.at,
+		yaw = footprint.yaw,
+		owner = self,
+		components = { property },
+	})
+	local is_passing = wanted.plan == "campfire" and not claims.is_own(self, footprint.at, 0)
+	structure:send(Settle, { plan = wanted.plan, is_passing = is_passing }, SETTLES_S)
+	work.swing(self, plan.tool or "hammer")
+	if plan.ground == "claim" then
+		claims.record(self, structure, 1, footprint.at, footprint.yaw)
+		self:progress("claimed")
+	elseif plan.ground == "common" then
+		self:start(sites.Founded, sites.FOUNDED_S)
 	end
 end)
 
--- Two that are built on one tick each found the ground clear, so one gives way and is paid back.
-structures.Structure:on(Settle, function(self, settle)
-	local footprint = structures.by_item[settle.item].footprint
-	local filter = { prefab = structures.Structure }
-	for _, other in world.overlapping(footprint, self.position, self.yaw, filter) do
+local function rivals(self: world.Entity, plan: structures.Plan): { world.Entity }
+	if plan.ground == "claim" then
+		return claims.around(self.position, 2 * claims.PLOT_M, claims.Home)
+	end
+	local shape: world.Collider = { shape = "box", size = plan.size }
+	local prefab = if plan.ground == "common" then kinds.Commons else structures.Structure
+	return world.overlapping(shape, self.position, self.yaw, { prefab = prefab })
+end
+
+-- Two that are built at once each found the ground clear, so one gives way and is paid back.
+local function settle(self: world.Entity, settled: { plan: string, is_passing: boolean })
+	local plan, kit, owner =
+		plans.by_name[settled.plan], self:get(structures.Property).kit, self.owner
+	for _, other in rivals(self, plan) do
 		if other.id < self.id then
-			if settle.was_paid and self.owner then
-				self:transact({ create = { [settle.item] = 1 }, to = self.owner })
+			if owner and kit ~= "" then
+				self:transact({ create = { [kit] = 1 }, to = owner })
+			end
+			if owner and plan.ground == "claim" then
+				owner:send(Evicted)
 			end
 			self:despawn()
 			return
 		end
 	end
 	build.Built:add(1)
-	self:emit(Raised)
-	if settle.was_paid and self.owner then
-		self.owner:send(Settled)
+	self:emit(build.Raised)
+	if settled.is_passing then
+		self:start(BurnOut, BURNS_S)
 	end
+end
+
+structures.Structure:on(Settle, settle)
+kinds.Commons:on(Settle, settle)
+
+survivor.Survivor:on(Evicted, function(self)
+	self:remove(survivor.Claim)
 end)
 
-survivor.Survivor:on(Settled, function(self)
-	renown.earn(self, RENOWN)
+structures.kits.campfire.prefab:on(BurnOut, function(self)
+	self:despawn()
 end)
 
 return build

@@ -2,6 +2,7 @@
 -- A spade levels the ground in front of a survivor to the height of its feet, for everyone.
 
 local world = require("@throng")
+local claims = require("./claims")
 local green = require("../village/green")
 local sources = require("../gathering/sources")
 local survivor = require("../survivor/state")
@@ -20,6 +21,8 @@ function dig.attempt(self: world.Entity): string?
 		return "You need a sound spade"
 	elseif green.is_in_village(at) then
 		return "Dig outside the village"
+	elseif claims.is_anothers(self, at, DISTURBED_M) then
+		return "This is too near another's plot"
 	end
 	for _, other in world.nearby(at, DISTURBED_M) do
 		if not (other:is(sources.Source) or other:is(survivor.Survivor)) then

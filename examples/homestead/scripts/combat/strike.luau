@@ -6,15 +6,20 @@ local beasts = require("../wildlife/beasts")
 local health = require("./health")
 local reach = require("./reach")
 local survivor = require("../survivor/state")
+local work = require("../survivor/work")
 
 local BARE_POINTS = 20
 -- By role, best first.
-local WEAPONS = { { role = "weapon", points = 50 }, { role = "chopper", points = 34 } }
+local WEAPONS = {
+	{ role = "weapon", shown = "spear", points = 50 },
+	{ role = "chopper", shown = "axe", points = 34 },
+}
 
 local Strike = world.action("Strike", { beast = world.field.entity() }, {
 	targets = { beasts.Beast },
 	range_m = 3,
 	cooldown_s = 0.7,
+	cost = work.cost(4),
 	key = "F",
 	repeats = true,
 	prompt = "Strike",
@@ -24,9 +29,11 @@ local function swing(self: world.Entity): number
 	for _, weapon in WEAPONS do
 		if self:count(weapon.role) > 0 then
 			self:transact({ wear = { [weapon.role] = 1 } })
+			work.swing(self, weapon.shown)
 			return weapon.points
 		end
 	end
+	work.swing(self)
 	return BARE_POINTS
 end
 

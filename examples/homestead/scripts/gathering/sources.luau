@@ -21,20 +21,28 @@ local Taken = world.component(
 	{ saved = true, visible = "nobody" }
 )
 local Stock = world.component("Stock", { spent = field.bool() }, { saved = true })
+--- A zone gives this to what must stay where it is put.
+local Fixture = world.component(
+	"Fixture",
+	{ is_fixed = field.bool() },
+	{ saved = true, visible = "nobody" }
+)
 local Growth = world.component(
 	"Growth",
 	{ clip = field.enum({ "whole", "spent" }) },
 	{ saved = true }
 )
-local Source = world.prefab("Source", { saved = true, components = { Stock, Taken, Growth } })
+local Source =
+	world.prefab("Source", { saved = true, components = { Stock, Taken, Growth, Fixture } })
 
 local Harvest = world.message("Harvest", { by = field.entity() })
 local Yield = world.message("Yield", { kind = field.text(24) })
+local Uproot = world.message("Uproot", {})
 local Regrow, Rewild = world.timer("Regrow"), world.timer("Rewild")
 
 -- Of two who reach for the last of it on one tick, the second message finds it spent.
 Source:on(Harvest, function(self, harvest: { by: world.Entity? })
-	local kind, stock, taken = kinds[self.prefab.name], self:get(Stock), self:get(Taken)
+	local kind, stock, taken = kinds.by_prefab[self.prefab.name], self:get(Stock), self:get(Taken)
 	if stock.spent or not harvest.by then
 		return
 	end
@@ -51,7 +59,7 @@ Source:on(Harvest, function(self, harvest: { by: world.Entity? })
 end)
 
 local function await_solitude(self: world.Entity)
-	if not kinds[self.prefab.name].is_relic and not green.is_in_village(self.position) then
+	if not self:get(Fixture).is_fixed and not green.is_in_village(self.position) then
 		self:start(Rewild, REWILD_S)
 	end
 end
@@ -75,8 +83,12 @@ Source:on(Rewild, function(self)
 	self:despawn()
 end)
 
+Source:on(Uproot, function(self)
+	self:despawn()
+end)
+
 local prefabs: { [string]: world.Prefab } = {}
-for name, kind in kinds do
+for name, kind in kinds.by_prefab do
 	prefabs[name] = world.prefab(name, {
 		extends = Source,
 		body = if kind.collider then "static" else "kinematic",
@@ -86,4 +98,11 @@ for name, kind in kinds do
 	})
 end
 
-return { Source = Source, Stock = Stock, Harvest = Harvest, Yield = Yield, prefabs = prefabs }
+return {
+	Source = Source,
+	Stock = Stock,
+	Harvest = Harvest,
+	Yield = Yield,
+	Uproot = Uproot,
+	prefabs = prefabs,
+}

@@ -2,8 +2,8 @@
 -- Tells a player what came of a transaction or a craft. A tag is the hint to show on success.
 
 local world = require("@throng")
+local goods = require("../goods")
 local hints = require("./hints")
-local renown = require("./renown")
 local survivor = require("./state")
 
 survivor.Survivor:on(world.Outcome, function(self, outcome)
@@ -11,6 +11,5 @@ survivor.Survivor:on(world.Outcome, function(self, outcome)
 end)
 
 survivor.Survivor:on(world.Crafted, function(self, crafted)
-	renown.earn(self, 1)
-	hints.show(self, `+{crafted.count} {crafted.item}`)
+	hints.show(self, `+{crafted.count} {goods.label(crafted.item)}`)
 end)

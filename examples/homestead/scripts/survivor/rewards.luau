@@ -1,17 +1,28 @@
 --!strict
--- The renown that quests earn. Their items are in their own files, in quests/.
+-- The reputation that quests earn. Their items are in their own files, in quests/.
 
 local world = require("@throng")
-local renown = require("./renown")
+local reputation = require("../standing/reputation")
 local survivor = require("./state")
 
 -- By quest and step. Selling the ember pays in coin alone.
-local RENOWN: { [string]: number } =
-	{ ["supper.serve"] = 20, ["wolves.report"] = 60, ["barrow.give"] = 150 }
+local POINTS: { [string]: number } = {
+	["settling.report"] = 10,
+	["supper.serve"] = 5,
+	["wolves.report"] = 10,
+	["barrow.give"] = 25,
+}
 
 survivor.Survivor:on(world.Progressed, function(self, progress)
-	local points = RENOWN[`{progress.quest}.{progress.step}`]
+	local points = POINTS[`{progress.quest}.{progress.step}`]
 	if points then
-		renown.earn(self, points)
+		reputation.earn(self, points)
+	end
+	-- One who built before the first quest asked for it cannot do so again.
+	if progress.quest == "settling" and self:has(survivor.Claim) then
+		self:progress("claimed")
+		if self:get(survivor.Claim).level > 1 then
+			self:progress("upgraded")
+		end
 	end
 end)

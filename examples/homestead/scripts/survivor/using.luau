@@ -1,24 +1,25 @@
 --!strict
--- Using an item builds it, digs with it or eats it.
+-- Using an item eats it, digs with it, or has the client show its blueprint.
 
 local world = require("@throng")
-local build = require("../building/build")
+local body = require("./body")
 local dig = require("../building/dig")
 local hints = require("./hints")
-local structures = require("../building/structures")
+local plans = require("../building/plans")
 local survivor = require("./state")
-local vigour = require("./vigour")
+
+local Blueprint = world.event("Blueprint", { plan = world.field.enum(plans.NAMES) })
 
 survivor.Survivor:on(world.Used, function(self, used)
-	local problem: string? = nil
-	if structures.by_item[used.item] then
-		problem = build.attempt(self, used.item)
+	local plan = if used.item == "hoe" then "bed" else used.item
+	if plans.by_name[plan] then
+		self:tell(Blueprint, { plan = plan })
 	elseif used.item == "spade" then
-		problem = dig.attempt(self)
+		local problem = dig.attempt(self)
+		if problem then
+			hints.show(self, problem)
+		end
 	else
-		vigour.eat(self, used.item, used.quality)
-	end
-	if problem then
-		hints.show(self, problem)
+		body.eat(self, used.item, used.quality)
 	end
 end)

@@ -1,44 +1,33 @@
 --!strict
--- A wounded survivor heals once it is left alone. One that faints wakes on the green, with its bag
--- but no vigour.
+-- A survivor who faints wakes at home, or on the green, without what it carried.
 
 local world = require("@throng")
+local belongings = require("./belongings")
+local body = require("./body")
+local cart = require("../building/cart")
 local green = require("../village/green")
 local health = require("../combat/health")
 local hints = require("./hints")
 local manner = require("../manner")
 local survivor = require("./state")
 
-local HEALS_AFTER_S, POINTS_A_SECOND = 8, 2
+local HEALS_AFTER_S = 8
 local FAINT_S = 3
-local WAKES_WITH = 50
-local FROM_BEACON_M = 8
+local WAKES_WITH = { health = 50, food = 25 }
 
-local Heal, Wake = world.timer("Heal"), world.timer("Wake")
-
-local function faint(self: world.Entity)
-	self.speed = 0
-	self:get(survivor.Vigour).points = 0
-	manner.play(self, "fallen")
-	hints.show(self, "All goes dark")
-	self:stop(Heal)
-	self:start(Wake, FAINT_S)
-end
+local Wake = world.timer("Wake")
 
 survivor.Survivor:on(health.Hurt, function(self, hurt: health.Hurt)
 	if not health.is_up(self) then
 		return
-	elseif health.lose(self, hurt.points) then
-		faint(self)
-	else
-		self:start(Heal, HEALS_AFTER_S)
 	end
-end)
-
-survivor.Survivor:on(Heal, function(self)
-	health.regain(self, POINTS_A_SECOND)
-	if self:get(health.Health).points < health.FULL then
-		self:start(Heal, 1)
+	self:start(body.Bleeding, HEALS_AFTER_S)
+	if health.lose(self, hurt.points) then
+		cart.let_go(self)
+		body.set_pace(self)
+		manner.play(self, "fallen")
+		hints.show(self, "All goes dark")
+		self:start(Wake, FAINT_S)
 	end
 end)
 
@@ -49,9 +38,14 @@ survivor.Survivor:on(Wake, function(self)
 		self:start(Wake, 1)
 		return
 	end
-	self.position, self.yaw, self.speed = green.ground(0, -FROM_BEACON_M), 0, 1
-	self:get(health.Health).points = WAKES_WITH
+	belongings.leave_behind(self)
+	local has_home = self:has(survivor.Claim)
+	self.position = if has_home then self:get(survivor.Claim).door else green.doorstep()
+	self:get(health.Health).points = WAKES_WITH.health
+	local food = self:get(survivor.Food)
+	food.points = math.max(food.points, WAKES_WITH.food)
+	self:stop(body.Bleeding)
+	body.set_pace(self)
 	manner.play(self, "")
-	hints.show(self, "You wake on the green")
-	self:start(Heal, 1)
+	hints.show(self, if has_home then "You wake at home" else "You wake on the green")
 end)

@@ -2,8 +2,9 @@
 -- The work that everyone shares: supplies given to the ruined beacon raise it, and then feed it.
 
 local world = require("@throng")
+local goods = require("../goods")
 local hints = require("../survivor/hints")
-local renown = require("../survivor/renown")
+local reputation = require("../standing/reputation")
 local survivor = require("../survivor/state")
 local tower = require("./tower")
 
@@ -11,6 +12,7 @@ local field = world.field
 
 local GOAL = 2000
 local ARMFUL = 10
+local WORTH_A_POINT = 5
 local WORTH: { [string]: number } =
 	{ stick = 1, flint = 1, fibre = 1, cord = 3, stone = 3, log = 3, plank = 3, thatch = 8 }
 
@@ -51,8 +53,9 @@ survivor.Survivor:on(Give, function(self, give)
 	local count = math.min(held, ARMFUL)
 	self:transact({ consume = { [item] = count } })
 	Supplies:add(count * WORTH[item])
-	renown.earn(self, count * WORTH[item])
-	hints.show(self, `Gave {count} {item}`)
+	reputation.earn(self, math.ceil(count * WORTH[item] / WORTH_A_POINT))
+	self:progress("contributed")
+	hints.show(self, `Gave {count} {goods.label(item)}`)
 end)
 
 Tower:on(Survey, function(self)

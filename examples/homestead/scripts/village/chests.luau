@@ -2,16 +2,14 @@
 -- The chests among the ruins. The engine fills each from its loot table when it is first opened.
 
 local world = require("@throng")
-local looks = require("../building/looks")
-local palette = require("../palette")
 
 local Restock = world.timer("Restock", { every_s = 1800 })
 
-local function chest(name: string, loot: string, wood: string)
+local function chest(name: string, loot: string)
 	local Chest = world.prefab(name, {
-		collider = { shape = "box", size = world.vec(1.1, 0.8, 0.7) },
+		collider = { shape = "box", size = world.vec(1.1, 0.8, 0.8) },
 		inventory = { slots = 8, loot = loot },
-		look = looks.chest(wood, palette.RUST),
+		look = { model = "models/chest.glb" },
 	})
 	-- A chest is filled only once, so an empty one makes way for a new one.
 	Chest:on(Restock, function(self)
@@ -22,5 +20,5 @@ local function chest(name: string, loot: string, wood: string)
 	end)
 end
 
-chest("CottageChest", "cottage", palette.BARK)
-chest("HallChest", "hall", palette.DARK_LEAF)
+chest("CottageChest", "cottage")
+chest("HallChest", "hall")

@@ -4,6 +4,7 @@
 local world = require("@throng")
 
 local VILLAGE_M = 35
+local DOORSTEP_M = 8
 
 local green = {}
 
@@ -11,6 +12,11 @@ local green = {}
 function green.ground(yaw: number, out_m: number): world.Vec
 	local at = world.centre + world.vec(0, 0, out_m):turned(yaw)
 	return world.ground(at.x, at.z)
+end
+
+--- Where those who come to the village from afar stand.
+function green.doorstep(): world.Vec
+	return green.ground(0, -DOORSTEP_M)
 end
 
 function green.is_in_village(at: world.Vec): boolean

@@ -1,8 +1,8 @@
 --!strict
--- A villager's day: work, the well at noon, work again, and its own doorstep in the evening.
+-- A villager's day: work, the well at noon, work again, and its own doorstep from the evening on.
 
 local world = require("@throng")
-local day = require("./day")
+local day = require("../day")
 local folk = require("./folk")
 local manner = require("../manner")
 
@@ -34,7 +34,7 @@ local TRADES: { [string]: Trade } = {
 	},
 	Pedlar = { name = "Tobin the pedlar", stand = spot(-9, -2), bench = spot(0, -2), clip = "" },
 }
-local WELL, AT_WELL_M = spot(-8, 24), 2.4
+local WELL, AT_WELL_M = spot(-8, 24), 2.8
 
 local function stay(self: world.Entity, facing: world.Vec, clip: string)
 	self:walk({ face = facing })
@@ -50,6 +50,7 @@ local function mind_of(trade: Trade): world.Mind
 			{ when = { speaker = true }, steps = { "listen" } },
 			{ when = { time = "noon" }, steps = { "to_well", "gossip" } },
 			{ when = { time = "evening" }, steps = { "go_home", "sit" } },
+			{ when = { time = "night" }, steps = { "go_home", "sit" } },
 			{ steps = { "to_work", "work" } },
 		},
 		tasks = {

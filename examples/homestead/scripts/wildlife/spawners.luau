@@ -1,9 +1,13 @@
 --!strict
--- Where beasts come from: a herd on the meadow, a pack at the den, and more of each farther out.
+-- Where beasts come from: a herd on the meadow, a pack at the den, more of each farther out, and
+-- thieves by night.
 
 local world = require("@throng")
+local day = require("../day")
 local deer = require("./deer")
 local places = require("../places")
+local safety = require("./safety")
+local thieves = require("./thieves")
 local wolves = require("./wolves")
 
 local HERD, PACK = { 4, 6 }, { 3, 4 }
@@ -52,5 +56,16 @@ world.spawner("WildPacks", {
 	area_m = 300,
 	per_world = 100,
 	where = beyond(WILD_PACKS_M),
+	during = NOT_IN_THE_BARROW,
+})
+world.spawner("NightThieves", {
+	prefab = thieves.Thief,
+	every_s = 20,
+	per_area = 1,
+	area_m = 150,
+	per_world = 60,
+	where = function(at: world.Vec): boolean
+		return day.part() == "night" and safety.is_wild(at)
+	end,
 	during = NOT_IN_THE_BARROW,
 })
