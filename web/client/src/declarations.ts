@@ -45,6 +45,8 @@ export interface Part {
 export interface Look {
   /** `figure`, or an asset's path. */
   readonly model?: string;
+  /** A model for each value of the `Component.field` in `by`. Other values get `model`. */
+  readonly models?: { readonly by: string; readonly files: Readonly<Record<string, string>> };
   /** Of the model. Left out, it is 1. */
   readonly scale?: number;
   readonly colour?: Paint;
@@ -52,9 +54,16 @@ export interface Look {
   /** Each of these two is a `Component.field`. */
   readonly label?: string;
   readonly bar?: string;
-  /** `spin`, `bob`, `aim`, `fallen` or a model's clip, or a `Component.field` that may hold one. */
+  /** `spin`, `bob`, `aim`, `swing`, `fallen` or a model's clip, or a `Component.field` with one. */
   readonly animation?: string;
   readonly trail?: string;
+  /** A lamp that the entity carries, `heightM` above its base. */
+  readonly light?: {
+    readonly colour: string;
+    readonly rangeM: number;
+    readonly intensity: number;
+    readonly heightM: number;
+  };
 }
 
 export type Body =

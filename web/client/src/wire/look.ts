@@ -31,6 +31,7 @@ export function readLook(value: unknown): Look {
   const look = json.object(value);
   return {
     model: json.optional(look.model, json.text),
+    models: json.optional(look.models, readModels),
     scale: json.optional(look.scale, json.real),
     colour: json.optional(look.colour, readPaint),
     parts: json.list(look.parts ?? [], readPart),
@@ -38,6 +39,22 @@ export function readLook(value: unknown): Look {
     bar: json.optional(look.bar, json.text),
     animation: json.optional(look.animation, json.text),
     trail: json.optional(look.trail, json.text),
+    light: json.optional(look.light, readLight),
+  };
+}
+
+function readModels(value: unknown): Look["models"] {
+  const { by, files } = json.object(value);
+  return { by: json.text(by), files: readTexts(files) };
+}
+
+function readLight(value: unknown): Look["light"] {
+  const light = json.object(value);
+  return {
+    colour: json.text(light.colour),
+    rangeM: json.real(light.range_m),
+    intensity: json.real(light.intensity),
+    heightM: json.real(light.height_m),
   };
 }
 
@@ -58,8 +75,12 @@ function readPart(value: unknown): Part {
 function readPaint(value: unknown): Paint {
   if (typeof value === "string") return value;
   const { by, colours } = json.object(value);
-  const pairs = Object.entries(json.object(colours)).map(([key, of]) => [key, json.text(of)]);
-  return { by: json.text(by), colours: Object.fromEntries(pairs) };
+  return { by: json.text(by), colours: readTexts(colours) };
+}
+
+function readTexts(value: unknown): Record<string, string> {
+  const pairs = Object.entries(json.object(value)).map(([key, of]) => [key, json.text(of)]);
+  return Object.fromEntries(pairs);
 }
 
 export function readEffect(value: unknown): Effect {
