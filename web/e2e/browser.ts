@@ -1,7 +1,7 @@
 // Opens the viewer in the system's Chromium. What a test opens is closed when that test ends.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { startServer } from "../client/test/server.js";
 
@@ -36,8 +36,8 @@ export async function serveWorld(args: string[] = [], port = 0): ReturnType<type
   return server;
 }
 
-export async function newTab(): Promise<Page> {
-  const context = await browser.newContext({ viewport: { width: 800, height: 500 } });
+export async function newTab(options: BrowserContextOptions = {}): Promise<Page> {
+  const context = await browser.newContext({ viewport: { width: 800, height: 500 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   onTestFinished(() => context.close());
   return context.newPage();

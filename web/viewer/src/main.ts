@@ -3,9 +3,13 @@ import { readAddress } from "./address.js";
 import { Chat } from "./chat/chat.js";
 import { Connection } from "./connection.js";
 import { Actions } from "./controls/actions.js";
+import { device, watchDevices } from "./controls/device.js";
 import { Gaze } from "./controls/gaze.js";
 import { Keys } from "./controls/keys.js";
+import { Pad } from "./controls/pad/pad.js";
+import { Prompts } from "./controls/prompts.js";
 import { Steering } from "./controls/steering.js";
+import { showTouchControls } from "./controls/touch/touch.js";
 import { Cues } from "./effects/cues.js";
 import { Sounds } from "./effects/sounds.js";
 import { ModuleLoader } from "./extension/loader.js";
@@ -27,7 +31,8 @@ import { showPanels } from "./panels/panels.js";
 import { QUALITIES, rememberedQuality } from "./quality.js";
 import { Markers } from "./quests/markers.js";
 import { Screen } from "./scene/screen.js";
-import { playersVantage } from "./scene/vantage.js";
+import { Staging } from "./scene/staging/staging.js";
+import { mirrorVantage, playersVantage, type Vantage } from "./scene/vantage.js";
 import { View } from "./scene/view.js";
 import { FrameMeter } from "./telemetry/frames.js";
 import { assetFaultListeners } from "./world/faults.js";
@@ -41,18 +46,25 @@ const identity = await Identity.claim(new URL(address.serverUrl).pathname, addre
 const loginFailure = await logInFromAddress(address.serverUrl, identity);
 const connection = new Connection(address, identity);
 
+watchDevices();
 const gaze = new Gaze(canvas, connection);
-const keys = new Keys(canvas, () => !gaze.awaitsCapture);
+const keys = new Keys(canvas, () => device.current !== "touch" && !gaze.awaitsCapture);
 const cues = new Cues(connection);
-const actions = new Actions(connection, keys, gaze, new Steering(connection, keys, gaze), cues);
+const prompts = new Prompts();
+const steering = new Steering(connection, keys, gaze);
+const actions = new Actions(connection, keys, gaze, steering, cues, prompts);
 
 const overlay = new Overlay(connection);
 const help = new Help(connection);
 const labels = new Labels(connection);
 const markers = new Markers();
-const prompt = new Prompt(connection);
+const prompt = new Prompt(connection, prompts, keys, help);
 const texts = new Texts();
-showPanels(connection, new Chat(connection), keys, help).loginFailure = loginFailure;
+const staging = new Staging();
+const desk = showPanels(connection, new Chat(connection), keys, help, staging);
+desk.loginFailure = loginFailure;
+new Pad(keys, gaze, steering, help, desk).watch();
+showTouchControls(connection, keys, steering, help, prompt);
 showCrosshair(connection, gaze);
 showScriptFaults(connection);
 offerTelemetry();
@@ -68,14 +80,15 @@ keys.listen((code, down) => {
   return true;
 });
 
-const loader = new ModuleLoader(connection, { actions, gaze, keys, help, sounds });
+const services = { actions, gaze, keys, help, sounds, prompts, desk, staging };
+const loader = new ModuleLoader(connection, services);
 const screen = address.draw === "off" ? undefined : Screen.open(canvas, address.draw === "sharp");
 find("no-webgl", HTMLElement).hidden = address.draw === "off" || screen !== undefined;
 void runFrames(screen && openView(screen));
 
 function openView(screen: Screen): View {
   const quality = address.quality ?? rememberedQuality() ?? (screen.staysSharp ? "medium" : "low");
-  const view = new View(screen, QUALITIES[quality]);
+  const view = new View(screen, QUALITIES[quality], staging);
   view.follow(cues);
   offerQualities(view, quality);
   return view;
@@ -86,6 +99,7 @@ async function runFrames(view: View | undefined): Promise<void> {
   const meter = new FrameMeter();
   document.addEventListener("visibilitychange", () => meter.restart());
   let lastMs = performance.now();
+  let mirror: Vantage | undefined;
   for (;;) {
     await new Promise(view ? requestAnimationFrame : (due) => setTimeout(due, UNDRAWN_FRAME_MS));
     // Poses are for the present, so speeds must be too: a frame's own timestamp can be long past.
@@ -93,7 +107,8 @@ async function runFrames(view: View | undefined): Promise<void> {
     const elapsedS = Math.max(nowMs - lastMs, 1) / 1000;
     lastMs = nowMs;
     gaze.advance(elapsedS);
-    const vantage = playersVantage(connection.client, gaze);
+    mirror = staging.triedOn && (mirror ?? mirrorVantage(connection.client, gaze));
+    const vantage = mirror ?? playersVantage(connection.client, gaze);
     const sight = await view?.draw(connection.client, vantage, elapsedS);
     markers.place(connection.client, sight);
     labels.place(sight, elapsedS);

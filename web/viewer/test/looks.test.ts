@@ -1,11 +1,14 @@
 // What is drawn for a prefab, and what stands on what.
 import type { Piece, Prefab } from "@throng/client";
-import { Vector3 } from "three";
+import { Box3, BoxGeometry, Group, Mesh, MeshStandardMaterial, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { Actor } from "../src/scene/crowd/actor.js";
 import { Outfit } from "../src/scene/crowd/outfit.js";
+import { findMuzzle } from "../src/scene/crowd/parts.js";
+import { Joints } from "../src/scene/models/decoding/joints.js";
+import { surfacesOf } from "../src/scene/models/decoding/surfaces.js";
 import { Plan, Plot } from "../src/scene/scenery/plan.js";
-import { colourOf, holds } from "../src/world/fields.js";
+import { colourOf, holds, modelOf } from "../src/world/fields.js";
 
 const LEVEL = { heightM: () => 0 };
 const CUBE = { shape: "box", size: [2, 2, 2] } as const;
@@ -37,6 +40,50 @@ test("paints and conditions follow a field's value as text", () => {
   expect(colourOf(entity, { by: "Lamp.on", colours: { true: "#ffffff" } })).toBe("#ffffff");
   expect(colourOf(entity, { by: "Lamp.name", colours: {} })).toBeUndefined();
   expect([holds(entity, "Lamp.on=true"), holds(entity, "Gone.on=true")]).toEqual([true, false]);
+});
+
+test("a field chooses the model, and other values get the look's own", () => {
+  const models = { by: "Home.level", files: { 2: "models/cabin.glb" } };
+  const look = { model: "models/tent.glb", models, parts: [] };
+  const home = (level: number) => ({ id: 1n, prefab: "Home", components: { Home: { level } } });
+
+  expect(modelOf(home(2), look)).toBe("models/cabin.glb");
+  expect(modelOf(home(3), look)).toBe("models/tent.glb");
+});
+
+test.each([
+  [
+    ["roof", "Paint.001"],
+    [true, false],
+  ],
+  [["roof", "wall"], [false]],
+])("of the materials %j, those that keep their colour are %j", (names, keep) => {
+  const meshes = names.map(
+    (name) => new Mesh(new BoxGeometry(), new MeshStandardMaterial({ name })),
+  );
+
+  const surfaces = surfacesOf(meshes, new Joints(new Group().add(...meshes), []), new Box3());
+
+  expect(surfaces.map(({ finish }) => finish.keepsColour)).toEqual(keep);
+});
+
+test("a swing takes what a figure holds from over its head to below its hip, again and again", () => {
+  const [shape, none] = [{ shape: "box", size: [0.1, 0.1, 1.2] } as const, [0, 0, 0] as const];
+  const axe = { ...shape, at: none, turn: none, glow: false, opacity: 1, held: true };
+  const outfit = outfitOf({ look: { model: "figure", animation: "swing", parts: [axe] } });
+  const pose = { x: 0, y: 0, z: 0, yaw: 0 };
+  const actor = new Actor({ id: 1n, prefab: "Woodcutter", components: {} }, outfit, pose);
+  const [plan, end] = [new Plan(LEVEL, []), new Vector3()];
+
+  const heightsM = Array.from({ length: 120 }, () => {
+    actor.moveTo(pose, plan, 1 / 60);
+    actor.posture.solve();
+    findMuzzle(actor, end);
+    return end.y;
+  }).slice(60);
+
+  expect(Math.max(...heightsM)).toBeGreaterThan(1.9);
+  expect(Math.min(...heightsM)).toBeLessThan(0.86);
 });
 
 test("a tilted body turns about the middle of its collider", () => {

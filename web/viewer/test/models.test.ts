@@ -117,7 +117,7 @@ test("a zone's stand-in shows until its models have loaded, and they are let go 
     Object.assign(castle, { release: () => castle.holds-- })
   );
   const [zones, budget] = [new Map<string, Zone>(), oneStepBudget()];
-  const scenery = new Scenery(LEVEL, new Shading(false), { hold } as unknown as Models, budget);
+  const scenery = new Scenery(LEVEL, { hold } as unknown as Models, budget);
   const client = { land: { zones }, assets: noAssets() } as unknown as Client;
   const settle = () => {
     let steps = 0;
@@ -142,16 +142,16 @@ test("a zone's stand-in shows until its models have loaded, and they are let go 
   expect([scenery.solids.length, scenery.plan.floorM(0, 2, 0), castle.holds]).toEqual([0, 0, 0]);
 });
 
-test("of many lights, the nearest eight shine, placed from the eye", () => {
+test("of many lights, the nearest sixteen shine, placed from the eye", () => {
   const uniforms = lampUniforms();
-  const lights = [90, 10, 80, 20, 70, 30, 60, 40, 50, 100].map(
+  const lights = Array.from({ length: 20 }, (_, at) => 5 + ((at * 7) % 20) * 5).map(
     (x) => ({ at: [1e7 + x, 0, 0], colour: "#ffffff", rangeM: 5, intensity: 1 }) as const,
   );
 
   lightLamps(uniforms, [lights], new Vector3(1e7, 0, 0));
 
   const xs = [...uniforms.lampPlaces.value].filter((_, at) => at % 4 === 0);
-  expect(xs).toEqual([10, 20, 30, 40, 50, 60, 70, 80]);
+  expect(xs).toEqual(Array.from({ length: 16 }, (_, at) => 5 + at * 5));
 });
 
 /** Each of its values is the hash that it was made from. */

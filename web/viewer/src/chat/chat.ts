@@ -62,7 +62,7 @@ export class Chat {
     if (event.isComposing || event.repeat) return;
     if (event.target !== this.line) {
       const isIdle = event.target instanceof Element && event.target.matches("body, .sheet");
-      if (event.key === "Enter" && isIdle) this.open();
+      if (event.key === "Enter" && isIdle && !event.defaultPrevented) this.open();
     } else if (event.key === "Tab") {
       event.preventDefault();
       const { audiences, audience } = this;

@@ -7,6 +7,7 @@ import { messageOf } from "../text.js";
 import type { Gaze } from "./gaze.js";
 import type { Keys } from "./keys.js";
 import { actionsOn, bestOffer, type Offer } from "./offers.js";
+import type { Prompts } from "./prompts.js";
 import type { Steering } from "./steering.js";
 import { aimOf } from "./viewpoint.js";
 
@@ -27,6 +28,7 @@ export class Actions {
     private readonly gaze: Gaze,
     private readonly steering: Steering,
     private readonly cues: Cues,
+    private readonly prompts: Prompts,
   ) {
     keys.listen((code, down) => {
       clearTimeout(this.repeats.get(code));
@@ -45,9 +47,15 @@ export class Actions {
   private attempt(code: string, isRepeat: boolean): boolean {
     const { client } = this.connection;
     const actions = actionsOn(client, code);
-    const offer = client.status.state === "playing" ? bestOffer(client, actions) : undefined;
+    const isPlaying = client.status.state === "playing";
+    const offer = isPlaying ? bestOffer(client, actions) : undefined;
+    const rival = isPlaying ? this.prompts.rivalOf(client, code, offer) : undefined;
+    if (rival && !isRepeat) {
+      rival.use();
+      return true;
+    }
     let waitMs = RETRY_MS;
-    if (offer && (offer.action.repeats || !isRepeat)) {
+    if (offer && !rival && (offer.action.repeats || !isRepeat)) {
       const { name, cooldownS } = offer.action;
       const isReady = client.readyInS(name) === 0;
       if (isReady) void this.send(offer);

@@ -2,6 +2,7 @@
 import type { Client, EntityId } from "@throng/client";
 import { MathUtils } from "three";
 import type { Connection } from "../connection.js";
+import { device } from "./device.js";
 import { aims, turnBetween, type Viewpoint, viewpointOf } from "./viewpoint.js";
 
 const RADIANS_PER_PX = { dragged: 0.005, captured: 0.0022 };
@@ -83,6 +84,22 @@ export class Gaze {
     this.pitch = MathUtils.lerp(this.pitch, LIMITS.chase.pitch[1], easing);
   }
 
+  /** In radians, before magnification slows it. */
+  turn(right: number, down: number): void {
+    const [least, , most] = LIMITS[this.viewpoint].pitch;
+    this.pitch = MathUtils.clamp(this.pitch - down / this.magnification, least, most);
+    this.yaw -= right / this.magnification;
+    this.turnedAtMs = performance.now();
+    this.onChange?.();
+  }
+
+  /** Steps from where the camera starts to far, to near, and back. */
+  stepZoom(): void {
+    const [, startM] = LIMITS[this.viewpoint].distanceM;
+    const wasFar = this.distanceM > startM * 1.5;
+    this.distanceM = wasFar ? startM / 2 : this.distanceM < startM * 0.75 ? startM : startM * 2;
+  }
+
   private adapt(client: Client): void {
     const viewpoint = viewpointOf(client);
     if (viewpoint !== this.viewpoint) {
@@ -100,26 +117,32 @@ export class Gaze {
     this.onChange?.();
   }
 
+  /** One pointer turns, and two pinch. */
   private turnByDragging(): void {
     const { canvas } = this;
-    let last: PointerEvent | undefined;
+    const pointers = new Map<number, PointerEvent>();
     canvas.addEventListener("pointerdown", (event) => {
       if (this.isCaptured) return;
       canvas.setPointerCapture(event.pointerId);
-      last = event;
+      pointers.set(event.pointerId, event);
     });
-    canvas.addEventListener("lostpointercapture", () => (last = undefined));
+    canvas.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
     canvas.addEventListener("pointermove", (event) => {
-      if (this.isCaptured || last?.pointerId !== event.pointerId) return;
-      this.turn(event.clientX - last.clientX, event.clientY - last.clientY, RADIANS_PER_PX.dragged);
-      last = event;
+      const last = pointers.get(event.pointerId);
+      if (this.isCaptured || !last) return;
+      const other = [...pointers.values()].find((each) => each !== last);
+      pointers.set(event.pointerId, event);
+      if (other) return this.zoomBy(apartPx(last, other) / apartPx(event, other));
+      const { dragged } = RADIANS_PER_PX;
+      this.turn((event.clientX - last.clientX) * dragged, (event.clientY - last.clientY) * dragged);
     });
   }
 
   private turnByCapturedMouse(): void {
     const { canvas } = this;
     canvas.addEventListener("click", async () => {
-      if (this.isCaptured || !aims(this.connection.client.world)) return;
+      if (this.isCaptured || device.current === "touch" || !aims(this.connection.client.world))
+        return;
       try {
         await canvas.requestPointerLock();
       } catch {
@@ -128,26 +151,22 @@ export class Gaze {
     });
     document.addEventListener("pointerlockchange", () => (this.captureFailed = false));
     canvas.addEventListener("mousemove", ({ movementX, movementY }) => {
-      if (this.isCaptured) this.turn(movementX, movementY, RADIANS_PER_PX.captured);
+      const { captured } = RADIANS_PER_PX;
+      if (this.isCaptured) this.turn(movementX * captured, movementY * captured);
     });
-  }
-
-  private turn(rightPx: number, downPx: number, radiansPerPx: number): void {
-    const [least, , most] = LIMITS[this.viewpoint].pitch;
-    this.pitch = MathUtils.clamp(
-      this.pitch - (downPx * radiansPerPx) / this.magnification,
-      least,
-      most,
-    );
-    this.yaw -= (rightPx * radiansPerPx) / this.magnification;
-    this.turnedAtMs = performance.now();
-    this.onChange?.();
   }
 
   private zoom(event: WheelEvent): void {
     event.preventDefault();
+    this.zoomBy(Math.exp(event.deltaY * PX_PER_WHEEL_UNIT[event.deltaMode] * ZOOM_PER_PX));
+  }
+
+  private zoomBy(factor: number): void {
     const [least, , most] = LIMITS[this.viewpoint].distanceM;
-    const factor = Math.exp(event.deltaY * PX_PER_WHEEL_UNIT[event.deltaMode] * ZOOM_PER_PX);
     this.distanceM = MathUtils.clamp(this.distanceM * factor, least, most);
   }
+}
+
+function apartPx(one: PointerEvent, other: PointerEvent): number {
+  return Math.max(Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY), 1);
 }

@@ -12,10 +12,19 @@ const MOUSE_CODES = ["Mouse1", "Mouse3", "Mouse2"];
 /** Returns whether the key means anything to it, in which case the browser does not get it. */
 type Listener = (code: string, down: boolean) => boolean;
 
+interface Claim {
+  code: string;
+  listener: (down: boolean) => void;
+}
+
 export class Keys {
   /** For each key that is down, whether a listener took it. */
   private readonly held = new Map<string, boolean>();
   private readonly listeners = new Set<Listener>();
+  /** The last claim to a key is the one that counts. */
+  private claims: Claim[] = [];
+  /** The keys that are down and went to a claim, which alone hears of their release. */
+  private readonly claimed = new Map<string, Claim>();
 
   /** A click counts only if `takesClicks`, so the one that captures the mouse fires nothing. */
   constructor(canvas: HTMLCanvasElement, takesClicks: () => boolean) {
@@ -46,8 +55,27 @@ export class Keys {
     return () => void this.listeners.delete(listener);
   }
 
-  private press(code: string): boolean {
+  /** Keeps a key from every other listener. Returns a function that gives it back. */
+  claim(code: string, listener: Claim["listener"]): () => void {
+    const claim = { code, listener };
+    this.claims.push(claim);
+    return () => void (this.claims = this.claims.filter((each) => each !== claim));
+  }
+
+  isClaimed(code: string): boolean {
+    return this.claims.some((claim) => claim.code === code);
+  }
+
+  /** Returns whether the key means anything. A pad and a touch screen press keys too. */
+  press(code: string): boolean {
+    if (this.claimed.has(code)) return true;
     if (!this.held.has(code)) {
+      const claim = this.claims.filter((each) => each.code === code).at(-1);
+      if (claim) {
+        this.claimed.set(code, claim);
+        claim.listener(true);
+        return true;
+      }
       this.held.set(code, false);
       const taken = [...this.listeners].map((listener) => listener(code, true)).includes(true);
       // A listener may have moved the focus, which lets every key go.
@@ -57,12 +85,15 @@ export class Keys {
     return this.held.get(code) === true;
   }
 
-  private release(code: string): void {
+  release(code: string): void {
+    const claim = this.claimed.get(code);
+    this.claimed.delete(code);
+    if (claim && this.claims.includes(claim)) claim.listener(false);
     if (this.held.delete(code)) for (const listener of this.listeners) listener(code, false);
   }
 
   private releaseAll(): void {
-    for (const code of [...this.held.keys()]) this.release(code);
+    for (const code of [...this.held.keys(), ...this.claimed.keys()]) this.release(code);
   }
 }
 

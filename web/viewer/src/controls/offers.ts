@@ -38,20 +38,33 @@ function offerOf(client: Client, action: Action): Offer | undefined {
   const needsTarget = action.targets.length > 0 || (names.length > 0 && !action.aimed);
   if (!needsTarget) return { action, fields: {}, distanceM: Infinity };
 
-  const own = client.avatar === undefined ? undefined : client.pose(client.avatar);
-  let [target, distanceM]: [EntityId | undefined, number] = [undefined, action.rangeM];
-  for (const entity of client.entities.values()) {
-    const pose = mayTarget(client, action, entity) && client.pose(entity.id);
-    if (!own || !pose) continue;
-    const apartM = Math.hypot(pose.x - own.x, pose.y - own.y, pose.z - own.z);
-    if (apartM <= distanceM) [target, distanceM] = [entity.id, apartM];
-  }
-  if (target === undefined) return undefined;
+  const nearest = nearestTarget(client, action);
+  if (!nearest) return undefined;
+  const target = nearest.entity.id;
   const fields = Object.fromEntries(names.map((name) => [name, target]));
-  return { action, fields, target, distanceM };
+  return { action, fields, target, distanceM: nearest.distanceM };
 }
 
-function mayTarget(client: Client, { targets }: Action, entity: Entity): boolean {
+type Reach = Pick<Action, "targets" | "rangeM">;
+
+/** `accepts` is asked only about those within range. */
+export function nearestTarget(
+  client: Client,
+  reach: Reach,
+  accepts: (entity: Entity) => boolean = () => true,
+): { entity: Entity; distanceM: number } | undefined {
+  const own = client.avatar === undefined ? undefined : client.pose(client.avatar);
+  let [nearest, distanceM]: [Entity | undefined, number] = [undefined, reach.rangeM];
+  for (const entity of client.entities.values()) {
+    const pose = mayTarget(client, reach, entity) && client.pose(entity.id);
+    if (!own || !pose) continue;
+    const apartM = Math.hypot(pose.x - own.x, pose.y - own.y, pose.z - own.z);
+    if (apartM <= distanceM && accepts(entity)) [nearest, distanceM] = [entity, apartM];
+  }
+  return nearest && { entity: nearest, distanceM };
+}
+
+function mayTarget(client: Client, { targets }: Reach, entity: Entity): boolean {
   if (entity.id === client.avatar) return false;
   if (targets.length > 0 && !targets.includes(entity.prefab)) return false;
   // What the avatar carries or drives would always be nearest, and a driven vehicle is taken.

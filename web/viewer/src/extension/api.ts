@@ -1,5 +1,5 @@
 // What a world's client module is given. Worlds depend on these types, so they only ever grow.
-import type { Client, Entity, Outcome, Types, Vec3 } from "@throng/client";
+import type { Client, Entity, Fields, Outcome, Types, Vec3 } from "@throng/client";
 
 /**
  * The default export of `client/main.js`. It is called once the player is in the world, and again
@@ -45,8 +45,11 @@ export interface Viewer<T extends Types = Types> {
   open(panel: ViewerPanel): void;
   /** Shows a line for a moment, where the viewer shows refusals. */
   notify(text: string): void;
-  /** Draws a translucent copy of a prefab's look, once it has an `at`. */
-  preview(prefab: string): Preview;
+  /**
+   * Draws a translucent copy of a prefab's look, once it has an `at`. A look that depends on fields
+   * reads them from `components`.
+   */
+  preview(prefab: string, components?: Record<string, Fields>): Preview;
   /** Draws a circle on the ground, once it has an `at`. */
   ring(): Ring;
   /** Calls `f` with the answer to each action that the viewer sent from its key. */
@@ -78,15 +81,7 @@ export interface Viewer<T extends Types = Types> {
 export type Device = "keyboard" | "pad" | "touch";
 
 export type ViewerPanel =
-  | "account"
-  | "appearance"
-  | "bag"
-  | "crafting"
-  | "journal"
-  | "lobby"
-  | "mail"
-  | "people"
-  | "trade";
+  "account" | "appearance" | "bag" | "crafting" | "journal" | "lobby" | "mail" | "people" | "trade";
 
 /** Of the prompts and the actions on one key, the one with the nearest target wins. */
 export interface Prompt<T extends Types = Types> {

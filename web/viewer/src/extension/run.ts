@@ -1,16 +1,43 @@
 // One run of a client module: the API that it is given, and the undoing of all that it added.
-import type { Client, Vec3 } from "@throng/client";
+import type { Client, Entity, Vec3 } from "@throng/client";
 import { MathUtils, Vector3 } from "three";
 import type { Actions } from "../controls/actions.js";
+import { device } from "../controls/device.js";
 import type { Gaze } from "../controls/gaze.js";
 import { codeOf, type Keys } from "../controls/keys.js";
+import type { Prompts } from "../controls/prompts.js";
 import type { Sounds } from "../effects/sounds.js";
 import type { Help } from "../hud/help.js";
+import { notify } from "../hud/notice.js";
 import { find, make } from "../hud/page.js";
+import type { Desk } from "../panels/desk.js";
 import type { Camera } from "../scene/camera.js";
-import type { ClientModule, ScreenPoint, Viewer } from "./api.js";
+import type { Staging } from "../scene/staging/staging.js";
+import type {
+  ClientModule,
+  PanelOptions,
+  Panel,
+  Preview,
+  Prompt,
+  Ring,
+  ScreenPoint,
+  Viewer,
+  ViewerPanel,
+} from "./api.js";
+import { addPanel } from "./panel.js";
 
 const MAX_ZOOM = 10;
+const OPENABLE: readonly ViewerPanel[] = [
+  "account",
+  "appearance",
+  "bag",
+  "crafting",
+  "journal",
+  "lobby",
+  "mail",
+  "people",
+  "trade",
+];
 const SUBSCRIBERS: PropertyKey[] = ["on", "onEvent", "onChange", "onView"];
 
 /** The parts of the viewer that a module reaches. */
@@ -20,6 +47,9 @@ export interface Services {
   keys: Keys;
   help: Help;
   sounds: Sounds;
+  prompts: Prompts;
+  desk: Desk;
+  staging: Staging;
 }
 
 export class Run {
@@ -54,10 +84,11 @@ export class Run {
 
   private viewer(): Viewer {
     const { signal } = this.stopper;
-    const { actions, gaze, sounds } = this.services;
+    const { actions, gaze, sounds, help, staging } = this.services;
     const element = find("module", HTMLElement).appendChild(make("div"));
     this.untilStopped(() => element.remove());
     this.untilStopped(() => (gaze.magnification = 1));
+    this.untilStopped(() => (staging.hour = undefined));
     return {
       client: this.scopedClient(),
       element,
@@ -73,13 +104,30 @@ export class Run {
       set zoom(factor) {
         if (!signal.aborted) gaze.magnification = MathUtils.clamp(Number(factor) || 1, 1, MAX_ZOOM);
       },
+      get hour() {
+        return staging.hour;
+      },
+      set hour(hour) {
+        if (!signal.aborted) staging.hour = Number.isFinite(hour) ? hour : undefined;
+      },
+      get device() {
+        return device.current;
+      },
       signal,
       onFrame: (f) => {
         const hook = this.guarded(f);
         this.frameHooks.add(hook);
         return this.untilStopped(() => this.frameHooks.delete(hook));
       },
-      onKey: (key, f, help) => this.onKey(key, this.guarded(f), help),
+      onKey: (key, f, does) => this.onKey(key, this.guarded(f), does),
+      takeKey: (key, f, does) => this.takeKey(key, this.guarded(f), does),
+      keyName: (key) => help.nameOf(key),
+      prompt: (prompt) => this.prompt(prompt),
+      panel: (options) => this.panel(options),
+      open: (name) => this.open(name),
+      notify: (text) => notify(String(text)),
+      preview: (prefab, components = {}) => this.preview({ id: 0n, prefab, components }),
+      ring: () => this.ring(),
       onOutcome: (f) => this.untilStopped(actions.listen(this.guarded(f))),
       toScreen: (at) => this.toScreen(at),
       addStyle: (path) => this.addStyle(path),
@@ -105,8 +153,8 @@ export class Run {
     });
   }
 
-  private onKey(key: string, f: (down: boolean) => void, help: string | undefined): () => void {
-    const unlist = this.services.help.add(key, help);
+  private onKey(key: string, f: (down: boolean) => void, does?: string): () => void {
+    const unlist = this.services.help.add({ key, does });
     const unlisten = this.services.keys.listen((code, down) => {
       if (code === codeOf(key)) f(down);
       return code === codeOf(key);
@@ -115,6 +163,67 @@ export class Run {
       unlisten();
       unlist();
     });
+  }
+
+  private takeKey(key: string, f: (down: boolean) => void, does?: string): () => void {
+    const giveBack = this.services.keys.claim(codeOf(key), f);
+    const unlist = this.services.help.add({ key, does, isSole: true });
+    return this.untilStopped(() => {
+      giveBack();
+      unlist();
+    });
+  }
+
+  private prompt(prompt: Prompt): () => void {
+    const { key, targets, rangeM, text } = prompt;
+    for (const prefab of targets) this.expectPrefab(prefab);
+    const withdraw = this.services.prompts.add({
+      key,
+      targets,
+      rangeM,
+      textOf: typeof text === "string" ? () => text : this.guarded(text),
+      use: this.guarded((entity) => prompt.use(entity)),
+    });
+    const does = typeof text === "string" ? text : "use";
+    const unlist = this.services.help.add({ key, does, isPrompt: true });
+    return this.untilStopped(() => {
+      withdraw();
+      unlist();
+    });
+  }
+
+  private panel(options: PanelOptions): Panel {
+    const { panel, toggle, remove } = addPanel(this.services.desk, options, (f) => this.guarded(f));
+    if (options.key) this.onKey(options.key, (down) => down && toggle());
+    this.untilStopped(remove);
+    return panel;
+  }
+
+  private open(name: ViewerPanel): void {
+    if (!OPENABLE.includes(name))
+      throw new Error(`there is no panel "${name}" to open: there are ${OPENABLE.join(", ")}`);
+    if (!this.stopper.signal.aborted) this.services.desk.open(name);
+  }
+
+  private preview(likeness: Entity): Preview {
+    this.expectPrefab(likeness.prefab);
+    const { previews } = this.services.staging;
+    const preview: Preview = { at: undefined, yaw: 0, isValid: true, remove: () => remove() };
+    previews.set(preview, likeness);
+    const remove = this.untilStopped(() => previews.delete(preview));
+    return preview;
+  }
+
+  private ring(): Ring {
+    const { rings } = this.services.staging;
+    const ring: Ring = { at: undefined, radiusM: 1, colour: "#ffffff", remove: () => remove() };
+    rings.add(ring);
+    const remove = this.untilStopped(() => rings.delete(ring));
+    return ring;
+  }
+
+  private expectPrefab(name: string): void {
+    if (!this.client.world?.prefabs.has(name)) throw new Error(`the world has no prefab "${name}"`);
   }
 
   private toScreen(at: Vec3): ScreenPoint | undefined {
@@ -153,15 +262,18 @@ export class Run {
     return once;
   }
 
-  private guarded<Args extends unknown[]>(f: (...args: Args) => void): (...args: Args) => void {
+  private guarded<Args extends unknown[], Result>(
+    f: (...args: Args) => Result,
+  ): (...args: Args) => Result | undefined {
     let hasFailed = false;
     return (...args) => {
       try {
-        f(...args);
+        return f(...args);
       } catch (error) {
         // A frame hook that fails does so in every frame, and would bury every other fault.
         if (!hasFailed) this.report(error);
         hasFailed = true;
+        return undefined;
       }
     };
   }

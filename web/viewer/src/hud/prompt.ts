@@ -1,9 +1,10 @@
-// Offers the nearest action that has a prompt, over its target.
+// Shows the nearest prompt, over its target.
 import { Vector3 } from "three";
 import type { Connection } from "../connection.js";
-import { bestOffer, keyedActions, type Offer } from "../controls/offers.js";
+import { codeOf, type Keys } from "../controls/keys.js";
+import type { Prompted, Prompts } from "../controls/prompts.js";
 import type { Sight } from "../scene/view.js";
-import { keyName } from "./help.js";
+import type { Help } from "./help.js";
 import { find, setText } from "./page.js";
 
 const REFRESH_MS = 100;
@@ -13,19 +14,27 @@ const MARGIN_PX = 90;
 const LOW_M = 1.2;
 
 export class Prompt {
+  /** At most one for each key, and the nearest first. */
+  offers: readonly Prompted[] = [];
+  onRefresh: (() => void) | undefined;
   private readonly element = find("prompt", HTMLElement);
-  private offer: Offer | undefined;
   private readonly point = new Vector3();
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly prompts: Prompts,
+    private readonly keys: Keys,
+    private readonly help: Help,
+  ) {
     setInterval(() => this.refresh(), REFRESH_MS);
   }
 
   /** A target outside the frame leaves the prompt in its place below the middle. */
   place(sight: Sight | undefined): void {
-    if (!this.offer) return;
+    const offer = this.offers.at(0);
+    if (!offer) return;
     const { element, point } = this;
-    const target = sight?.actors.find(({ entity }) => entity.id === this.offer?.target);
+    const target = sight?.actors.find(({ entity }) => entity.id === offer.target);
     const isPlaced =
       target &&
       sight?.camera.toScreenPx(target.pose, target.topM < LOW_M ? 0 : target.topM / 2, point) &&
@@ -36,12 +45,15 @@ export class Prompt {
 
   private refresh(): void {
     const { client } = this.connection;
-    const prompted = keyedActions(client).filter((action) => action.prompt !== undefined);
-    const offer = client.status.state === "playing" ? bestOffer(client, prompted) : undefined;
-    const isOpen = String(offer?.target) === client.views.container?.entity;
-    this.offer = offer?.target === undefined || isOpen ? undefined : offer;
-    this.element.hidden = !this.offer;
-    setText(find("prompt-key", HTMLElement), keyName(this.offer?.action.key ?? ""));
-    setText(find("prompt-text", HTMLElement), this.offer?.action.prompt ?? "");
+    const offers = client.status.state === "playing" ? this.prompts.within(client) : [];
+    this.offers = offers.filter(({ key, target }) => {
+      const isOpen = String(target) === client.views.container?.entity;
+      return !isOpen && !this.keys.isClaimed(codeOf(key));
+    });
+    const offer = this.offers.at(0);
+    this.element.hidden = !offer;
+    setText(find("prompt-key", HTMLElement), offer ? this.help.nameOf(offer.key) : "");
+    setText(find("prompt-text", HTMLElement), offer?.text ?? "");
+    this.onRefresh?.();
   }
 }

@@ -2,9 +2,11 @@
 import type { Client, Person } from "@throng/client";
 import type { Chat } from "../chat/chat.js";
 import type { Connection } from "../connection.js";
+import type { Staging } from "../scene/staging/staging.js";
 import type { Portion } from "./items/stacks.js";
+import type { Panel } from "./list.js";
 
-export type PanelName =
+export type BuiltIn =
   | "bag"
   | "container"
   | "crafting"
@@ -15,8 +17,10 @@ export type PanelName =
   | "lobby"
   | "mail"
   | "account"
+  | "appearance"
   | "moderation"
   | "moment";
+export type PanelName = BuiltIn | `module-${number}`;
 
 const WITH_BAG: readonly PanelName[] = ["container", "crafting", "trade"];
 
@@ -45,6 +49,9 @@ export class Desk {
   constructor(
     readonly connection: Connection,
     readonly chat: Chat,
+    readonly staging: Staging,
+    /** The viewer's own, and then a client module's. */
+    readonly panels: Map<PanelName, Panel>,
     readonly redraw: () => void,
   ) {}
 
@@ -63,6 +70,7 @@ export class Desk {
       if (this.main) this.close(this.main);
       this.main = name;
       if (WITH_BAG.includes(name)) this.borrowBag();
+      this.panels.get(name)?.onToggle?.(true);
     }
     if (document.pointerLockElement) document.exitPointerLock();
     this.redraw();
@@ -74,6 +82,7 @@ export class Desk {
     if (name === "bag" || this.isBagBorrowed) this.showsBag = this.isBagBorrowed = false;
     if (name === "mail") this.isWriting = false;
     if (name === "container" && this.client.views.container) void this.client.act("items.close");
+    this.panels.get(name)?.onToggle?.(false);
     this.redraw();
   }
 

@@ -7,21 +7,21 @@ import { offered } from "./list.js";
 export function Dock({ help }: { help: Help }) {
   const desk = useDesk();
   const { client, opened, chat } = desk;
-  const panels = offered(client);
+  const panels = offered(desk);
   if (panels.length === 0) return null;
   // A click leaves the focus alone, so that Space still jumps.
   return (
     <nav class="panel" aria-label="Panels" onMouseDown={(event) => event.preventDefault()}>
-      {panels.map(([name, { title, key, waiting }]) => (
+      {panels.map(([name, { title, key, waiting, icon, ownsKey }]) => (
         <button
           key={name}
           aria-label={title}
           aria-pressed={opened.includes(name)}
-          aria-keyshortcuts={help.isFree(key) ? key : undefined}
+          aria-keyshortcuts={ownsKey || help.isFree(key) ? key : undefined}
           onClick={() => desk.toggle(name)}
         >
-          <Icon name={name} />
-          {help.isFree(key) && <kbd>{key}</kbd>}
+          <Icon name={name} path={icon} />
+          {(ownsKey || help.isFree(key)) && <kbd>{key}</kbd>}
           <span class="badge">{waiting?.(client) || ""}</span>
         </button>
       ))}

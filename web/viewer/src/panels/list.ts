@@ -3,18 +3,21 @@ import type { Client } from "@throng/client";
 import type { ComponentType } from "preact";
 import { DialoguePanel, speakerName } from "../quests/dialogue.js";
 import { JournalPanel } from "../quests/journal.js";
+import { APPEARANCE } from "../world/appearance.js";
 import { AccountPanel } from "./account/account.js";
 import { Moderation, moderates } from "./account/moderation.js";
+import { AppearancePanel } from "./account/wardrobe.js";
 import { LobbyPanel } from "./company/lobby.js";
 import { Mail } from "./company/mail.js";
 import { People } from "./company/people.js";
 import { countWaiting } from "./company/unread.js";
-import type { PanelName } from "./desk.js";
+import type { BuiltIn, Desk, PanelName } from "./desk.js";
 import { Bag } from "./items/bag.js";
 import { Container, containerTitle } from "./items/container.js";
 import { Crafting } from "./items/crafting.js";
 import { TradePanel } from "./items/trade.js";
 import { MomentPanel } from "./moment.js";
+import type { Report } from "./report.js";
 
 export interface Panel {
   title: string;
@@ -26,11 +29,17 @@ export interface Panel {
   isOffered: (client: Client) => unknown;
   /** How many things wait in it. */
   waiting?: (client: Client) => number | undefined;
+  /** The rest are for a client module's panels, which listen to their own keys. */
+  ownsKey?: boolean;
+  /** A path, as in icons.tsx. */
+  icon?: string;
+  report?: Report;
+  onToggle?: (isOpen: boolean) => void;
 }
 
 const hasBag = ({ world, views }: Client) => world?.catalogue && views.bag;
 
-export const PANELS: Record<PanelName, Panel> = {
+export const PANELS: Record<BuiltIn, Panel> = {
   bag: { title: "Bag", key: "I", Body: Bag, isOffered: hasBag },
   container: {
     title: "Container",
@@ -91,14 +100,19 @@ export const PANELS: Record<PanelName, Panel> = {
     Body: AccountPanel,
     isOffered: ({ views }) => views.account,
   },
+  appearance: {
+    title: "Choose your look",
+    Body: AppearancePanel,
+    isOffered: ({ world }) => world?.actions.has(APPEARANCE),
+  },
   moderation: { title: "Moderation", key: "U", Body: Moderation, isOffered: moderates },
   moment: { title: "Report a problem", Body: MomentPanel, isOffered: () => true },
 };
 
 /** Those that the player can open now. */
-export function offered(client: Client): [PanelName, Panel & { key: string }][] {
+export function offered({ client, panels }: Desk): [PanelName, Panel & { key: string }][] {
   if (client.status.state !== "playing") return [];
-  return Object.entries(PANELS).flatMap(([name, { key, ...panel }]) =>
-    key && panel.isOffered(client) ? [[name as PanelName, { ...panel, key }]] : [],
+  return [...panels].flatMap(([name, { key, ...panel }]) =>
+    key && panel.isOffered(client) ? [[name, { ...panel, key }]] : [],
   );
 }

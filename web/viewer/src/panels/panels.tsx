@@ -6,18 +6,26 @@ import { codeOf, type Keys } from "../controls/keys.js";
 import { type Help, REPORT_KEY } from "../hud/help.js";
 import { find } from "../hud/page.js";
 import { Tracker } from "../quests/tracker.js";
+import type { Staging } from "../scene/staging/staging.js";
 import { APPEARANCE } from "../world/appearance.js";
 import { Banner } from "./banner.js";
-import { Desk } from "./desk.js";
+import { Desk, type PanelName } from "./desk.js";
 import { Dock } from "./dock.js";
 import { DeskContext } from "./hooks.js";
-import { offered } from "./list.js";
+import { offered, type Panel, PANELS } from "./list.js";
 import { followViews } from "./news.js";
 import { Sheets } from "./sheets.js";
 
-export function showPanels(connection: Connection, chat: Chat, keys: Keys, help: Help): Desk {
+export function showPanels(
+  connection: Connection,
+  chat: Chat,
+  keys: Keys,
+  help: Help,
+  staging: Staging,
+): Desk {
   let isDue = false;
-  const desk = new Desk(connection, chat, () => {
+  const panels = new Map(Object.entries(PANELS) as [PanelName, Panel][]);
+  const desk = new Desk(connection, chat, staging, panels, () => {
     if (!isDue) queueMicrotask(draw);
     isDue = true;
   });
@@ -34,7 +42,7 @@ export function showPanels(connection: Connection, chat: Chat, keys: Keys, help:
     mount("gate", <Banner />);
   }
 
-  help.onChange = desk.redraw;
+  help.onChange.push(desk.redraw);
   connection.eachClient((client) => {
     desk.closeAll();
     desk.discardDraft();
@@ -49,7 +57,7 @@ export function showPanels(connection: Connection, chat: Chat, keys: Keys, help:
 
 function listenToKeys(desk: Desk, keys: Keys, help: Help): void {
   keys.listen((code, down) => {
-    const bound = offered(desk.client).find(([, { key }]) => codeOf(key) === code);
+    const bound = offered(desk).find(([, { key }]) => codeOf(key) === code);
     if (!down || !bound || !help.isFree(bound[1].key)) return false;
     desk.toggle(bound[0]);
     return true;
@@ -59,9 +67,9 @@ function listenToKeys(desk: Desk, keys: Keys, help: Help): void {
     desk.toggle("moment");
     return true;
   });
-  addEventListener("keydown", ({ key, target, isComposing }) => {
+  addEventListener("keydown", ({ key, target, isComposing, defaultPrevented }) => {
     const isChatting = target instanceof Element && target.closest("#chat");
-    if (key === "Escape" && !isChatting && !isComposing) desk.closeAll();
+    if (key === "Escape" && !isChatting && !isComposing && !defaultPrevented) desk.closeAll();
   });
   document.addEventListener("pointerlockchange", () => {
     if (document.pointerLockElement) desk.closeAll();

@@ -10,8 +10,15 @@ type Attempt = (work: () => Promise<string | void>) => Promise<boolean>;
 
 const AttemptContext = createContext<Attempt>(async () => false);
 
-export function Reporting({ children }: { children: ComponentChildren }) {
-  const [report, setReport] = useState({ text: "", failed: false });
+export interface Report {
+  text: string;
+  failed: boolean;
+}
+
+/** What is `said` takes the place of what attempts report. */
+export function Reporting({ said, children }: { said?: Report; children: ComponentChildren }) {
+  const [attempted, setReport] = useState<Report>({ text: "", failed: false });
+  const report = said ?? attempted;
   const attempt: Attempt = async (work) => {
     try {
       setReport({ text: (await work()) ?? "", failed: false });

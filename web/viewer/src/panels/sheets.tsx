@@ -4,22 +4,23 @@ import { isTextField } from "../controls/keys.js";
 import type { PanelName } from "./desk.js";
 import { useDesk } from "./hooks.js";
 import { Icon } from "./icons.js";
-import { PANELS } from "./list.js";
+import type { Panel } from "./list.js";
 import { Reporting } from "./report.js";
 
 export function Sheets() {
-  const { client, opened } = useDesk();
+  const { client, opened, panels } = useDesk();
   if (client.status.state !== "playing") return null;
-  return opened
-    .filter((name) => PANELS[name].isOffered(client))
-    .map((name) => <Sheet key={name} name={name} />);
+  return opened.flatMap((name) => {
+    const panel = panels.get(name);
+    return panel?.isOffered(client) ? <Sheet key={name} name={name} panel={panel} /> : [];
+  });
 }
 
-function Sheet({ name }: { name: PanelName }) {
+function Sheet({ name, panel }: { name: PanelName; panel: Panel }) {
   const desk = useDesk();
   const sheet = useRef<HTMLElement>(null);
-  const { Body, heading } = PANELS[name];
-  const title = heading?.(desk.client) ?? PANELS[name].title;
+  const { Body, heading, icon, report } = panel;
+  const title = heading?.(desk.client) ?? panel.title;
   useLayoutEffect(() => {
     const leads = name === desk.opened[0] || document.activeElement === document.body;
     if (leads && !isTextField(document.activeElement)) sheet.current?.focus();
@@ -40,13 +41,13 @@ function Sheet({ name }: { name: PanelName }) {
       onClick={releaseButton}
     >
       <header>
-        <Icon name={name} />
+        <Icon name={name} path={icon} />
         <h2>{title}</h2>
         <button class="quiet" aria-label="Close" title="Close" onClick={() => desk.close(name)}>
           <Icon name="close" />
         </button>
       </header>
-      <Reporting>
+      <Reporting said={report}>
         <div class="body column">
           <Body />
         </div>

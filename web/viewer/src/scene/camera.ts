@@ -5,6 +5,8 @@ import type { Gaze } from "../controls/gaze.js";
 import { directionOf } from "../controls/viewpoint.js";
 
 const FIELD_OF_VIEW_DEGREES = { orbit: 55, shoulder: 60, chase: 65, eyes: 70 };
+/** Over distance. A phone that is held upright would otherwise see little but the avatar. */
+const LEAST_HALF_WIDTH = 0.36;
 const FOCUS_ABOVE_FEET_M = 1.7;
 const CLEARANCE_M = { ground: 0.6, walls: 0.25 };
 /** How far the view may tilt above the avatar when the ground has pushed the camera up. */
@@ -15,6 +17,8 @@ const EASING_PER_S = 10;
 /** Steps and crouches are softened, but so briefly that the crosshair stays true. */
 const PIVOT = { easingPerS: 25, maxLagM: 0.5 };
 const PROBES = 12;
+/** A panel takes the right of a wide window, and the lower half of one under `narrowPx`. */
+const PORTRAIT = { aboveFeetM: 1, pitch: -0.12, panelPx: 360, narrowPx: 640 };
 
 type Look = Pick<Gaze, "yaw" | "pitch" | "distanceM" | "viewpoint">;
 
@@ -96,6 +100,17 @@ export class Camera {
     this.aim(look, look.pitch);
   }
 
+  /** Shows all of a figure, in the part of the window that a panel leaves. */
+  portray({ x, y, z }: Vec3, yaw: number, clearM: Clearance, elapsedS: number): void {
+    const { aboveFeetM, pitch, panelPx, narrowPx } = PORTRAIT;
+    const isNarrow = this.widthPx < narrowPx;
+    const look: Look = { yaw, pitch, distanceM: isNarrow ? 4.6 : 3.3, viewpoint: "orbit" };
+    this.sight({ x, y: y + aboveFeetM, z }, look, clearM, elapsedS);
+    const halfHeight = Math.tan(MathUtils.degToRad(this.lens.fov / 2));
+    const aside = isNarrow ? 0 : Math.atan((halfHeight * panelPx) / this.heightPx);
+    this.aim({ ...look, yaw: yaw - aside }, pitch - (isNarrow ? Math.atan(halfHeight * 0.4) : 0));
+  }
+
   /** Whether any of a sphere about a point above `feet` is within the frame. */
   frames(feet: Vec3, aboveM: number, radiusM: number): boolean {
     this.sphere.center.set(feet.x, feet.y + aboveM, feet.z).sub(this.eyeM);
@@ -164,8 +179,9 @@ export class Camera {
     const { lens, eyeM } = this;
     const altitudeM = eyeM.y - this.grounds.surfaceM(eyeM.x, eyeM.z);
     lens.rotation.set(pitch, yaw + Math.PI, 0, "YXZ");
-    lens.fov = FIELD_OF_VIEW_DEGREES[viewpoint] / this.magnification;
     lens.aspect = this.widthPx / this.heightPx;
+    const leastDegrees = 2 * MathUtils.radToDeg(Math.atan(LEAST_HALF_WIDTH / lens.aspect));
+    lens.fov = Math.max(FIELD_OF_VIEW_DEGREES[viewpoint], leastDegrees) / this.magnification;
     // The further the near plane, the finer the depth of distant hills.
     const nearM = Math.min(altitudeM * 0.1, eyeM.distanceTo(this.focusM) * 0.02);
     lens.near = MathUtils.clamp(nearM, 0.12, 2);

@@ -1,7 +1,21 @@
 // What every shader shares: light, shade, haze and the sea.
 // Positions are in metres from the eye, and colours are linear until `display`.
 
-uniform vec3 sun; // Towards it.
+uniform vec3 sun; // Towards the light that casts shadows, which is the moon's at night.
+uniform vec3 sunlight; // From here to `night`, all follow the hour, in sky/daylight.ts.
+uniform vec3 sunInSky; // Towards where the sun is seen, or has set.
+uniform vec3 lowSunlight; // From there, at dawn and dusk. It casts no shadow.
+uniform vec3 skylight;
+uniform vec3 bouncedLight;
+uniform vec3 daylight; // Tints what has no light of its own worked out. White by day.
+uniform vec3 zenith;
+uniform vec3 horizon;
+uniform vec3 sunGlow; // The haze about the sun.
+uniform vec3 orb; // Towards the sun or the moon, whichever is out.
+uniform vec3 orbLight;
+uniform vec3 cloudLight;
+uniform vec3 cloudShade;
+uniform float night; // From 0 to 1.
 uniform sampler2D noiseTile;
 uniform sampler2D landMap; // The normal's x and z, sunlight, and how far a place stands out.
 uniform vec2 landMapAtEye;
@@ -35,11 +49,6 @@ uniform float hazeM;
 uniform float clockS;
 
 const float TAU = 6.2831853;
-const vec3 SUNLIGHT = vec3(1.42, 1.22, 0.92);
-const vec3 SKYLIGHT = vec3(0.34, 0.44, 0.62);
-const vec3 BOUNCED_LIGHT = vec3(0.26, 0.27, 0.18);
-const vec3 ZENITH = vec3(0.07, 0.25, 0.72);
-const vec3 HORIZON = vec3(0.62, 0.77, 0.92);
 const vec3 DEEP_WATER = vec3(0.008, 0.15, 0.3);
 const vec3 MURK = vec3(0.05, 0.2, 0.26); // Seen from under the sea.
 const float MURK_M = 14.0;
@@ -61,13 +70,17 @@ float fade(float start, float end, float value) {
 
 // Rolls off the highlights, then encodes for the screen.
 vec4 display(vec3 colour) {
+  // At night, what no lamp lights loses its colour.
+  float dimness = night * fade(0.02, 0.2, max(colour.r, max(colour.g, colour.b)));
+  colour = mix(colour, dot(colour, vec3(0.3, 0.5, 0.2)) * vec3(0.62, 0.95, 1.7), 0.35 * dimness);
   vec3 over = max(colour - 0.7, 0.0);
   return vec4(pow(max(colour - over + over / (1.0 + over / 0.3), 0.0), vec3(1.0 / 2.2)), 1.0);
 }
 
 vec3 light(vec3 normal, float sunlit) {
-  vec3 ambient = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y);
-  return ambient + SUNLIGHT * sunlit * max(dot(normal, sun), 0.0);
+  vec3 ambient = mix(bouncedLight, skylight, 0.5 + 0.5 * normal.y);
+  ambient += lowSunlight * max(0.25 + 0.75 * dot(normal, sunInSky), 0.0);
+  return ambient + sunlight * sunlit * max(dot(normal, sun), 0.0);
 }
 
 // Where the sun's ray through a point crosses the scenery's map, and the point's depth there.
@@ -160,12 +173,12 @@ float openness(vec3 at) {
 }
 
 vec3 hazeColour(vec3 ray) {
-  float sunward = max(dot(ray, sun), 0.0);
-  return mix(HORIZON, vec3(1.05, 0.93, 0.76), sunward * sunward * sunward * 0.8);
+  float sunward = max(dot(ray, sunInSky), 0.0);
+  return mix(horizon, sunGlow, sunward * sunward * sunward * 0.8);
 }
 
 vec3 skyColour(vec3 ray) {
-  return mix(ZENITH, hazeColour(ray), exp(-4.5 * max(ray.y, 0.0)));
+  return mix(zenith, hazeColour(ray), exp(-4.5 * max(ray.y, 0.0)));
 }
 
 vec3 throughAir(vec3 colour, vec3 at) {
@@ -195,8 +208,8 @@ vec3 seaColour(vec3 ray, vec3 water) {
   vec3 normal = normalize(vec3(waves.x, 6.0, waves.y));
   vec3 mirrored = reflect(ray, normal);
   float grazing = pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 5.0);
-  float glint = pow(max(dot(mirrored, sun), 0.0), 160.0);
-  return mix(water, skyColour(mirrored), 0.03 + 0.4 * grazing) + SUNLIGHT * glint * 0.7;
+  float glint = pow(max(dot(mirrored, orb), 0.0), 160.0);
+  return mix(water * daylight, skyColour(mirrored), 0.03 + 0.4 * grazing) + orbLight * glint * 0.7;
 }
 
 // Puts the sea, and then the air, between a point and the eye.
@@ -205,7 +218,7 @@ vec3 throughSea(vec3 colour, vec3 at) {
 #ifdef ENDLESS
   if (seaLevelM > 0.0) {
     float wetM = distanceM * min(seaLevelM / max(at.y, 1e-5), 1.0);
-    return mix(MURK, colour, exp(-wetM / MURK_M));
+    return mix(MURK * daylight, colour, exp(-wetM / MURK_M));
   }
 #endif
   // Ripples need their neighbours' pixels to choose a mipmap, so the branch opens above the water.

@@ -22,6 +22,7 @@ import type { Camera } from "./camera.js";
 import { SUN } from "./land/map.js";
 import { makeNoiseTile, NOISE_SIDE } from "./noise.js";
 import shared from "./shading.glsl?raw";
+import { daylightUniforms } from "./sky/daylight.js";
 import lamps from "./zones/lamps.glsl?raw";
 import { lampUniforms } from "./zones/lamps.js";
 
@@ -43,7 +44,9 @@ export const DRAW_ORDER = {
   sky: 5,
   inHand: 6,
   translucent: 7,
-  sprites: 8,
+  previewDepth: 8,
+  preview: 9,
+  sprites: 10,
 };
 
 export class Shading {
@@ -152,6 +155,7 @@ function sharedUniforms() {
   const four = <T>(make: () => T) => ({ value: Array.from({ length: 4 }, make) });
   return {
     ...lampUniforms(),
+    ...daylightUniforms(),
     sun: { value: SUN },
     noiseTile: { value: noise },
     landMap: texture(),

@@ -23,14 +23,21 @@ import type { Screen } from "./screen.js";
 import { Shading } from "./shading.js";
 import { Shadows } from "./shadows.js";
 import { Solids } from "./shapes/solids.js";
+import { setHour } from "./sky/daylight.js";
 import { Sky } from "./sky/sky.js";
+import { Previews } from "./staging/previews.js";
+import { Rings } from "./staging/rings.js";
+import type { Staging } from "./staging/staging.js";
 import type { Vantage } from "./vantage.js";
+import { lightLamps } from "./zones/lamps.js";
 
 /** A camera that a wall has pushed this near would show the inside of the avatar's head. */
 const INSIDE_AVATAR_M = 0.7;
 /** Software pays for every solid however small it is, so there the small ones go sooner. */
 const SOFTWARE_COARSENESS = 3;
 const SIGHTS_MAGNIFY = 0.4;
+/** At the camera, so that colours can be chosen at night. */
+const FITTING_LAMP = { colour: "#ffffff", rangeM: 12, intensity: 0.5 };
 
 export class Stage {
   readonly scene = new Scene();
@@ -49,12 +56,15 @@ export class Stage {
   private readonly crowd: Crowd;
   private readonly effects: Effects;
   private readonly sky: Sky;
+  private readonly previews: Previews;
+  private readonly rings: Rings;
   /** The player's own actor, while the camera looks out of its eyes. */
   private inhabited: Actor | undefined;
 
   constructor(
     private readonly ground: Terrain | LandInfo,
     private readonly screen: Screen,
+    private readonly staging: Staging,
   ) {
     const { budget } = this;
     const shading = (this.shading = new Shading(isEndless(ground), !screen.staysSharp));
@@ -65,17 +75,19 @@ export class Stage {
     this.camera = new Camera(landscape);
     this.grass = new Grass(landscape, shading, budget);
     this.objects = new Objects(shading, models, budget);
-    this.scenery = new Scenery(landscape, shading, models, budget);
+    this.scenery = new Scenery(landscape, models, budget);
     this.sceneryShadows = new SceneryShadows(landscape, shading, budget, screen);
     this.shadows = new Shadows(shading, screen);
     this.solids = new Solids(shading, this.camera.eyeM);
     this.crowd = new Crowd(shading, models, budget);
     this.effects = new Effects(shading, this.camera, (id, out) => this.findMuzzle(id, out));
     this.sky = new Sky(shading);
-    const { grass, objects, scenery, solids, crowd } = this;
-    for (const part of [landscape, grass, objects, scenery, solids, crowd])
+    this.previews = new Previews(landscape, models);
+    this.rings = new Rings(landscape, shading);
+    const { grass, objects, scenery, solids, crowd, previews } = this;
+    for (const part of [landscape, grass, objects, scenery, solids, crowd, previews])
       this.scene.add(part.group);
-    this.scene.add(this.effects.mesh, this.sky.mesh, shading.primers);
+    this.scene.add(this.effects.mesh, this.sky.mesh, this.rings.pieces.mesh, shading.primers);
   }
 
   get actors(): readonly Actor[] {
@@ -103,7 +115,7 @@ export class Stage {
     quality: Quality,
     elapsedS: number,
   ) {
-    const { camera, crowd, solids, scenery, objects } = this;
+    const { camera, crowd, solids, scenery, objects, staging } = this;
     const { eyeM } = camera;
     const { gaze } = vantage;
     const hasModels = this.shading.isEndless || client.assets.listed.size > 0;
@@ -120,6 +132,7 @@ export class Stage {
     const isInside = eyeM.distanceTo(camera.focusM) < INSIDE_AVATAR_M;
     this.inhabited = gaze.viewpoint === "eyes" ? own : undefined;
     if (own) own.posture.pitch = gaze.viewpoint === "shoulder" ? gaze.pitch : 0;
+    crowd.disguise = own && staging.triedOn && { actor: own, appearance: staging.triedOn };
 
     scenery.update(client, eyeM);
     objects.update(client, eyeM);
@@ -133,7 +146,10 @@ export class Stage {
     scenery.draw(camera, solids);
     crowd.draw(camera, scenery.plan, solids, isInside ? own : undefined);
     if (this.inhabited) this.hands.draw(this.inhabited, gaze, camera, solids, elapsedS);
+    this.previews.draw(client, staging.previews, eyeM, solids);
+    this.rings.draw(staging.rings, eyeM);
     solids.upload();
+    this.light();
     this.effects.draw(client, cues, crowd.actors.values(), elapsedS);
     this.shadows.draw(this.scene, [crowd.group, solids.group], camera, quality);
   }
@@ -142,8 +158,18 @@ export class Stage {
     const { landscape, grass, objects, scenery, solids, crowd, effects, sky } = this;
     for (const part of [landscape, grass, objects, scenery, solids, crowd, effects, sky])
       part.dispose();
+    for (const part of [this.previews, this.rings]) part.dispose();
     for (const part of [this.sceneryShadows, this.shadows, this.models, this.shading])
       part.dispose();
+  }
+
+  private light(): void {
+    const [{ uniforms }, { eyeM }] = [this.shading, this.camera];
+    setHour(uniforms, this.staging.hour);
+    const lists = [...this.scenery.lights, this.crowd.lights];
+    const intensity = this.staging.triedOn ? FITTING_LAMP.intensity * uniforms.night.value : 0;
+    if (intensity > 0) lists.push([{ ...FITTING_LAMP, intensity, at: eyeM.toArray() }]);
+    lightLamps(uniforms, lists, eyeM);
   }
 
   private findMuzzle(id: EntityId, out: Vector3): boolean {

@@ -26,3 +26,16 @@ export function playersVantage(client: Client, gaze: Gaze): Vantage {
     },
   };
 }
+
+/** Faces the avatar from where it stands at first, and then turns with the gaze. */
+export function mirrorVantage(client: Client, gaze: Gaze): Vantage {
+  let turn: number | undefined;
+  return {
+    gaze: { yaw: 0, pitch: 0, viewpoint: "orbit", magnification: 1 },
+    place(camera, avatar, elapsedS) {
+      if (!avatar) return;
+      turn ??= avatar.yaw + Math.PI - gaze.yaw;
+      camera.portray(avatar, gaze.yaw + turn, (from, to) => clearM(client, from, to), elapsedS);
+    },
+  };
+}

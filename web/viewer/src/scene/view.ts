@@ -9,6 +9,7 @@ import type { Actor } from "./crowd/actor.js";
 import type { Landscape } from "./land/landscape.js";
 import type { Screen } from "./screen.js";
 import { Stage } from "./stage.js";
+import { Staging } from "./staging/staging.js";
 import type { Vantage } from "./vantage.js";
 
 /** Cues wait for a frame, which can be long in coming, and never comes while the tab is hidden. */
@@ -32,6 +33,7 @@ export class View {
   constructor(
     private readonly screen: Screen,
     public quality: Quality,
+    private readonly staging = new Staging(),
   ) {}
 
   /** Shows the world's effects from now on. */
@@ -48,7 +50,7 @@ export class View {
     const ground = client.world?.terrain ?? client.land.info;
     if (ground && !this.stage?.isFor(ground)) {
       this.stage?.dispose();
-      this.stage = new Stage(ground, this.screen);
+      this.stage = new Stage(ground, this.screen, this.staging);
     }
     const { stage, screen, quality } = this;
     const { clientWidth, clientHeight } = screen.canvas;

@@ -1,5 +1,5 @@
 // Reads what a look names as `Component.field`.
-import type { Entity, Paint, Value, World } from "@throng/client";
+import type { Entity, Look, Paint, Value, World } from "@throng/client";
 
 /** Looks are read for every entity in every frame, and a world names few fields. */
 const splitPaths = new Map<string, string[]>();
@@ -31,8 +31,16 @@ export function holds(entity: Entity, condition: string): boolean {
 
 export function colourOf(entity: Entity, paint: Paint | undefined): string | undefined {
   if (typeof paint !== "object") return paint;
-  const value = String(fieldOf(entity, paint.by));
-  return Object.hasOwn(paint.colours, value) ? paint.colours[value] : undefined;
+  return chosenBy(entity, paint.by, paint.colours);
+}
+
+export function modelOf(entity: Entity, { model, models }: Look): string | undefined {
+  return (models && chosenBy(entity, models.by, models.files)) ?? model;
+}
+
+function chosenBy(entity: Entity, path: string, options: Readonly<Record<string, string>>) {
+  const value = String(fieldOf(entity, path));
+  return Object.hasOwn(options, value) ? options[value] : undefined;
 }
 
 function split(path: string): string[] {

@@ -1,5 +1,5 @@
 // Choosing an appearance.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { likenessOf } from "../../scene/crowd/looks.js";
 import {
   APPEARANCE,
@@ -23,12 +23,9 @@ const CHOICES: [keyof Appearance, title: string, options: readonly string[]][] =
   ["bottom", "Bottom", CLOTHES],
 ];
 
+/** The account's page, with a flat drawing. */
 export function Wardrobe() {
-  const [{ client }, act] = [useDesk(), useAct()];
-  const worn = appearanceOf(ownEntity(client));
-  const [tried, setTried] = useState<Partial<Appearance>>({});
-  const chosen = { ...likenessOf(client.avatar ?? 0n), ...worn, ...tried };
-  const isWorn = CHOICES.every(([part]) => chosen[part] === worn?.[part]);
+  const [{ chosen, isWorn, tryOn }, act] = [useChoice(), useAct()];
   return (
     <div class="wardrobe">
       <div class="column">
@@ -41,25 +38,70 @@ export function Wardrobe() {
           Wear
         </button>
       </div>
-      <div class="column">
-        {CHOICES.map(([part, title, options]) => (
-          <fieldset class={part === "hair" ? "styles" : "swatches"}>
-            <legend>{title}</legend>
-            {options.map((option, index) => (
-              <label style={part === "hair" ? {} : { background: option }}>
-                <input
-                  type="radio"
-                  name={part}
-                  aria-label={part === "hair" ? option : `${title} ${index + 1}`}
-                  checked={chosen[part] === index}
-                  onChange={() => setTried({ ...tried, [part]: index })}
-                />
-                {part === "hair" && option}
-              </label>
-            ))}
-          </fieldset>
-        ))}
+      <Choices chosen={chosen} tryOn={tryOn} />
+    </div>
+  );
+}
+
+/** A panel by itself, beside which the camera shows the avatar in what is being tried on. */
+export function AppearancePanel() {
+  const [desk, { chosen, isWorn, tryOn }, act] = [useDesk(), useChoice(), useAct()];
+  useLayoutEffect(() => {
+    desk.staging.triedOn = chosen;
+    return () => void (desk.staging.triedOn = undefined);
+  });
+  const shuffle = () => {
+    const pick = (options: readonly string[]) => Math.floor(Math.random() * options.length);
+    tryOn(Object.fromEntries(CHOICES.map(([part, , options]) => [part, pick(options)])));
+  };
+  const wear = async () => {
+    if (isWorn || (await act(APPEARANCE, chosen))) desk.close("appearance");
+  };
+  return (
+    <>
+      <div class="wardrobe">
+        <Choices chosen={chosen} tryOn={tryOn} />
       </div>
+      <div class="row verdict">
+        <button onClick={shuffle}>Surprise me</button>
+        <button class="primary grow" onClick={wear}>
+          Wear
+        </button>
+      </div>
+    </>
+  );
+}
+
+function useChoice() {
+  const { client } = useDesk();
+  const worn = appearanceOf(ownEntity(client));
+  const [tried, setTried] = useState<Partial<Appearance>>({});
+  const chosen = { ...likenessOf(client.avatar ?? 0n), ...worn, ...tried };
+  const isWorn = CHOICES.every(([part]) => chosen[part] === worn?.[part]);
+  const tryOn = (parts: Partial<Appearance>) => setTried({ ...tried, ...parts });
+  return { chosen, isWorn, tryOn };
+}
+
+function Choices({ chosen, tryOn }: Pick<ReturnType<typeof useChoice>, "chosen" | "tryOn">) {
+  return (
+    <div class="column">
+      {CHOICES.map(([part, title, options]) => (
+        <fieldset class={part === "hair" ? "styles" : "swatches"}>
+          <legend>{title}</legend>
+          {options.map((option, index) => (
+            <label style={part === "hair" ? {} : { background: option }}>
+              <input
+                type="radio"
+                name={part}
+                aria-label={part === "hair" ? option : `${title} ${index + 1}`}
+                checked={chosen[part] === index}
+                onChange={() => tryOn({ [part]: index })}
+              />
+              {part === "hair" && option}
+            </label>
+          ))}
+        </fieldset>
+      ))}
     </div>
   );
 }

@@ -192,7 +192,7 @@ export class Actor {
       if (model?.rig) this.playClip(model, this.takePace(easing, elapsedS), elapsedS);
       const topples = animation === "fallen" && !model?.repertoire.of("fallen");
       if (topples || posture.weights.fallen > UPRIGHT_BELOW)
-        posture.advance(topples ? "fallen" : "standing", false, easing, elapsedS);
+        posture.advance(topples ? "fallen" : "standing", "free", easing, elapsedS);
     }
     const { fallen } = posture.weights;
     if (fallen > UPRIGHT_BELOW) {
@@ -227,7 +227,9 @@ export class Actor {
   private moveLimbs(stance: string, easing: number, elapsedS: number): void {
     const { posture, animation } = this;
     const holdsPart = this.outfit.fittings.some((each) => each.part.held && this.wears(each));
-    posture.advance(stance, (holdsPart || animation === "aim") && this.canHold, easing, elapsedS);
+    const resting = holdsPart || animation === "aim" ? "aiming" : "free";
+    const hold = animation === "swing" ? "swinging" : resting;
+    posture.advance(stance, this.canHold ? hold : "free", easing, elapsedS);
   }
 
   private playClip({ repertoire }: Model, stance: string, elapsedS: number): void {

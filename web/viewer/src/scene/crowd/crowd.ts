@@ -1,7 +1,7 @@
 // Draws every entity in view: figures near and far, models, the parts of looks, and shadows.
-import type { Entity, EntityId, Pose, Prefab } from "@throng/client";
+import type { Entity, EntityId, Pose, ZoneLight } from "@throng/client";
 import { CustomBlending, Group, PlaneGeometry, SrcColorFactor, ZeroFactor } from "three";
-import { appearanceOf } from "../../world/appearance.js";
+import { type Appearance, appearanceOf } from "../../world/appearance.js";
 import { parentOf } from "../../world/entities.js";
 import { colourOf } from "../../world/fields.js";
 import type { Spectacle } from "../../world/spectacle.js";
@@ -17,7 +17,7 @@ import { Actor } from "./actor.js";
 import { writeDress } from "./dress.js";
 import figureSource from "./figure.glsl?raw";
 import { detailedFigureModel, simpleFigureModel } from "./models.js";
-import { Outfit } from "./outfit.js";
+import { Outfits } from "./outfits.js";
 import { drawParts } from "./parts.js";
 import shadowSource from "./shadow.glsl?raw";
 import { Troupe } from "./troupe.js";
@@ -36,7 +36,11 @@ export class Crowd {
   readonly actors = new Map<EntityId, Actor>();
   /** Those within the frame, nearest first. */
   visible: Actor[] = [];
-  private readonly outfits = new WeakMap<Prefab, Outfit>();
+  /** The lamps that actors carry, within the frame or not. */
+  lights: ZoneLight[] = [];
+  /** What one figure wears in place of its own appearance. */
+  disguise: { actor: Actor; appearance: Appearance } | undefined;
+  private readonly outfits = new Outfits();
   private readonly batches;
   private readonly troupe: Troupe;
   private isAdmitting = false;
@@ -100,10 +104,14 @@ export class Crowd {
   draw(camera: Camera, plan: Plan, solids: Solids, unseen: Actor | undefined): void {
     const { troupe } = this;
     this.visible = [];
+    this.lights = [];
     troupe.clear();
     for (const actor of this.actors.values()) {
       actor.distanceM = camera.focusM.distanceTo(actor.pose);
       troupe.dress(actor);
+      const { light } = actor.outfit.look;
+      const { x, y, z } = actor.originM;
+      if (light) this.lights.push({ ...light, at: [x, y + light.heightM, z] });
       const boundM = actor.outfit.boundM + SHADOW_REACH_M;
       if (actor === unseen || !camera.frames(actor.originM, 0, boundM)) continue;
       this.visible.push(actor);
@@ -148,21 +156,12 @@ export class Crowd {
     const prefab = client.world?.prefabs.get(entity.prefab);
     const pose = prefab && client.pose(entity.id, this.pose);
     if (!pose) return undefined;
-    const outfit = this.outfitOf(prefab, client);
+    const outfit = this.outfits.of(prefab, entity, client.assets);
     if (!actor) this.actors.set(entity.id, (actor = new Actor(entity, outfit, pose)));
     actor.entity = entity;
     actor.outfit = outfit;
     actor.moveTo(pose, plan, elapsedS);
     return actor;
-  }
-
-  private outfitOf(prefab: Prefab, { assets }: Spectacle): Outfit {
-    let outfit = this.outfits.get(prefab);
-    if (!outfit) {
-      outfit = new Outfit(prefab, assets.listed.get(prefab.look.model ?? "")?.colour);
-      this.outfits.set(prefab, outfit);
-    }
-    return outfit;
   }
 
   private addFigure(actor: Actor, { eyeM }: Camera): void {
@@ -175,7 +174,8 @@ export class Crowd {
     traits.set(posture.angles, 4);
     if (tint !== undefined) colourFrom(tint).toArray(traits, 16);
     traits[19] = Number(tint !== undefined);
-    writeDress(appearanceOf(actor.entity), traits, 20);
+    const disguise = this.disguise?.actor === actor ? this.disguise.appearance : undefined;
+    writeDress(disguise ?? appearanceOf(actor.entity), traits, 20);
     traits[26] = actor.outfit.figureScale;
     // One number carries both: the hue in whole degrees, and the variety as its fraction.
     const looks = Math.floor(actor.hue * 360) + actor.variety * 0.99;

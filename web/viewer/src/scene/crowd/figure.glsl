@@ -90,7 +90,7 @@ void main() {
   float sunlit = sunlitAt(placement.xyz + turned(turn, vec3(0.0, 1.1 - trunk.y, 0.0) * style.z), sun);
   // A little light from the eye keeps a figure's colour when the sun is behind it.
   float fill = 0.25 * max(-dot(facing, normalize(at)), 0.0);
-  vec3 falling = light(facing, sunlit) * 0.85 + fill + lamplight(at, facing);
+  vec3 falling = light(facing, sunlit) * 0.85 + fill * sqrt(daylight) + lamplight(at, facing);
   shown = display(throughHaze(paint() * falling, at));
   gl_Position = toClip(at);
 }

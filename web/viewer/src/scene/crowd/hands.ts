@@ -23,6 +23,8 @@ const SLEEVE = "#5d6650";
 const SWAY = { easingPerS: 14, share: 0.25, most: 0.3 };
 const RECOIL = { backM: 0.055, lift: 0.05, easingPerS: 13, most: 1.6 };
 const STEP = { perM: 1.9, asideM: 0.009, downM: 0.007 };
+/** A whole swing would leave the frame. */
+const SWING_SHARE = 0.6;
 const ACROSS = new Vector3(1, 0, 0);
 
 export class Hands {
@@ -86,7 +88,7 @@ export class Hands {
       restM.y + Math.cos(2 * this.stepPhase) * STEP.downM * stepping,
       restM.z - this.recoil * RECOIL.backM,
     );
-    grip.rotate(ACROSS, -this.recoil * RECOIL.lift);
+    grip.rotate(ACROSS, -this.recoil * RECOIL.lift - posture.swing * SWING_SHARE);
     this.recoil *= Math.exp(-RECOIL.easingPerS * elapsedS);
   }
 

@@ -83,6 +83,13 @@ export class Outfit {
   }
 }
 
+/** A rough likeness of a figure, for where a real one cannot be drawn. */
+export function figureStandIn(scale: number): Fitting[] {
+  const trunk = plainPart("cylinder", [0.5 * scale, 1.42 * scale, 0.35 * scale]);
+  const head = plainPart("ball", [0.38 * scale, 0.38 * scale, 0.38 * scale]);
+  return [fit(trunk), fit({ ...head, at: [0, 1.42 * scale, 0] })];
+}
+
 function isBare({ model, parts }: Look): boolean {
   return model === undefined && parts.length === 0;
 }

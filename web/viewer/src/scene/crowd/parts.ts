@@ -51,7 +51,7 @@ export function drawParts(actor: Actor, into: Solids): void {
 
 /** The one that is returned is reused by the next call. */
 export function solidOf(
-  { entity, outfit }: Actor,
+  { entity, outfit }: Pick<Actor, "entity" | "outfit">,
   { part, middleM, turn }: Fitting,
   mount: Pick<Mount, "originM" | "turn">,
 ): Solid {
@@ -82,7 +82,7 @@ export function findMuzzle(actor: Actor, out: Vector3, inHand?: Mount): boolean 
 }
 
 function mountOnFigure(actor: Actor): void {
-  const { angles, pitch } = actor.posture;
+  const { angles, armsPitch } = actor.posture;
   const lean = angles[JOINT.lean];
   trunk
     .copy(actor)
@@ -92,6 +92,6 @@ function mountOnFigure(actor: Actor): void {
   grip
     .copy(trunk)
     .move(0, SHOULDER_M, 0)
-    .rotate(ACROSS, -lean - pitch);
+    .rotate(ACROSS, -lean - armsPitch);
   grip.move(GRIP_M.x, GRIP_M.y, GRIP_M.z);
 }

@@ -14,6 +14,9 @@ export const SHOULDER_M = 1.33;
 /** From the soles of a sitting figure, were it standing, to what it sits on. */
 const SEAT_M = 0.76;
 
+/** A working swing lifts slowly, comes down fast, and rests. Angles are as of an aim. */
+const SWING = { periodS: 0.9, liftedAt: 0.58, struckAt: 0.78, high: 1.45, low: -0.45, lean: 0.3 };
+
 const STANCES = [
   "crouching",
   "swimming",
@@ -22,8 +25,11 @@ const STANCES = [
   "fallen",
   "flying",
   "aiming",
+  "swinging",
 ] as const;
 export type Weights = Record<(typeof STANCES)[number], number>;
+
+export type Hold = "free" | "aiming" | "swinging";
 
 export class Posture {
   readonly angles = new Float32Array(ANGLES);
@@ -34,16 +40,20 @@ export class Posture {
   drift = 0;
   /** Of its aim. */
   pitch = 0;
+  /** How far it is through a swing, from 0 to 1. */
+  private stroke = 0;
 
   /** `phase` is where it is in its cycle of two steps, in radians. */
   constructor(private phase: number) {}
 
-  advance(stance: string, isAiming: boolean, easing: number, elapsedS: number): void {
+  advance(stance: string, hands: Hold, easing: number, elapsedS: number): void {
     const { weights } = this;
     for (const each of STANCES) {
-      const isOn = each === "aiming" ? isAiming : each === stance;
+      const isOn = each === stance || each === hands || (each === "aiming" && hands !== "free");
       weights[each] += (Number(isOn) - weights[each]) * easing;
     }
+    const isSwinging = hands === "swinging" || weights.swinging > 0.01;
+    this.stroke = isSwinging ? (this.stroke + elapsedS / SWING.periodS) % 1 : 0;
     // A swimmer treads water even while it goes nowhere.
     const speedMPerS = Math.max(this.speedMPerS, weights.swimming * 0.8);
     const way = Math.abs(this.drift) > 0.6 * Math.PI ? -1 : 1;
@@ -54,6 +64,15 @@ export class Posture {
   /** How far the whole figure tips forwards, about its chest. */
   get dive(): number {
     return this.weights.swimming * (0.25 + MathUtils.smoothstep(this.speedMPerS, 0.2, 1.5));
+  }
+
+  /** What a swing adds to the pitch of the arms, and of what they hold. */
+  get swing(): number {
+    return this.weights.swinging * MathUtils.lerp(SWING.low, SWING.high, this.lift);
+  }
+
+  get armsPitch(): number {
+    return this.pitch * (1 - this.weights.swinging) + this.swing;
   }
 
   /** Brings `angles` up to date. Only figures within the frame need it. */
@@ -67,8 +86,9 @@ export class Posture {
       this.blend(weights.crouching, [...legs, 0.7, 0.9, 0.7, 0.9, 0.5, 0.42]);
     }
     this.blend(weights.flying, [-0.1, 0.9, 0.8, 0.9, 0.6, 0.95, -0.6, 0.95, 0, 0]);
+    angles[JOINT.lean] += weights.swinging * SWING.lean * (1 - 1.3 * this.lift);
     if (weights.aiming > 0.01) {
-      const raise = angles[JOINT.lean] + this.pitch;
+      const raise = angles[JOINT.lean] + this.armsPitch;
       this.blend(weights.aiming, [0.45 + raise, 1.4, 1.2 + raise, 0.4], JOINT.arms);
     }
     angles[JOINT.grip] = weights.aiming;
@@ -82,6 +102,13 @@ export class Posture {
     }
     this.blend(weights.driving, [1.5, 0.9, 1.5, 0.9, 0.75, 0.7, 0.75, 0.7, -0.08, SEAT_M, 0, 0.5]);
     this.blend(weights.fallen, [0.5, 0.95, 0.05, 0.1, 2.9, 0.3, 0.05, 0.25, 0, 0, 0, 0]);
+  }
+
+  /** From 0 where a swing strikes to 1 at its top. */
+  private get lift(): number {
+    const { liftedAt, struckAt } = SWING;
+    const fall = MathUtils.clamp((this.stroke - liftedAt) / (struckAt - liftedAt), 0, 1);
+    return MathUtils.smoothstep(this.stroke, 0, liftedAt) - fall * fall;
   }
 
   private stride(): void {

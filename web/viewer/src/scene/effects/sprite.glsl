@@ -31,7 +31,8 @@ void main() {
     at += vec3(position.xy * radiusM, 0.0) * mat3(viewMatrix);
     at *= opacity > 0.0 ? max(1.0 - 0.7 * radiusM / distanceM, 0.4) : 0.0;
   }
-  painted = vec4(display(throughHaze(paint.rgb, placement.xyz)).rgb, along.w);
+  vec3 colour = int(along.w) == SMOKE ? paint.rgb * daylight : paint.rgb;
+  painted = vec4(display(throughHaze(colour, placement.xyz)).rgb, along.w);
   gl_Position = toClip(at);
 }
 

@@ -45,6 +45,7 @@ export class ModelBatch {
     /** An asset's path, or a hold that the batch takes over. */
     source: string | Held<Model>,
     private readonly castsShadow = true,
+    private readonly isPreview = false,
   ) {
     this.held = typeof source === "string" ? models.hold(source) : source;
   }
@@ -110,7 +111,9 @@ export class ModelBatch {
     // three.js fixes a geometry's number of instances until it is disposed of.
     if (this.meshesRead !== buffer) {
       this.dropMeshes();
-      this.meshes = model.surfaces.map((surface) => this.meshOf(model, surface));
+      this.meshes = model.surfaces.flatMap((surface) =>
+        this.isPreview ? this.previewOf(model, surface) : this.meshOf(model, surface),
+      );
       this.meshesRead = buffer;
       for (const mesh of this.meshes) this.group.add(mesh);
     }
@@ -126,6 +129,16 @@ export class ModelBatch {
     this.held.release();
   }
 
+  /** Its depth is drawn first, so that only its nearest faces show. */
+  private previewOf(model: Model, own: Surface) {
+    const surface = { ...own, isPreview: true };
+    const [mask, colour] = [this.meshOf(model, surface), this.meshOf(model, surface)];
+    mask.material = this.models.finishes.maskOf(surface);
+    mask.renderOrder = DRAW_ORDER.previewDepth;
+    colour.renderOrder = DRAW_ORDER.preview;
+    return [mask, colour];
+  }
+
   private meshOf(model: Model, surface: Surface) {
     const { models } = this;
     const geometry = new InstancedBufferGeometry();
@@ -136,7 +149,7 @@ export class ModelBatch {
     });
     geometry.boundingSphere = surface.geometry.boundingSphere;
     const { isBlended } = surface.finish;
-    const mesh = new Mesh(geometry, models.finishes.materialOf(surface.finish));
+    const mesh = new Mesh(geometry, models.finishes.materialOf(surface));
     mesh.frustumCulled = false;
     mesh.castShadow = this.castsShadow && !isBlended;
     mesh.renderOrder = isBlended ? DRAW_ORDER.translucent : DRAW_ORDER.figures;

@@ -1,9 +1,15 @@
 // The few materials that draw every model. A new model brings no shader to compile in mid-game.
 import type { Assets } from "@throng/client";
-import { DataTexture, DoubleSide, FrontSide, NoBlending, type ShaderMaterial } from "three";
+import {
+  DataTexture,
+  DoubleSide,
+  FrontSide,
+  NoBlending,
+  type ShaderMaterial,
+  type ShaderMaterialParameters,
+} from "three";
 import type { Shading } from "../shading.js";
 import { colourFrom } from "../shapes/solid.js";
-import type { Finish } from "./decoding/decoded.js";
 import painting from "./model.glsl?raw";
 import type { Model, Surface } from "./model.js";
 import skinning from "./skinning.glsl?raw";
@@ -17,6 +23,8 @@ export class Finishes {
   private readonly blank = new DataTexture(new Uint8Array([255, 255, 255, 255]));
   /** Opaque and then blended; of each, with one side and then with two. */
   readonly materials: ShaderMaterial[];
+  /** As the blended ones, but they draw only depth. */
+  private readonly masks: ShaderMaterial[];
 
   constructor(shading: Shading) {
     this.blank.needsUpdate = true;
@@ -24,15 +32,20 @@ export class Finishes {
     const uniforms = Object.fromEntries(names.map((name) => [name, { value: null }]));
     // Without `NoBlending`, three.js would compile the opaque ones apart.
     const blendings = [{ blending: NoBlending }, { transparent: true, depthWrite: false }];
-    this.materials = blendings.flatMap((blending) =>
+    const bothSides = (blending: ShaderMaterialParameters) =>
       [FrontSide, DoubleSide].map((side) =>
         shading.material(`${skinning}\n${painting}`, { ...blending, side, uniforms }),
-      ),
-    );
+      );
+    this.materials = blendings.flatMap(bothSides);
+    this.masks = bothSides({ transparent: true, colorWrite: false });
   }
 
-  materialOf({ isBlended, isTwoSided }: Finish): ShaderMaterial {
-    return this.materials[Number(isBlended) * 2 + Number(isTwoSided)];
+  materialOf({ finish, isPreview }: Pick<Surface, "finish" | "isPreview">): ShaderMaterial {
+    return this.materials[(finish.isBlended || isPreview ? 2 : 0) + Number(finish.isTwoSided)];
+  }
+
+  maskOf({ finish }: Surface): ShaderMaterial {
+    return this.masks[Number(finish.isTwoSided)];
   }
 
   /** Sets up one of these materials, or its twin for shadows, for the next draw call. */
@@ -62,6 +75,8 @@ export class Finishes {
       cutoff: finish?.cutoff,
       isBlended: finish?.isBlended,
       isLit: finish?.isLit,
+      isTinted: !finish?.keepsColour,
+      isPreview: surface?.isPreview === true,
       isBumpy: normalMap?.value !== undefined,
     };
   }

@@ -10,6 +10,8 @@ uniform float cutoff;
 uniform bool isBlended;
 uniform bool isLit;
 uniform bool isBumpy;
+uniform bool isTinted;
+uniform bool isPreview; // It is then translucent, in shades of its tint, and as bright by night as by day.
 
 varying vec3 at;
 varying vec3 facing;
@@ -29,7 +31,9 @@ void main() {
   facing = turned(turn, facing);
   spot = uv;
   vec3 tint = vec3((ivec3(motion.w) >> ivec3(16, 8, 0)) & 255) / 255.0;
-  painted = paint * vec4(standIn * pow(tint, vec3(2.2)), 1.0);
+  tint = pow(tint, vec3(2.2));
+  painted = paint * vec4(isTinted ? standIn * tint : standIn, 1.0);
+  if (isPreview) painted.rgb = (tint + 0.04) * (0.1 + 1.3 * sqrt(dot(paint.rgb, vec3(0.33))));
   yields = step(motion.w, -0.5);
   gl_Position = toClip(at);
 }
@@ -54,19 +58,20 @@ vec3 lit(vec3 colour) {
   float fill = 0.1 + 0.22 * max(-dot(normal, ray), 0.0);
   float gloss = (1.0 - roughness) * (1.0 - roughness);
   float glint = gloss * pow(max(dot(reflect(ray, normal), sun), 0.0), 4.0 + 80.0 * gloss);
-  vec3 falling = light(normal, sunlit) * 0.8 + fill + lamplight(at, normal);
-  return colour * falling + SUNLIGHT * sunlit * 0.4 * glint;
+  vec3 falling = light(normal, sunlit) * 0.8 + fill * daylight + lamplight(at, normal);
+  return colour * falling + sunlight * sunlit * 0.4 * glint;
 }
 
 void main() {
   vec4 colour = painted * texture(colourMap, spot);
 #ifndef CASTING
-  if (isLit) colour.rgb = lit(colour.rgb) + glow * texture(glowMap, spot).rgb;
+  if (isPreview) colour.rgb = painted.rgb * (0.9 + 0.5 * dot(normalize(facing), sun));
+  else if (isLit) colour.rgb = lit(colour.rgb) + glow * texture(glowMap, spot).rgb;
   colour.rgb = display(throughHaze(colour.rgb, at)).rgb;
   if (yields > 0.0 && hidesAvatar(at)) discard;
 #endif
   if (colour.a < cutoff) discard;
-  gl_FragColor = vec4(colour.rgb, isBlended ? colour.a : 1.0);
+  gl_FragColor = vec4(colour.rgb, (isBlended ? colour.a : 1.0) * (isPreview ? 0.62 : 1.0));
 }
 
 #endif

@@ -27,6 +27,7 @@ export interface Surface {
   readonly geometry: BufferGeometry;
   readonly finish: Finish;
   readonly maps: Partial<Record<MapName, Held<Texture>>>;
+  readonly isPreview?: boolean;
 }
 
 export class Model {

@@ -6,10 +6,8 @@ import { type Budget, finish, URGENCY } from "../budget.js";
 import type { Camera } from "../camera.js";
 import type { Models } from "../models/models.js";
 import { Primer } from "../models/primer.js";
-import type { Shading } from "../shading.js";
 import type { Solid } from "../shapes/solid.js";
 import type { Solids } from "../shapes/solids.js";
-import { lightLamps } from "../zones/lamps.js";
 import { Props } from "../zones/props.js";
 import { distanceToM, Site } from "../zones/site.js";
 import { type Ground, Plan } from "./plan.js";
@@ -35,7 +33,6 @@ export class Scenery {
 
   constructor(
     private readonly ground: Ground,
-    private readonly shading: Shading,
     private readonly models: Models,
     private readonly budget: Budget,
   ) {
@@ -43,6 +40,10 @@ export class Scenery {
     this.props = new Props(models);
     this.primer = new Primer(models);
     this.group.add(this.props.group, this.primer.group);
+  }
+
+  get lights(): Zone["lights"][] {
+    return [...this.shown.values()].map(({ zone }) => zone.lights);
   }
 
   update({ world, land, assets }: Spectacle, eyeM: Vector3): void {
@@ -54,8 +55,6 @@ export class Scenery {
     this.primer.update(assets.listed.size > 0);
     const shown = [...this.shown.values()];
     for (const site of [...shown, ...this.coming.values()]) site.update(eyeM);
-    const lights = shown.map(({ zone }) => zone.lights);
-    lightLamps(this.shading.uniforms, lights, eyeM);
   }
 
   draw(camera: Camera, into: Solids): void {

@@ -52,7 +52,7 @@ vec4 water(vec3 normal, vec3 ray) {
   float grazing = pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 4.0);
   float sunlit = pastScenery(at, normal);
   vec3 colour = mix(painted.rgb * light(normal, sunlit) * 0.8, skyColour(mirrored), 0.7 * grazing);
-  colour += SUNLIGHT * sunlit * pow(max(dot(mirrored, sun), 0.0), 200.0);
+  colour += sunlight * sunlit * pow(max(dot(mirrored, sun), 0.0), 200.0);
   return vec4(colour, mix(painted.a, 0.95, grazing));
 }
 
@@ -73,11 +73,12 @@ vec3 lit(int surface, vec3 normal, vec3 ray) {
   if (kind.y > 0.0) open *= openness(at);
   // The sky is brighter on one side, which tells apart two walls that are both in shade.
   float fill = 0.16 + 0.09 * normal.x + (surface > WATER ? 0.2 * max(-dot(normal, ray), 0.0) : 0.0);
-  colour *= (light(normal, sunlit) * 0.88 + fill * vec3(1.0, 0.9, 0.75) + lamplight(at, normal)) * open;
+  vec3 falling = light(normal, sunlit) * 0.88 + fill * daylight * vec3(1.0, 0.9, 0.75);
+  colour *= (falling + lamplight(at, normal)) * open;
   if (surface == METAL || surface > WATER) {
     vec3 mirrored = reflect(ray, normal);
-    colour += SUNLIGHT * sunlit * 0.2 * pow(max(dot(mirrored, sun), 0.0), 24.0);
-    colour += HORIZON * 0.07 * pow(1.0 - abs(dot(normal, ray)), 3.0);
+    colour += sunlight * sunlit * 0.2 * pow(max(dot(mirrored, sun), 0.0), 24.0);
+    colour += horizon * 0.07 * pow(1.0 - abs(dot(normal, ray)), 3.0);
   }
   return colour;
 }

@@ -1,10 +1,10 @@
-// Chooses the zones' lights that matter most, for lamps.glsl.
+// Chooses the lights that matter most, for lamps.glsl.
 import type { ZoneLight } from "@throng/client";
 import { MathUtils, type Vector3 } from "three";
 import { colourFrom } from "../shapes/solid.js";
 
 /** lamps.glsl has the same number. */
-const MAX_LAMPS = 8;
+const MAX_LAMPS = 16;
 /** From the eye to the edge of a lamp's range. */
 const FARTHEST_M = 120;
 /** A lamp dims over this distance before another takes its place, so that none blinks out. */

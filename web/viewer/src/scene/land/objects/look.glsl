@@ -26,8 +26,8 @@ void main() {
   vec3 normal = normalize(facing);
   float open = mix(0.7 + 0.3 * smoothstep(-0.2, 1.1, aboveBaseM), 1.0, max(normal.y, 0.0));
   float fill = 0.16 + 0.09 * normal.x + 0.2 * max(-dot(normal, normalize(at)), 0.0);
-  vec3 lit = (light(normal, sunlitAt(at, normal)) * 0.88 + fill * vec3(1.0, 0.9, 0.75)) * open;
-  lit += lamplight(at, normal);
+  vec3 lit = light(normal, sunlitAt(at, normal)) * 0.88 + fill * daylight * vec3(1.0, 0.9, 0.75);
+  lit = lit * open + lamplight(at, normal);
   gl_FragColor = display(throughHaze(painted.rgb * mix(lit, vec3(1.4), painted.a), at));
   if (hidesAvatar(at)) discard;
 #else

@@ -39,6 +39,8 @@ export interface Finish {
   readonly isBlended: boolean;
   readonly isTwoSided: boolean;
   readonly isLit: boolean;
+  /** Whether a look's colour leaves it alone, as the model has other materials for that. */
+  readonly keepsColour?: boolean;
 }
 
 export type MapName = "colourMap" | "glowMap" | "normalMap";

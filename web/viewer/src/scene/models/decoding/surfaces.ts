@@ -26,8 +26,11 @@ type Material = MeshStandardMaterial | MeshBasicMaterial;
 /** `bounds` grows to take them in. */
 export function surfacesOf(meshes: Mesh[], joints: Joints, bounds: Box3): DecodedSurface[] {
   const merged = new Map<string, Merger>();
+  const isPaint = ({ material }: Mesh) => /^paint/i.test((material as Material).name);
+  const hasPaint = meshes.some(isPaint);
   for (const mesh of meshes) {
-    const finish = finishOf(mesh.material as Material);
+    const keepsColour = hasPaint && !isPaint(mesh);
+    const finish = { ...finishOf(mesh.material as Material), keepsColour };
     const key = JSON.stringify(finish);
     const merger = merged.get(key) ?? new Merger(finish, joints, bounds);
     merged.set(key, merger);
