@@ -13,7 +13,7 @@ for name, plan in sites.PLANS do
 	by_name[name] = plan
 end
 
-local names = {}
+local names: { string } = {}
 for name in by_name do
 	table.insert(names, name)
 end

@@ -11,6 +11,7 @@ export type Footprint = { at: world.Vec, size: world.Vec, yaw: number }
 
 -- Foundations go a metre down.
 local MAX_RISE_M = 0.8
+local WATER_M = world.water_m or -math.huge
 local KNEE = vec(0, 0.9, 0)
 -- A trunk or a boulder reaches this far from its middle.
 local GIRTH_M = 0.8
@@ -74,7 +75,7 @@ function site.problem(self: world.Entity, footprint: Footprint, spared: world.En
 	for index, offset in { half, vec(half.x, 0, -half.z), -half, vec(-half.x, 0, half.z) } do
 		local corner = footprint.at + offset:turned(footprint.yaw)
 		corners[index] = world.ground(corner.x, corner.z)
-		if world.water_m and corners[index].y < world.water_m then
+		if corners[index].y < WATER_M then
 			return "The ground is too wet"
 		elseif math.abs(corners[index].y - footprint.at.y) > MAX_RISE_M then
 			return "The ground is too steep. Level it with a spade"

@@ -42,4 +42,10 @@ function health.is_up(entity: world.Entity): boolean
 	return entity:has(Health) and entity:get(Health).points > 0
 end
 
+function health.must_be_up(self: world.Entity)
+	if not health.is_up(self) then
+		world.refuse("You have fainted")
+	end
+end
+
 return health

@@ -21,9 +21,8 @@ end
 --- Gives what a survivor's action names, or refuses the action.
 function reach.target(self: world.Entity, named: world.Entity?): world.Entity
 	local target = named or world.refuse("It is gone")
-	if not health.is_up(self) then
-		world.refuse("You have fainted")
-	elseif not reach.is_clear(self, target) then
+	health.must_be_up(self)
+	if not reach.is_clear(self, target) then
 		world.refuse("Something is in the way")
 	end
 	return target

@@ -47,7 +47,7 @@ for _, name in kinds.NAMES do
 	end
 	local prefab = structures.declare(`{kind.title}Site`, kind.size, {
 		extends = Site,
-		components = { kinds.Purpose:with({ kind = name }), Project:with(kind.phases[1]) },
+		components = { kinds.Purpose:with({ kind = name }), Project:with(kind.phases[1] :: any) },
 		look = { model = files["1"], models = { by = "Project.phase", files = files } },
 	})
 	sites.PLANS[name] = { prefab = prefab, size = kind.size, ground = "common" }

@@ -47,11 +47,10 @@ local Gather = world.action("Gather", { source = field.entity() }, {
 })
 
 survivor.Survivor:on(Gather, function(self, gather)
+	health.must_be_up(self)
 	local source: world.Entity = gather.source or world.refuse("There is nothing to gather")
 	local tool = kinds.by_prefab[source.prefab.name].tool
-	if not health.is_up(self) then
-		world.refuse("You have fainted")
-	elseif source:get(sources.Stock).spent then
+	if source:get(sources.Stock).spent then
 		world.refuse("Nothing is left. Come back later")
 	elseif tool and self:count(tool.role) == 0 then
 		world.refuse(`You need a sound {tool.shown}`)
@@ -68,12 +67,11 @@ survivor.Survivor:on(sources.Yield, function(self, yield)
 	local deal: world.Transaction = { wear = if kind.tool then { [kind.tool.role] = 1 } else nil }
 	if kind.loot then
 		deal.loot, deal.tag = `{kind.gives}_{ring}`, "Your finds are in your bag"
-		self:progress("scavenged")
 	else
 		local count = if world.random() < PLENTY[ring] then 2 else 1
 		deal.create, deal.tag = { [kind.gives] = count }, `+{count} {goods.label(kind.gives)}`
 		deal.to = if assert(world.item(kind.gives)).bulk >= HEAVY then cart.pulled(self) else nil
-		self:progress(if kind.gives == "log" then "felled" else "gathered")
+		self:progress("gathered")
 	end
 	self:transact(deal)
 end)

@@ -10,8 +10,8 @@ local survivor = require("./state")
 
 local Blueprint = world.event("Blueprint", { plan = world.field.enum(plans.NAMES) })
 
-survivor.Survivor:on(world.Used, function(self, used)
-	local plan = if used.item == "hoe" then "bed" else used.item
+survivor.Survivor:on(world.Used, function(self, used: { item: string, quality: number })
+	local plan: string = if used.item == "hoe" then "bed" else used.item
 	if plans.by_name[plan] then
 		self:tell(Blueprint, { plan = plan })
 	elseif used.item == "spade" then

@@ -54,6 +54,20 @@ function camp.act(stage: Stage, player: Player, action: string, fields: test.Val
 	assert(outcome.ok, `{action}: {outcome.reason}: {outcome.detail}`)
 end
 
+--- Acts, and fails unless that is refused with these words, or for this reason.
+function camp.refused(
+	stage: Stage,
+	player: Player,
+	action: string,
+	fields: test.Values?,
+	why: string
+)
+	local outcome = camp.try(stage, player, action, fields)
+	local said = `{outcome.reason}: {outcome.detail}`
+	assert(not outcome.ok, `{action} was not refused`)
+	assert(said:find(why, 1, true), `{action}: {said}`)
+end
+
 function camp.band(stage: Stage, leader: Player, member: Player)
 	local function name_of(player: Player): string
 		return assert(stage:get(player.avatar, "Name")).text
@@ -86,8 +100,44 @@ function camp.craft(stage: Stage, player: Player, recipe: string)
 	stage:advance(player:catalogue().recipes[recipe].seconds)
 end
 
-function camp.points(stage: Stage, player: Player, component: "Vigour" | "Renown"): number
+function camp.points(stage: Stage, player: Player, component: string): number
 	return assert(stage:get(player.avatar, component)).points
+end
+
+function camp.set_points(stage: Stage, player: Player, component: string, points: number)
+	stage:set(player.avatar, component, { points = points })
+end
+
+--- Fails unless a player holds just so many of each of these.
+function camp.holds(stage: Stage, player: Player, expected: { [string]: number })
+	local held = {}
+	for item in expected do
+		held[item] = stage:count(player.avatar, item)
+	end
+	test.equal(held, expected)
+end
+
+--- The nearest of a prefab that a player sees.
+function camp.nearest(player: Player, prefab: string): test.Id
+	return assert(player:nearby(math.huge, { prefab = prefab, limit = 1 })[1], prefab).id
+end
+
+--- The fields of `Stake` and `Build`.
+function camp.plan(stage: Stage, plan: string, x: number, z: number): test.Values
+	return { plan = plan, at = camp.spot(stage, x, z), yaw = 0 }
+end
+
+--- Gives a player a kit and has it build that at a spot, which is then the prefab's nearest.
+function camp.build(stage: Stage, player: Player, prefab: string, x: number, z: number): test.Id
+	stage:give(player.avatar, { [prefab:lower()] = 1 })
+	camp.act(stage, player, "Build", camp.plan(stage, prefab:lower(), x, z))
+	return camp.nearest(player, prefab)
+end
+
+--- Stops the server for some seconds, and waits for what is saved nearby to load.
+function camp.skip(stage: Stage, seconds: number)
+	stage:restart(seconds)
+	stage:advance(1.2)
 end
 
 function camp.last_hint(stage: Stage, player: Player): string
