@@ -15,8 +15,9 @@ export const importFromWeb = (name) => import(createRequire(inProject("web/")).r
 export async function launchChromium() {
   const { chromium } = (await importFromWeb("playwright-core")).default;
   const executablePath = process.env.CHROMIUM ?? `${execFileSync("which", ["chromium"])}`.trim();
-  const unwanted = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
-  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", unwanted] });
+  const unwanted = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebRtcHideLocalIpsWithMdns";
+  const args = ["--enable-unsafe-swiftshader", "--allow-loopback-in-peer-connection", unwanted];
+  return chromium.launch({ executablePath, args });
 }
 
 export async function chromiumCpuMs(browser) {

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 export const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-export const THRONG = inProject("target/release/throng");
+export const THRONG = process.env.THRONG_BIN ?? inProject("target/release/throng");
 /** Each world's side for a number of players, and how long they take to spread over it and meet. */
 const WORLDS = {
   field: { sideM: (clients) => Math.sqrt(clients * 314.16), settlingS: 3 },
@@ -24,15 +24,7 @@ export async function runPinned(core, command, ...words) {
 
 export async function measureServer(clients, seconds, transport = "quic", world = "field") {
   const { sideM, settlingS } = WORLDS[world];
-  const side = `world.side_m=${sideM(clients)}`;
-  const words = ["run", inProject(`examples/${world}`), "--listen", "127.0.0.1:0", "--set", side];
-  // The system's temporary folder may be in memory, where saving costs less.
-  const data = mkdtempSync(inProject("target/bench-"));
-  const server = spawn("taskset", ["-c", "0", THRONG, ...words, "--data", data, "--log", "error"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  try {
-    const [url] = /http:\S+/.exec(await once(server.stdout, "data"));
+  return withServer(world, [`world.side_m=${sideM(clients)}`], async (url, server) => {
     await sleep(1000);
     const empty = await sample(server.pid, url);
     const bots = runPinned(
@@ -64,6 +56,19 @@ export async function measureServer(clients, seconds, transport = "quic", world 
       kb_per_client: (after.residentKb - empty.residentKb) / clients,
       bots: await bots,
     };
+  });
+}
+
+/** Serves an example on the first core, with a fresh store, for as long as `use` takes. */
+export async function withServer(world, settings, use) {
+  // The system's temporary folder may be in memory, where saving costs less.
+  const data = mkdtempSync(inProject("target/bench-"));
+  const words = ["run", inProject(`examples/${world}`), "--listen", "127.0.0.1:0", "--data", data];
+  words.push("--log", "error", ...settings.flatMap((setting) => ["--set", setting]));
+  const server = spawn("taskset", ["-c", "0", THRONG, ...words], { stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    const [url] = /http:\S+/.exec(await once(server.stdout, "data"));
+    return await use(url, { pid: server.pid, data });
   } finally {
     server.kill("SIGINT");
     await once(server, "exit");
@@ -71,9 +76,14 @@ export async function measureServer(clients, seconds, transport = "quic", world 
   }
 }
 
-async function sample(pid, url) {
+/** Gives a way to read each of the server's metrics as it is now. */
+export async function readMetrics(url) {
   const metrics = await (await fetch(`${url}/metrics`)).text();
-  const metric = (name) => Number(new RegExp(`^throng_${name} (\\S+)`, "m").exec(metrics)[1]);
+  return (name) => Number(new RegExp(`^throng_${name} (\\S+)`, "m").exec(metrics)[1]);
+}
+
+export async function sample(pid, url) {
+  const metric = await readMetrics(url);
   const read = (path) => readFileSync(`/proc/${pid}/${path}`, "utf8");
   // A thread's first figure is its nanoseconds on a core, in the kernel as well.
   const threads = readdirSync(`/proc/${pid}/task`);
@@ -86,6 +96,9 @@ async function sample(pid, url) {
     ticks: metric("ticks_total"),
     handlers: metric("handlers_total"),
     late: metric("ticks_late_total"),
+    entities: metric("entities"),
+    transactions: metric("transactions_total"),
+    faults: metric("faults_total"),
   };
 }
 

@@ -30,13 +30,10 @@ export class Clock {
     this.drawing.aim(now, this.arrival.mean + delay);
   }
 
-  /**
-   * An input sent at `deadline` would just have made `tick`. On a lossy link inputs go a tick
-   * earlier, so that the next packet's copy of a lost one is still in time.
-   */
-  observeDeadline(now: number, tick: number, deadline: number, isLossy: boolean): void {
+  /** An input sent at `deadline` would just have made `tick`. Each is due `earlyTicks` before that. */
+  observeDeadline(now: number, tick: number, deadline: number, earlyTicks: number): void {
     this.deadline.observe(now, deadline - tick * this.tickS);
-    const lead = BASE_LEAD_S + 2.5 * this.deadline.deviation + (isLossy ? this.tickS : 0);
+    const lead = BASE_LEAD_S + 2.5 * this.deadline.deviation + earlyTicks * this.tickS;
     this.sending.aim(now, this.deadline.mean - lead);
   }
 

@@ -92,6 +92,7 @@ export class Picture {
     }
     if (own) own.drawn(play.motor, this.inputTick(), play.input(), out);
     else mirrored.track.drawn(this.drawnTick, out);
+    if (!own) play.companion?.redraw(id, this.drawnTick, out);
     return beacon ? Object.assign(out, beacon) : out;
   }
 

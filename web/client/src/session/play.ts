@@ -17,6 +17,7 @@ import { type Own, PacketReader } from "../wire/packet.js";
 import type { MotorState } from "../wire/state.js";
 import { publicWorld, type WorldInfo } from "../wire/world.js";
 import { Clock } from "./clock.js";
+import type { Companion } from "./companion.js";
 import type { SessionEvent } from "./event.js";
 import type { Intent } from "./intent.js";
 import { Mirror } from "./mirror.js";
@@ -37,6 +38,7 @@ export interface Lasting {
   readonly events: SessionEvent[];
   readonly scenery: readonly Piece[];
   readonly streaming: Streaming;
+  readonly companion: Companion | undefined;
 }
 
 export class Play {
@@ -62,6 +64,7 @@ export class Play {
   private confirmedTick = 0;
   private sequence = 0;
   private lastSent = -Infinity;
+  private lastSentTick = -Infinity;
   private readonly packetSentAt = new Array<number | undefined>(SEND_TIMES);
   private readonly inputSentAt = new Float64Array(SEND_TIMES);
 
@@ -96,6 +99,14 @@ export class Play {
     this.motor = new Motor(info, isSameMap ? this.motor.scene : this.newScene());
     this.mirror.reload(schema);
     this.followStatics(isSameMap ? STATICS_AT_ONCE : Infinity);
+  }
+
+  get companion(): Companion | undefined {
+    return this.lasting.companion;
+  }
+
+  private get batchTicks(): number {
+    return this.companion?.batchTicks ?? 1;
   }
 
   /** Whether the avatar has all that it needs to move. */
@@ -171,7 +182,9 @@ export class Play {
     const sent = own.echo && this.packetSentAt[own.echo.sequence];
     if (own.echo && sent !== undefined) {
       const deadline = sent + own.echo.earlyMs / 1000;
-      this.clock.observeDeadline(now, this.newestTick, deadline, this.stats.loss > 0.01);
+      // On a lossy link the next packet's copy of a lost input is then still in time.
+      const earlyTicks = this.batchTicks - 1 + Number(this.stats.loss > 0.01);
+      this.clock.observeDeadline(now, this.newestTick, deadline, earlyTicks);
       this.stats.countRoundTrip(now - deadline);
     }
     if (own.state && this.ownState && own.state.turns !== this.ownState.turns) {
@@ -202,21 +215,27 @@ export class Play {
     const inputTick = this.clock.inputTick(now);
     if (!this.prediction || inputTick === undefined) return this.lastSent + tickS;
     const due = now + (this.prediction.tick + 1 - inputTick) * tickS;
-    return Math.min(due, this.lastSent + 2 * tickS);
+    return Math.min(due, this.lastSent + (this.batchTicks + 1) * tickS);
   }
 
   pollPacket(now: number): InputPacket | undefined {
-    if (!this.sample(now)) {
+    const { batchTicks } = this;
+    const hasStepped = this.sample(now);
+    const tick = this.prediction?.tick ?? 0;
+    if (hasStepped) this.companion?.stepped(this, now);
+    if (!hasStepped || tick < this.lastSentTick + batchTicks) {
       // An input that is due a hair from now rounds to now, which would send without end.
-      if (now < this.nextPacketAt(now) || now < this.lastSent + this.clock.tickS) return undefined;
+      const soonest = this.lastSent + batchTicks * this.clock.tickS;
+      if (now < Math.max(this.nextPacketAt(now), soonest)) return undefined;
     }
+    if (hasStepped) this.lastSentTick = tick;
     this.sequence = (this.sequence + 1) % SEND_TIMES;
     this.packetSentAt[this.sequence] = now;
     this.lastSent = now;
     return {
       sequence: this.sequence,
       ack: this.ack,
-      lastTick: (this.origin + (this.prediction?.tick ?? 0)) & 0xffff,
+      lastTick: (this.origin + tick) & 0xffff,
       inputs: this.prediction?.inputsToSend() ?? [],
     };
   }

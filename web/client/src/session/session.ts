@@ -13,6 +13,7 @@ import { find } from "../wire/schema.js";
 import { CONTROL, PACKET, type Parcel } from "../wire/stream.js";
 import type { WorldInfo } from "../wire/world.js";
 import { Acting, NOT_JOINED } from "./acting.js";
+import type { Companion } from "./companion.js";
 import { emitted, type SessionEvent, type Ticket } from "./event.js";
 import { Intent } from "./intent.js";
 import { Picture } from "./picture.js";
@@ -33,6 +34,7 @@ export class Session implements Lasting {
   fault: string | undefined;
   login: string | undefined;
   views: Readonly<Record<string, unknown>> = {};
+  companion: Companion | undefined;
   readonly intent = new Intent();
   readonly stats = new Tally();
   readonly entities = new Map<EntityId, Entity>();
@@ -282,6 +284,11 @@ export class Session implements Lasting {
     if (!this.playing || isWithheld) return false;
     this.controlsOut.push(control.encodeFeedback(feedback));
     return true;
+  }
+
+  /** It lasts until the connection ends. */
+  askFor(thrift: control.Thrift): void {
+    if (this.playing) this.controlsOut.push(control.encodeThrift(thrift));
   }
 
   readyInS(now: number, name: string): number {

@@ -56,6 +56,11 @@ export class Track {
     if (isLate) this.fade.absorb(drawnTick, before, this.path(drawnTick, after));
   }
 
+  /** The tick of the packet that brought the newest motion. */
+  get newsTick(): number {
+    return this.keys[0].fromTick;
+  }
+
   /** Where the newest motion puts the entity, with no smoothing. */
   reckoned(tick: number, out: Pose): Pose {
     return this.keys[0].pose(this.reckoner, tick, out);

@@ -37,6 +37,15 @@ interface Connection {
   giveUpAt: number;
 }
 
+const sessions = new WeakMap<api.Client, Session>();
+
+/** For a module that runs beside a client. */
+export function sessionOf(client: api.Client): Session {
+  const session = sessions.get(client);
+  if (!session) throw new Error("this is not a client that `connect` gave");
+  return session;
+}
+
 export class Shell implements api.Client {
   readonly land: Land;
   readonly assets: Assets;
@@ -60,6 +69,7 @@ export class Shell implements api.Client {
     this.#gateways = new Gateways(parseAddress(url));
     this.#wantedTransport = options.transport;
     this.#session = new Session(options.name ?? "", options.token, allowsTelemetry(options));
+    sessions.set(this, this.#session);
     const { streaming } = this.#session;
     const prefix = () => streaming.contentUrl ?? `${this.url}/content/`;
     this.#downloads = new Downloads(streaming.wants, prefix, () => this.#catchUp());

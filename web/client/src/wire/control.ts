@@ -18,6 +18,8 @@ const QUEUED = 4;
 /** From a client. */
 const FEEDBACK = 4;
 const OUTCOME = 5;
+/** From a client. */
+const THRIFT = 5;
 const WORLD = 6;
 const SCENERY = 7;
 const FAULT = 8;
@@ -58,6 +60,12 @@ export interface Hello {
 /** What a client volunteers. It is not counted, receipted or sent again. */
 export type Feedback =
   { performance: { frame_ms: number; stall_ms: number } } | { moment: { note: string } };
+
+/** Asks for packets only on some ticks, and for the motions of some entities only once a second. */
+export interface Thrift {
+  every_ticks: number;
+  spared: string[];
+}
 
 export interface Welcome {
   tick: number;
@@ -115,6 +123,10 @@ export function encodeHello({
 
 export function encodeFeedback(feedback: Feedback): Uint8Array {
   return Uint8Array.of(FEEDBACK, ...toUtf8(JSON.stringify(feedback)));
+}
+
+export function encodeThrift(thrift: Thrift): Uint8Array {
+  return Uint8Array.of(THRIFT, ...toUtf8(JSON.stringify(thrift)));
 }
 
 export function encodeAction(request: Request): Uint8Array {

@@ -1,0 +1,33 @@
+// Peer mode: nearby browsers send each other their motion, and the server sends less.
+import type { Client, EntityId, Types } from "../api.js";
+import { sessionOf } from "../shell/shell.js";
+import { Mesh } from "./mesh.js";
+
+/**
+ * - `connecting`: it has been introduced, and there is no link yet.
+ * - `live`: it is drawn as it says.
+ * - `silent`: it has a link, but has sent nothing lately that the server bears out.
+ * - `overruled`: it strayed from where the server has it.
+ */
+export type PeerState = "connecting" | "live" | "silent" | "overruled";
+
+export interface Peers {
+  /** Whether the world has peer mode, and this runtime has WebRTC. */
+  readonly isOffered: boolean;
+  /**
+   * Set it only once the player knows that other players will learn their IP address. Until then
+   * nothing is sent to any of them. It lasts through reconnections.
+   */
+  isAgreed: boolean;
+  /** Those to whom this player has been introduced. */
+  readonly states: ReadonlyMap<EntityId, PeerState>;
+}
+
+const meshes = new WeakMap<object, Peers>();
+
+export function peersOf<T extends Types>(typed: Client<T>): Peers {
+  const client = typed as unknown as Client;
+  const peers = meshes.get(client) ?? new Mesh(client, sessionOf(client));
+  meshes.set(client, peers);
+  return peers;
+}

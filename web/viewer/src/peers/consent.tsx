@@ -1,0 +1,75 @@
+// Asks before other players learn this one's address, and lets the answer be changed in the overlay.
+import { type Peers, peersOf } from "@throng/client/peers";
+import { render } from "preact";
+import type { Connection } from "../connection.js";
+import { find } from "../hud/page.js";
+import { load, store } from "../identity/storage.js";
+
+const STORAGE_KEY = "throng.peers";
+const REDRAW_MS = 500;
+
+export function offerPeerMode(connection: Connection): void {
+  const question = find("banners", HTMLElement).appendChild(document.createElement("div"));
+  const row = document.createElement("div");
+  find("sharing", HTMLElement).after(row);
+  /** Holds the answer for this visit where storage is blocked. */
+  let answer: boolean | undefined;
+  let timer: ReturnType<typeof setInterval> | undefined;
+
+  connection.eachWorld((client) => {
+    const [peers, key] = [peersOf(client), `${STORAGE_KEY}.${client.world?.name}`];
+    const kept = load<{ isAgreed: unknown }>("localStorage", key)?.isAgreed;
+    answer ??= typeof kept === "boolean" ? kept : undefined;
+    const choose = (isAgreed: boolean) => {
+      answer = peers.isAgreed = isAgreed;
+      store("localStorage", key, { isAgreed });
+      draw();
+    };
+    const draw = () => {
+      render(peers.isOffered && answer === undefined && <Question choose={choose} />, question);
+      render(peers.isOffered && <Row peers={peers} choose={choose} />, row);
+    };
+    peers.isAgreed = answer === true;
+    draw();
+    clearInterval(timer);
+    if (peers.isOffered) timer = setInterval(draw, REDRAW_MS);
+  });
+}
+
+type Choose = (isAgreed: boolean) => void;
+
+function Question({ choose }: { choose: Choose }) {
+  return (
+    <div class="widgets">
+      <section id="peer-question" class="panel column" aria-label="Direct links">
+        <h1>Link directly to players near you?</h1>
+        <p>
+          That makes this world cheaper to run. Nearby players who also agree will learn your IP
+          address, which can show roughly where you are. You can play either way, and change your
+          mind under the world's name.
+        </p>
+        <div class="row">
+          <button onClick={() => choose(true)}>Link directly</button>
+          <button onClick={() => choose(false)}>Keep my address private</button>
+        </div>
+      </section>
+    </div>
+  );
+}
+
+function Row({ peers, choose }: { peers: Peers; choose: Choose }) {
+  const states = [...peers.states.values()];
+  const live = states.filter((state) => state === "live").length;
+  return (
+    <p id="peering" title="Nearby players who also agree learn your IP address">
+      <label for="peers">Direct links</label>
+      <output id="peer-count">{peers.isAgreed && `${live} of ${states.length}`}</output>
+      <input
+        id="peers"
+        type="checkbox"
+        checked={peers.isAgreed}
+        onChange={(event) => choose(event.currentTarget.checked)}
+      />
+    </p>
+  );
+}
