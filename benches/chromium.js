@@ -15,7 +15,8 @@ export const importFromWeb = (name) => import(createRequire(inProject("web/")).r
 export async function launchChromium() {
   const { chromium } = (await importFromWeb("playwright-core")).default;
   const executablePath = process.env.CHROMIUM ?? `${execFileSync("which", ["chromium"])}`.trim();
-  const unwanted = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebRtcHideLocalIpsWithMdns";
+  const unwanted =
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebRtcHideLocalIpsWithMdns";
   const args = ["--enable-unsafe-swiftshader", "--allow-loopback-in-peer-connection", unwanted];
   return chromium.launch({ executablePath, args });
 }

@@ -17,7 +17,8 @@ await withServer("homestead", [], async (url, { pid, data }) => {
   for (let period = 1; period <= PERIODS; period++) {
     await sleep((60_000 * minutes) / PERIODS);
     const after = await sample(pid, url);
-    const perS = (name) => Math.round((10_000 * (after[name] - before[name])) / (after.atMs - before.atMs)) / 10;
+    const perS = (name) =>
+      Math.round((10_000 * (after[name] - before[name])) / (after.atMs - before.atMs)) / 10;
     const row = {
       minute: (minutes * period) / PERIODS,
       clients: after.clients,

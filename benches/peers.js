@@ -16,7 +16,8 @@ const [seconds = 30, world = "field"] = process.argv.slice(2);
 const browser = await launchChromium();
 const [without, withPeers] = [await measure(false), await measure(true)];
 await browser.close();
-const total = ({ sent_bytes_per_s, received_bytes_per_s }) => sent_bytes_per_s + received_bytes_per_s;
+const total = ({ sent_bytes_per_s, received_bytes_per_s }) =>
+  sent_bytes_per_s + received_bytes_per_s;
 const shares = {
   sent_share: withPeers.sent_bytes_per_s / without.sent_bytes_per_s,
   total_share: total(withPeers) / total(without),
@@ -90,7 +91,9 @@ async function cut(mover, watcher) {
     await sleep(2000);
     await mover.evaluate(() => (window.isCut = false));
   }
-  const [truth, shown] = await Promise.all([mover, watcher].map((page) => page.evaluate(() => window.frames_)));
+  const [truth, shown] = await Promise.all(
+    [mover, watcher].map((page) => page.evaluate(() => window.frames_)),
+  );
   const errorsAt = (delayMs) =>
     shown.slice(60).map((seen) => {
       const real = truth.find(({ ms }) => ms >= seen.ms - delayMs) ?? truth.at(-1);
@@ -104,5 +107,10 @@ async function cut(mover, watcher) {
     if (errorM <= ASTRAY_M) goodAtMs = ms;
     [gapMs, worstM] = [Math.max(gapMs, ms - goodAtMs), Math.max(worstM, errorM)];
   }
-  return { links_before: counts, longest_gap_ms: gapMs, worst_error_m: worstM, drawn_behind_ms: delayMs };
+  return {
+    links_before: counts,
+    longest_gap_ms: gapMs,
+    worst_error_m: worstM,
+    drawn_behind_ms: delayMs,
+  };
 }

@@ -65,7 +65,9 @@ export async function withServer(world, settings, use) {
   const data = mkdtempSync(inProject("target/bench-"));
   const words = ["run", inProject(`examples/${world}`), "--listen", "127.0.0.1:0", "--data", data];
   words.push("--log", "error", ...settings.flatMap((setting) => ["--set", setting]));
-  const server = spawn("taskset", ["-c", "0", THRONG, ...words], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn("taskset", ["-c", "0", THRONG, ...words], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   try {
     const [url] = /http:\S+/.exec(await once(server.stdout, "data"));
     return await use(url, { pid: server.pid, data });
@@ -97,7 +99,7 @@ export async function sample(pid, url) {
     handlers: metric("handlers_total"),
     late: metric("ticks_late_total"),
     entities: metric("entities"),
-    transactions: metric("transactions_total"),
+    transactions: metric("item_transactions_total"),
     faults: metric("faults_total"),
   };
 }

@@ -11,6 +11,8 @@ const POLL_MS = 100;
 /** Without the first two, each window loads its address bar as a page: a second of CPU for a tab. */
 const UNWANTED_FEATURES = [
   "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  // Peers then name their addresses to each other, and nothing is multicast.
+  "WebRtcHideLocalIpsWithMdns",
   // This list replaces Playwright's, of which these keep Chromium steady and off the network.
   "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
   "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter",
@@ -24,6 +26,7 @@ export function useChromium(): void {
   beforeAll(async () => {
     // Without a GPU, Chromium draws WebGL in software only when it is told that it may.
     const args = ["--enable-unsafe-swiftshader", `--disable-features=${UNWANTED_FEATURES}`];
+    args.push("--allow-loopback-in-peer-connection");
     browser = await chromium.launch({ executablePath: findChromium(), args });
   });
   afterAll(() => browser?.close());

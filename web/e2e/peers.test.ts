@@ -39,6 +39,8 @@ function installTap() {
 
 async function join(url: string, answer: string, query = {}): Promise<Page> {
   const tab = await newTab();
+  // With this, WebRTC offers every address, and so works on a machine that has only loopback.
+  await tab.context().grantPermissions(["microphone"]);
   await tab.addInitScript(installTap);
   await visit(tab, url, query);
   await untilPlaying(tab);

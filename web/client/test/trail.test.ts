@@ -41,8 +41,8 @@ test("a peer is drawn as it says only once the server has borne it out", () => {
 });
 
 test("a silence is known while there are still reports to draw, and the server's pose fades in", () => {
-  const scene = new Scene().run(41).run(5, () => undefined);
-  expect([scene.trail.isLive, scene.drawn[45]]).toEqual([false, 0]);
+  const scene = new Scene().run(41).run(6, () => undefined);
+  expect([scene.trail.isLive, scene.drawn[46]]).toEqual([false, 0]);
   const steps = scene.run(20, () => undefined).drawn.map((z, at, all) => z - (all[at - 1] ?? z));
   expect([Math.max(...steps) < 0.1, scene.drawn.at(-1)]).toEqual([true, 0.25]);
   expect(scene.run(40).trail.isLive).toBe(true);
@@ -72,6 +72,11 @@ test("a report crosses the wrap of the tick and 10,000 km, and anything else is 
   const report = { tick: 7, x: 1e7 + 0.125, y: -3, z: 2, yaw: Math.PI };
   const bytes = encodeReport(2 ** 32 - 3, report);
   expect(decodeReport(1, bytes)).toEqual({ ...report, tick: 3 });
-  const rubbish = ["text", bytes.slice(1), new ArrayBuffer(31), encodeReport(0, { ...report, y: NaN })];
+  const rubbish = [
+    "text",
+    bytes.slice(1),
+    new ArrayBuffer(31),
+    encodeReport(0, { ...report, y: NaN }),
+  ];
   expect(rubbish.map((data) => decodeReport(0, data))).toEqual(rubbish.map(() => undefined));
 });

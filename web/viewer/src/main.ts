@@ -28,6 +28,7 @@ import { showVeil } from "./hud/veil.js";
 import { Identity } from "./identity/identity.js";
 import { logInFromAddress } from "./identity/jwt.js";
 import { showPanels } from "./panels/panels.js";
+import { offerPeerMode } from "./peers/consent.js";
 import { QUALITIES, rememberedQuality } from "./quality.js";
 import { Markers } from "./quests/markers.js";
 import { Screen } from "./scene/screen.js";
@@ -68,6 +69,7 @@ showTouchControls(connection, keys, steering, help, prompt);
 showCrosshair(connection, gaze);
 showScriptFaults(connection);
 offerTelemetry();
+offerPeerMode(connection);
 assetFaultListeners.add(notify);
 
 const sounds = new Sounds(connection, gaze);

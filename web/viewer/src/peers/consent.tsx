@@ -4,6 +4,7 @@ import { render } from "preact";
 import type { Connection } from "../connection.js";
 import { find } from "../hud/page.js";
 import { load, store } from "../identity/storage.js";
+import "./consent.css";
 
 const STORAGE_KEY = "throng.peers";
 const REDRAW_MS = 500;
