@@ -1,18 +1,21 @@
 // @ts-check
 // The keys that the party has found, shown while it is in the barrow.
-import { add, componentsOf } from "./page.js";
+import { keepShowing, make } from "./page.js";
+import { componentsOf } from "./sight.js";
 
 const METALS = ["copper", "silver", "gold"];
 
-/** @param {import("./page.js").Viewer} viewer */
-export function showKeyring(viewer) {
-  const ring = add(viewer.element, "div", "keyring panel", "Keys");
-  const keys = METALS.map((metal) => add(ring, "span", `key ${metal}`));
+/**
+ * @param {import("./page.js").Viewer} viewer
+ * @param {HTMLElement} parent
+ */
+export function showKeyring(viewer, parent) {
   const landing = componentsOf(viewer.client, "Landing");
-
-  viewer.onFrame(() => {
+  keepShowing(viewer, parent.appendChild(make("div.keyring.panel")), () => {
     const found = landing()?.Keyring.metals;
-    ring.hidden = !found;
-    keys.forEach((key, index) => key.classList.toggle("found", !!found?.includes(METALS[index])));
+    if (!found) return [];
+    const key = (/** @type {string} */ metal) =>
+      make(`span.key.${metal}${found.includes(metal) ? ".found" : ""}`);
+    return ["Keys", ...METALS.map(key)];
   });
 }

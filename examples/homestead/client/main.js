@@ -1,16 +1,34 @@
 // @ts-check
-// Homestead's HUD. The bag, crafting, trade and chat are the viewer's own panels.
-import { showBelt } from "./belt.js";
+// Homestead's HUD. The bag, crafting, trade, quests and chat are the viewer's own panels.
+import { showAdvice } from "./advice.js";
+import { offerBlueprints } from "./blueprints.js";
+import { offerBoard } from "./board.js";
+import { offerLettingGo } from "./cart.js";
+import { showCompass } from "./compass.js";
+import { followDay } from "./day.js";
+import { offerHome } from "./home.js";
 import { showKeyring } from "./keyring.js";
-import { showKeys } from "./keys.js";
-import { showNotices } from "./notices.js";
+import { make } from "./page.js";
+import { offerSite } from "./site.js";
+import { offerStanding } from "./standing.js";
+import { showVitals } from "./vitals.js";
+import { welcome } from "./welcome.js";
 
 /** @param {import("./page.js").Viewer} viewer */
 export default async function (viewer) {
   await viewer.addStyle("style.css");
   viewer.element.classList.add("homestead");
-  showBelt(viewer);
-  showKeyring(viewer);
-  showKeys(viewer);
-  showNotices(viewer);
+  const side = viewer.element.appendChild(make("div.side"));
+
+  followDay(viewer);
+  showVitals(viewer, side);
+  showCompass(viewer, side);
+  showKeyring(viewer, side);
+  showAdvice(viewer, side, offerBlueprints(viewer));
+  offerStanding(viewer);
+  offerHome(viewer);
+  offerSite(viewer);
+  offerBoard(viewer);
+  offerLettingGo(viewer);
+  welcome(viewer);
 }
