@@ -16,10 +16,11 @@ import {
   times,
   wedge,
 } from "./shapes.mjs";
+import { fire } from "./stations.mjs";
 import { barrel, crate, logs, sack } from "./stores.mjs";
 
 const { bark, timber, heartwood, thatch, tile, stone, darkStone, flint, iron, linen } = PALETTE;
-const { coat, berry, leaf, carrot, plum, pitch, spark, flame } = PALETTE;
+const { coat, berry, leaf, carrot, plum, pitch, spark } = PALETTE;
 const ACROSS = [0, Math.PI / 2, 0];
 
 export const footing = (width, depth) => box(darkStone, [0, -1, 0], [width, 1.25, depth]);
@@ -74,9 +75,9 @@ function workshop() {
     box(bark, [0, height - 0.2, 0], [width + 0.16, 0.2, depth + 0.16]),
     box(bark, [-1.3, 0.25, 2.2], [2.7, 2.2, 0.24]),
     panel(pitch, [-1.3, 0.25, 2.33], [2.3, 2]),
-    panel(flame, [-1.8, 0.9, 2.34], [0.7, 0.5]),
-    panel(spark, [-1.8, 0.9, 2.35], [0.4, 0.25]),
-    box(heartwood, [-1.3, 0.8, 2.4], [2, 0.1, 0.3]),
+    box(stone, [-1.8, 0.25, 2.35], [1, 0.6, 0.3]),
+    fire([-1.8, 0.85, 2.33], 0.75),
+    barrel([-0.65, 0.25, 2.3]),
     put(sign, [0.8, 1.4, 2.25]),
     litWindow([2.2, 1.35, 2.2], 0),
     SIDES.map((side) => [

@@ -25,7 +25,7 @@ function boards([width, height, depth], count) {
     const [isProud, highM] = [index % 2 === 0, height / count];
     const out = isProud ? 0.05 : 0;
     return box(
-      shade(whitewash, isProud ? 1 : 0.9),
+      shade(whitewash, isProud ? 1 : 0.85),
       [0, index * highM, 0],
       [width + out, highM, depth + out],
     );
@@ -77,10 +77,10 @@ function tent() {
 
 function shack() {
   const SLOPE = 0.2;
-  const topAt = (z) => 2.65 + SLOPE * z;
+  const topAt = (x) => 2.65 + SLOPE * x;
   const eaves = warp(box(whitewash, [0, 0, 0], [3.7, 1, 3.7]), ([x, y, z]) => [
     x,
-    y ? topAt(z) : 2.2,
+    y ? topAt(x) : 2.2,
     z,
   ]);
   const plank = (index) =>
@@ -94,12 +94,12 @@ function shack() {
     box(darkStone, [0, -1, 0], [4, 1.15, 4]),
     boards([3.7, 2.2, 3.7], 5),
     painted(eaves),
-    corners(3.7, 3.7, (x, z) => box(bark, [x, 0, z], [0.22, topAt(z), 0.22])),
-    times(5, plank),
+    corners(3.7, 3.7, (x, z) => box(bark, [x, 0, z], [0.22, topAt(x), 0.22])),
+    put(times(5, plank), [0, 0, 0], [0, Math.PI / 2, 0]),
     door([-0.7, 0.15, 1.87]),
     litWindow([0.85, 1.1, 1.87], 0),
     SIDES.map((side) => litWindow([side * 1.87, 1.1, 0], Math.PI / 2)),
-    post(PALETTE.iron, [1.1, 2.4, -1], 0.13, 1, 5),
+    post(PALETTE.iron, [-1, 2.4, -0.6], 0.13, 1, 5),
   ]);
 }
 

@@ -121,7 +121,7 @@ function pack() {
     SIDES.map((side) =>
       cone(berry, [side * 0.16, 0.74, 0], 0.1, 0.26, 4, [0, 0, Math.PI - side * 0.7]),
     ),
-    strut(linen, [-0.35, 0.12, 0.36], [0.35, 0.12, 0.36], 0.13, 6),
+    strut(PALETTE.coat, [-0.35, 0.12, 0.36], [0.35, 0.12, 0.36], 0.13, 6),
     bead(spark, [0, 1.05, 0], 0.11),
   ]);
 }

@@ -67,6 +67,17 @@ function courses(random, rows, [heightM, depthM]) {
   );
 }
 
+/** Lies on top of a wall at `at`, and hangs down both of its faces. */
+function moss([x, y, z], widthM) {
+  const tuft = (dropM, index) =>
+    box(
+      shade(leaf, 0.8),
+      [x + ((index - 1) * widthM) / 3, y - dropM, z],
+      [widthM / 3, dropM + 0.05, 0.66],
+    );
+  return [0.15, 0.5, 0.28].map(tuft);
+}
+
 function wall(random) {
   const rows = [
     [-2, -0.7, 0.8, 2],
@@ -77,7 +88,8 @@ function wall(random) {
   return building([
     box(darkStone, [0, -1, 0], [4.1, 1.1, 0.7]),
     courses(random, rows, [0.55, 0.6]),
-    lump(leaf, [0.9, 1.35, 0], 0.55, 0.6, random, 5),
+    moss([1.05, 1.65, 0], 1.15),
+    moss([-1.3, 2.2, 0], 1.05),
     lump(darkLeaf, [-1.4, -0.2, 0], 0.7, 1.2, random, 5),
   ]);
 }

@@ -2,6 +2,7 @@
 import { building } from "./buildings.mjs";
 import {
   around,
+  bead,
   box,
   cone,
   corners,
@@ -17,9 +18,9 @@ import {
 } from "./shapes.mjs";
 
 const { bark, timber, heartwood, tile, clay, stone, darkStone, iron, linen, coat } = PALETTE;
-const { pitch, spark, flame } = PALETTE;
+const { berry, pitch, spark, flame } = PALETTE;
 
-function fire(at, heightM) {
+export function fire(at, heightM) {
   const tongue = (from, index, yaw) =>
     cone(flame, from, 0.22 * heightM, (0.6 + 0.12 * (index % 2)) * heightM, 3, [0.12, yaw, 0]);
   return put(
@@ -58,19 +59,23 @@ function workbench() {
 }
 
 function loom() {
-  const roller = (y, z, colour, radius) => strut(colour, [-0.72, y, z], [0.72, y, z], radius, 5);
+  const roller = (y, colour, radius) => strut(colour, [-0.8, y, 0], [0.8, y, 0], radius, 5);
   const side = (x) => [
-    strut(bark, [x, -0.3, -0.4], [x, 1.7, -0.3], 0.07),
-    strut(bark, [x, -0.3, 0.45], [x, 0.8, 0.4], 0.07),
-    strut(timber, [x, 0.55, -0.45], [x, 0.55, 0.5], 0.06),
+    box(bark, [x, -0.3, 0], [0.11, 2, 0.11]),
+    box(bark, [x, -0.3, 0], [0.13, 0.42, 1]),
+    strut(timber, [x, 0.1, -0.45], [x, 1, 0], 0.05),
   ];
-  const thread = (index) => box(linen, [(index - 3) * 0.17, 0.4, 0], [0.05, 0.72, 0.02]);
-  const band = (index) => box(index % 2 ? linen : coat, [0, index * 0.12, 0], [1.15, 0.12, 0.04]);
+  const thread = (index) => box(linen, [(index - 3) * 0.17, 0.3, 0], [0.04, 0.6, 0.02]);
+  const band = (colour, index) => box(colour, [0, 0.88 + index * 0.13, 0], [1.15, 0.13, 0.04]);
   return building([
-    SIDES.map((it) => side(it * 0.73)),
-    roller(1.58, -0.3, timber, 0.08),
-    roller(0.72, 0.4, coat, 0.11),
-    put([times(7, thread), times(5, band)], [0, 0.74, 0.4], [-0.69, 0, 0]),
+    SIDES.map((it) => side(it * 0.7)),
+    roller(1.56, timber, 0.08),
+    roller(0.3, timber, 0.06),
+    times(7, thread),
+    [berry, linen, coat, coat, linen].map(band),
+    strut(heartwood, [-0.45, 0.68, 0.05], [0.35, 0.78, 0.05], 0.04),
+    bead(berry, [0.35, 0.12, 0.35], 0.17),
+    bead(coat, [0.05, 0.1, 0.38], 0.15),
   ]);
 }
 
@@ -87,8 +92,8 @@ function kiln() {
     post(tile, [0, 1.4, 0], 0.25, 0.4),
     post(pitch, [0, 1.8, 0], 0.17, 0.01),
     box(tile, [0, 0.15, 0.68], [0.8, 0.72, 0.5]),
-    panel(flame, [0, 0.22, 0.94], [0.52, 0.48]),
-    panel(spark, [0, 0.22, 0.95], [0.3, 0.24]),
+    panel(pitch, [0, 0.22, 0.94], [0.56, 0.52]),
+    fire([0, 0.22, 0.92], 0.45),
   ]);
 }
 

@@ -83,15 +83,23 @@ const MAKERS = {
       ],
     ),
   ore: (random) => {
-    const vein = (at, index, yaw) =>
-      put(
-        lump(index % 2 ? rust : shade(rust, 1.3), [0, 0, 0], 0.2, 0.62, random, 4),
-        [at[0], at[1] + (index % 3) * 0.24, at[2]],
-        [0.55, yaw, 0],
-      );
+    const profile = [
+      [0.7, -0.3],
+      [0.88, 0.2],
+      [0.86, 0.36],
+      [0.7, 0.72],
+      [0.62, 0.86],
+      [0.36, 1.15],
+      [0, 1.22],
+    ];
+    const rock = lathe(shade(flint, 1.15), 6, profile, random);
+    // The thin bands of the profile are the veins.
+    for (const band of [1, 3]) {
+      for (const face of rock.slice(6 * band, 6 * band + 6)) face.colour = shade(rust, 1.2);
+    }
     return source(
       [lump(shade(flint, 0.9), [0, -0.6, 0], 1.2, 0.85, random, 5)],
-      [lump(shade(flint, 1.15), [0, -0.3, 0], 0.9, 1.5, random, 5), around(7, 0.5, 0.15, vein)],
+      [put(rock, [0, 0, 0], [0.15, 0, 0.3]), lump(rust, [0.65, -0.1, 0.4], 0.36, 0.6, random, 4)],
     );
   },
   clay: (random) =>
