@@ -25,19 +25,28 @@ function goods.text(counts: Goods): string
 	return table.concat(names, ", ")
 end
 
---- Splits what is wanted into what the handler's own entity holds, and what it lacks.
-function goods.split(self: world.Entity, wanted: Goods): (Goods, Goods)
-	local held: Goods, lacking: Goods = {}, {}
-	for name, count in wanted do
-		local has = math.min(self:count(name), count)
-		if has > 0 then
-			held[name] = has
+--- Divides some goods into what is within limits, and what is over.
+function goods.divide(counts: Goods, limits: Goods): (Goods, Goods)
+	local within: Goods, over: Goods = {}, {}
+	for name, count in counts do
+		local allowed = math.min(limits[name] or 0, count)
+		if allowed > 0 then
+			within[name] = allowed
 		end
-		if has < count then
-			lacking[name] = count - has
+		if allowed < count then
+			over[name] = count - allowed
 		end
 	end
-	return held, lacking
+	return within, over
+end
+
+--- Divides what is wanted into what the handler's own entity holds, and what it lacks.
+function goods.split(self: world.Entity, wanted: Goods): (Goods, Goods)
+	local held: Goods = {}
+	for name in wanted do
+		held[name] = self:count(name)
+	end
+	return goods.divide(wanted, held)
 end
 
 function goods.total(counts: Goods): number

@@ -4,24 +4,30 @@
 local test = require("@throng/test")
 local camp = require("./support/camp")
 
-test.case("bare-handed finds make cord, and cord an axe", function(stage)
+test.case("there are 30 items and 20 recipes, which take whatever fills a role", function(stage)
 	local ada = camp.join(stage, "Ada")
-	camp.give(stage, ada, { stick = 1, flint = 2 })
-	camp.craft(stage, ada, "cord")
-	camp.craft(stage, ada, "axe")
-	test.equal(stage:count(ada.avatar, "chopper"), 1)
-	test.equal(camp.points(stage, ada, "Renown"), 2)
+	local function size(names: { [string]: any }): number
+		local count = 0
+		for _ in names do
+			count += 1
+		end
+		return count
+	end
+	assert(size(ada:catalogue().items) >= 30 and size(ada:catalogue().recipes) >= 20)
+	camp.give(stage, ada, { plank = 1, brick = 2, cloth = 1 })
+	camp.craft(stage, ada, "hammer")
+	camp.holds(stage, ada, { hammer = 1, plank = 0, brick = 0, cloth = 0 })
 end)
 
 test.case("iron makes a longer-lasting axe than flint", function(stage)
 	local ada, ben = camp.join(stage, "Ada"), camp.join(stage, "Ben")
 	camp.beside(stage, "Campfire")
-	camp.give(stage, ada, { stick = 3, scrap = 6, cloth = 1 })
+	camp.give(stage, ada, { stick = 2, scrap = 3, flint = 1, cloth = 1 })
 	camp.give(stage, ben, { stick = 1, flint = 2, cloth = 1 })
-	camp.craft(stage, ada, "blade")
-	camp.craft(stage, ada, "blade")
+	camp.act(stage, ada, "craft.start", { recipe = "blade" })
+	camp.act(stage, ben, "craft.start", { recipe = "axe" })
+	camp.skip(stage, 15)
 	camp.craft(stage, ada, "axe")
-	camp.craft(stage, ben, "axe")
 	assert(camp.stack(ada, "axe").durability > camp.stack(ben, "axe").durability)
 end)
 
@@ -36,19 +42,18 @@ test.case("planks need a workbench, and wear the axe", function(stage)
 	test.equal(camp.stack(ada, "axe").durability, uses - 1)
 end)
 
-test.case("a shelter is finished while its maker is away and the server is off", function(stage)
+test.case("a cart is finished while its maker is away and the server is off", function(stage)
 	local ada = camp.join(stage, "Ada")
 	camp.beside(stage, "Workbench")
-	camp.give(stage, ada, { plank = 8, thatch = 4, cord = 4 })
-	camp.act(stage, ada, "craft.start", { recipe = "shelter" })
-	test.equal(stage:count(ada.avatar, "shelter"), 0)
+	camp.give(stage, ada, { plank = 12, nails = 10, cord = 2, hammer = 1 })
+	camp.act(stage, ada, "craft.start", { recipe = "cart" })
+	camp.holds(stage, ada, { cart = 0, plank = 0 })
 
 	stage:leave(ada)
 	stage:restart(600)
 	stage:rejoin(ada)
 	stage:advance(1)
-	test.equal({ stage:count(ada.avatar, "shelter"), stage:count(ada.avatar, "plank") }, { 1, 0 })
-	test.equal(camp.points(stage, ada, "Renown"), 1)
+	camp.holds(stage, ada, { cart = 1, plank = 0 })
 end)
 
 test.case("one key at a fire cooks a stew, or says why not", function(stage)
@@ -60,6 +65,6 @@ test.case("one key at a fire cooks a stew, or says why not", function(stage)
 	camp.give(stage, ada, { stick = 1 })
 	camp.act(stage, ada, "Cook", { fire = fire })
 	test.equal(camp.last_hint(stage, ada), "The stew is on")
-	stage:advance(8)
+	camp.skip(stage, 8)
 	test.equal(stage:count(ada.avatar, "stew"), 1)
 end)

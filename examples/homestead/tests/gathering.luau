@@ -1,24 +1,14 @@
 --!strict
--- Gathering, tools and food.
+-- Gathering, scavenging, farming and hauling.
 
 local test = require("@throng/test")
 local camp = require("./support/camp")
 
-test.case("a newcomer has a few things, and finds the makings of an axe nearby", function(stage)
-	local ada = stage:join("Ada")
-	stage:advance(1)
-	test.equal({ stage:count(ada.avatar, "berries"), stage:count(ada.avatar, "fibre") }, { 3, 4 })
-	for _, prefab in { "Flax", "Branches", "Stones", "Bramble" } do
-		assert(#ada:nearby(20, { prefab = prefab }) > 0, prefab)
-	end
-end)
-
 test.case("branches run out, stay so over a restart, and grow back while it is off", function(stage)
 	local ada = camp.join(stage, "Ada")
 	local branches = camp.beside(stage, "Branches")
-	for _ = 1, 10 do
-		camp.act(stage, ada, "Gather", { source = branches })
-	end
+	stage:set(branches, "Taken", { times = 9 })
+	camp.act(stage, ada, "Gather", { source = branches })
 	test.equal(camp.last_hint(stage, ada), "+1 stick")
 
 	stage:restart()
@@ -28,26 +18,27 @@ test.case("branches run out, stay so over a restart, and grow back while it is o
 	stage:restart(20)
 	stage:advance(1)
 	camp.act(stage, ada, "Gather", { source = branches })
-	test.equal(stage:count(ada.avatar, "stick"), 11)
+	test.equal(stage:count(ada.avatar, "stick"), 2)
 end)
 
-test.case("a tree needs an axe, which wears out and is mended with an edge", function(stage)
+test.case("a tree takes an axe and a rock a pick, which wear out and are mended", function(stage)
 	local ada = camp.join(stage, "Ada")
-	local oak = camp.beside(stage, "Oak")
-	test.equal(camp.try(stage, ada, "Gather", { source = oak }).detail, "You need a sound axe")
-
+	local oak, ore = camp.beside(stage, "Oak"), stage:spawn("Ore", camp.spot(stage, -2, 0))
+	camp.refused(stage, ada, "Gather", { source = oak }, "You need a sound axe")
 	camp.give(stage, ada, { axe = 1, flint = 1 })
+	camp.refused(stage, ada, "Gather", { source = ore }, "You need a sound pick")
+
 	local uses = camp.stack(ada, "axe").durability
 	for _ = 1, uses do
-		stage:set(oak, "Taken", { times = 0 })
-		camp.act(stage, ada, "Gather", { source = oak })
+		stage:send(ada.avatar, "Yield", { kind = "Oak" })
 	end
-	test.equal(stage:count(ada.avatar, "log"), uses)
-	test.equal(camp.try(stage, ada, "Gather", { source = oak }).detail, "You need a sound axe")
-
+	stage:advance(0.2)
+	camp.refused(stage, ada, "Gather", { source = oak }, "You need a sound axe")
 	camp.act(stage, ada, "items.repair", { stack = camp.stack(ada, "axe").id })
-	test.equal(stage:count(ada.avatar, "flint"), 0)
+	camp.give(stage, ada, { pick = 1 })
 	camp.act(stage, ada, "Gather", { source = oak })
+	camp.act(stage, ada, "Gather", { source = ore })
+	camp.holds(stage, ada, { flint = 0, log = uses + 1, ore = 1 })
 end)
 
 test.case("of two who reach for the last stone, one gets it", function(stage)
@@ -58,16 +49,86 @@ test.case("of two who reach for the last stone, one gets it", function(stage)
 	ben:act("Gather", { source = stones })
 	stage:advance(1)
 	test.equal(stage:count(ada.avatar, "flint") + stage:count(ben.avatar, "flint"), 1)
-	test.equal(camp.try(stage, ada, "Gather", { source = stones }).reason, "rules")
+	camp.refused(stage, ada, "Gather", { source = stones }, "Nothing is left")
 end)
 
-test.case("food gives vigour, and each point gathers one more", function(stage)
+test.case("crates and wrecks hold better finds farther out", function(stage)
 	local ada = camp.join(stage, "Ada")
-	local stones = camp.beside(stage, "Stones")
-	camp.use(stage, ada, "berries")
-	test.equal({ stage:count(ada.avatar, "berries"), camp.points(stage, ada, "Vigour") }, { 2, 2 })
-	for _ = 1, 3 do
-		camp.act(stage, ada, "Gather", { source = stones })
+	camp.give(stage, ada, { pick = 1 })
+	local function scavenge(prefab: string)
+		local source = stage:spawn(prefab, stage:ground(ada.position.x + 2, ada.position.z))
+		camp.act(stage, ada, "Gather", { source = source })
 	end
-	test.equal(stage:count(ada.avatar, "flint"), 5)
+	scavenge("Crate")
+	scavenge("Wreck")
+	camp.holds(stage, ada, { relic = 0, scrap = 1 })
+	assert(stage:count(ada.avatar, "cloth") > 0 and stage:count(ada.avatar, "coin") <= 3)
+
+	stage:move(ada.avatar, stage:ground(-600, 900))
+	stage:advance(1)
+	scavenge("Crate")
+	scavenge("Wreck")
+	assert(stage:count(ada.avatar, "relic") > 0 and stage:count(ada.avatar, "coin") >= 10)
+	assert(stage:count(ada.avatar, "scrap") >= 3)
+end)
+
+test.case("a crop ripens unattended, sooner by a well, and for its sower alone", function(stage)
+	local ada, ben = camp.join(stage, "Ada", 0, -4), camp.join(stage, "Ben", 4, -2.5)
+	camp.build(stage, ada, "Tent", 0, 0)
+	camp.refused(stage, ada, "Build", camp.plan(stage, "bed", 4, -4), "Craft a hoe first")
+	camp.give(stage, ada, { hoe = 1 })
+	camp.act(stage, ada, "Build", camp.plan(stage, "bed", 4, -4))
+	local bed = { bed = camp.nearest(ada, "Bed") }
+	camp.stand(stage, ada, 2.5, -4)
+	camp.refused(stage, ada, "Tend", bed, "You have no seed")
+	camp.give(stage, ada, { carrot_seed = 1 })
+	camp.act(stage, ada, "Tend", bed)
+	camp.skip(stage, 100)
+	camp.refused(stage, ada, "Tend", bed, "It is still growing")
+
+	camp.skip(stage, 80)
+	camp.refused(stage, ben, "Tend", bed, "That is not yours")
+	camp.act(stage, ada, "Tend", bed)
+	camp.holds(stage, ada, { carrot = 4, carrot_seed = 2 })
+
+	stage:spawn("Well", camp.spot(stage, -20, 0))
+	camp.act(stage, ada, "Tend", bed)
+	camp.skip(stage, 90)
+	test.equal(assert(ben:get(bed.bed, "Crop")).stage, "carrot")
+end)
+
+test.case("a cart takes what a bag cannot, follows its owner, and supplies a site", function(stage)
+	local ada, ben = camp.join(stage, "Ada"), camp.join(stage, "Ben", 2, 3)
+	local cart = camp.build(stage, ada, "Cart", 0, 3)
+	stage:give(cart, { beam = 8, flint = 10 })
+	camp.refused(stage, ben, "Pull", { cart = cart }, "That is not yours")
+	assert(not camp.try(stage, ben, "items.open", { container = cart }).ok)
+	camp.act(stage, ada, "items.open", { container = cart })
+	local beams = ada:view("container").stacks
+	camp.act(stage, ada, "items.take", { stack = beams[1].id, count = 4 })
+	assert(not camp.try(stage, ada, "items.take", { stack = beams[2].id, count = 1 }).ok)
+
+	camp.act(stage, ada, "Pull", { cart = cart })
+	ada:steer({ forward = 1, yaw = -math.pi / 2 })
+	stage:advance(1)
+	ada:steer({ forward = 0 })
+	camp.give(stage, ada, { axe = 1 })
+	test.near(assert(stage:position(cart)), ada.position, 2)
+	local oak = stage:spawn("Oak", ada.position + test.vec(0, 0, 2))
+	camp.act(stage, ada, "Gather", { source = oak })
+	test.equal(stage:count(cart, "log"), 1)
+
+	local site = stage:spawn("WellSite", ada.position + test.vec(0, 0, -3))
+	camp.act(stage, ada, "Supply", { site = site })
+	test.equal({ stage:count(cart, "flint"), camp.points(stage, ada, "Reputation") }, { 0, 3 })
+
+	camp.skip(stage, 0)
+	stage:advance(2)
+	local parked = assert(stage:position(cart))
+	camp.stand(stage, ada, 0, 0)
+	test.near(assert(stage:position(cart)), parked, 0.1)
+	stage:move(ada.avatar, parked)
+	camp.act(stage, ada, "Pull", { cart = cart })
+	camp.act(stage, ada, "Dismantle", { structure = cart })
+	test.equal({ stage:position(cart), stage:get(ada.avatar, "Hauling") }, {})
 end)

@@ -87,7 +87,7 @@ test.case("nobody digs up the village, or under a structure", function(stage)
 	local ada = stage:join("Ada")
 	camp.give(stage, ada, { spade = 1 })
 	camp.use(stage, ada, "spade")
-	test.equal(camp.last_hint(stage, ada), "Dig outside the village")
+	test.equal(camp.last_hint(stage, ada), "This is too near the village")
 
 	camp.stand(stage, ada, 0, 0)
 	camp.beside(stage, "Workbench")

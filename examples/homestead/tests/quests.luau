@@ -1,5 +1,5 @@
 --!strict
--- The three quests, played from the first word to the last.
+-- The villagers' three quests, played from the first word to the last.
 
 local test = require("@throng/test")
 local barrow = require("./support/barrow")
@@ -62,10 +62,10 @@ test.case("a party thins the pack and finds the ember, which each gives or sells
 	barrow.climb_out(stage, ada)
 	test.equal(tales.objectives(ben, "barrow"), { "give", "sell" })
 
-	local renown, coins = camp.points(stage, ada, "Renown"), stage:count(ben.avatar, "coin")
+	local reputation, coins = camp.points(stage, ada, "Reputation"), stage:count(ben.avatar, "coin")
 	tales.answer(stage, ada, "Smith", "barrow", "give")
 	tales.answer(stage, ben, "Pedlar", "barrow", "sell")
-	test.equal(camp.points(stage, ada, "Renown"), renown + 150)
+	test.equal(camp.points(stage, ada, "Reputation"), reputation + 25)
 	test.equal(stage:count(ben.avatar, "coin"), coins + 60)
 	test.equal(tales.choices(stage, ben, "Smith", "barrow"), {})
 end)

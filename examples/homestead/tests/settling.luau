@@ -24,11 +24,10 @@ local function sow(stage: test.Stage, player: test.Player, at: test.Vec)
 	camp.act(stage, player, "Tend", { bed = camp.nearest(player, "Bed") })
 end
 
-test.case("the first quest leads a newcomer from bare hands to a shack and a crop", function(stage)
+test.case("the first quest leads from bare hands to a shack and a crop", function(stage)
 	local ada = stage:join("Ada")
 	stage:advance(1.5)
 	camp.holds(stage, ada, { berries = 3, fibre = 4 })
-	camp.act(stage, ada, "Dress")
 	is_at(ada, "gather")
 	gather(stage, ada, "Flax", 1)
 	gather(stage, ada, "Branches", 2)

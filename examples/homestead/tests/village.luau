@@ -1,10 +1,10 @@
 --!strict
--- What survivors share: chests, trade, the beacon, the notice board and talk.
+-- What survivors share: chests, trade, the beacon and the news.
 
 local test = require("@throng/test")
 local camp = require("./support/camp")
 
-test.case("a chest that is emptied stays so, until it is restocked", function(stage)
+test.case("an emptied chest stays so until it is restocked, litter or none", function(stage)
 	local ada = camp.join(stage, "Ada")
 	local chest = camp.beside(stage, "CottageChest")
 	camp.act(stage, ada, "items.open", { container = chest })
@@ -13,16 +13,15 @@ test.case("a chest that is emptied stays so, until it is restocked", function(st
 	end
 	assert(stage:count(ada.avatar, "cloth") > 0)
 
-	stage:restart()
-	stage:advance(1)
+	camp.skip(stage, 0)
 	camp.act(stage, ada, "items.open", { container = chest })
 	test.equal(ada:view("container").stacks, {})
+	camp.act(stage, ada, "items.put", { stack = camp.stack(ada, "fibre").id, count = 1 })
 
-	stage:restart(1800)
-	stage:advance(1)
-	local fresh = ada:nearby(4, { prefab = "CottageChest" })[1].id
+	camp.skip(stage, 1800)
+	local fresh = camp.nearest(ada, "CottageChest")
 	camp.act(stage, ada, "items.open", { container = fresh })
-	assert(#ada:view("container").stacks > 0)
+	assert(stage:count(fresh, "cloth") > 0)
 end)
 
 test.case("two survivors trade berries for fibre", function(stage)
@@ -38,7 +37,7 @@ test.case("two survivors trade berries for fibre", function(stage)
 	test.equal({ stage:count(ada.avatar, "fibre"), stage:count(ben.avatar, "berries") }, { 8, 6 })
 end)
 
-test.case("supplies raise the beacon, and the board remembers who gave them", function(stage)
+test.case("supplies raise the beacon, and earn a day's reputation at most", function(stage)
 	local ada = stage:join("Ada")
 	local beacon = camp.visit(stage, ada, "Tower")
 	camp.give(stage, ada, { thatch = 70 })
@@ -54,7 +53,7 @@ test.case("supplies raise the beacon, and the board remembers who gave them", fu
 	test.equal(ben:get(stage:all("Board")[1], "Notices"), {
 		beacon_percent = 28,
 		built = 0,
-		renowned = { { name = "Ada", score = 560 } },
+		renowned = { { name = "Ada", score = 60 } },
 	})
 end)
 
@@ -66,21 +65,4 @@ test.case("the board pins a headline, and keeps it when the next answer is bad",
 	stage:send(board, "Fetched", { status = 0, body = "timed out" })
 	stage:advance(0.5)
 	test.equal(ada:get(board, "News"), { headline = "Fair on Sunday" })
-end)
-
-test.case("shouting is lowered, and links are for private lines", function(stage)
-	local ada, ben = camp.join(stage, "Ada"), camp.join(stage, "Ben", 2, 0)
-	local link = "https://example.com"
-	camp.act(stage, ada, "chat.say", { channel = "nearby", text = "WHO HAS FLINT?" })
-	assert(not camp.try(stage, ada, "chat.say", { channel = "nearby", text = link }).ok)
-	camp.act(stage, ada, "chat.say", { channel = "private", player = "Ben", text = link })
-	local said = stage:events(ben, "chat.said")
-	test.equal({ #said, said[1].text, said[2].text }, { 2, "who has flint?", link })
-end)
-
-test.case("staff may share a link with everyone", function(stage)
-	local ada, ben = camp.join(stage, "Ada"), camp.join(stage, "Ben", 2, 0)
-	stage:set_role(ada, "moderator")
-	camp.act(stage, ada, "chat.say", { channel = "world", text = "https://example.com" })
-	test.equal(stage:events(ben, "chat.said")[1].text, "https://example.com")
 end)

@@ -28,11 +28,11 @@ test.case("villagers work in the morning, meet at the well, and sit at home", fu
 	assert(wilds.apart_m(stage, await_clip(stage, "Hunter", "work"), stage:ground(151.6, 130)) < 2)
 	test.equal(part(), "morning")
 
-	stage:restart(240)
+	stage:restart(200)
 	assert(wilds.apart_m(stage, await_clip(stage, "Pedlar", "talk"), stage:ground(120, 152)) < 3.5)
 	test.equal(part(), "noon")
 
-	stage:restart(330)
+	stage:restart(240)
 	for _, prefab in WORKERS do
 		assert(wilds.apart_m(stage, await_clip(stage, prefab, "sit"), stage:ground(128, 128)) > 22)
 	end

@@ -56,7 +56,7 @@ test.case("company keeps a wolf off until it is struck, and a spear fells it", f
 	test.equal(camp.stack(ada, "spear").durability, uses - 2)
 end)
 
-test.case("no wolf hunts by a fire, or in the village", function(stage)
+test.case("no wolf hunts by a fire or a home, or in the village", function(stage)
 	local ada = camp.join(stage, "Ada")
 	local fire = camp.beside(stage, "Campfire")
 	local wolf = wolf_by(stage)
@@ -65,6 +65,9 @@ test.case("no wolf hunts by a fire, or in the village", function(stage)
 	stage:move(fire, camp.spot(stage, 11, 0))
 	stage:advance(0.6)
 	test.equal(prey_of(stage, wolf), ada.avatar)
+	stage:spawn("Tent", camp.spot(stage, -5, 0))
+	stage:advance(0.6)
+	test.equal(prey_of(stage, wolf), nil)
 
 	stage:move(ada.avatar, stage:ground(128, 116))
 	local stray = stage:spawn("Wolf", stage:ground(128, 112))
@@ -95,24 +98,3 @@ test.case(
 		test.equal(wilds.health(stage, ada.avatar), 100)
 	end
 )
-
-test.case("a survivor who faints wakes on the green, with its bag but no vigour", function(stage)
-	local ada = camp.join(stage, "Ada")
-	stage:set(ada.avatar, "Vigour", { points = 9 })
-	stage:set(ada.avatar, "Health", { points = 5 })
-	local wolf = wolf_by(stage)
-	wilds.await(stage, 8, "she faints", function()
-		return wilds.health(stage, ada.avatar) == 0
-	end)
-	test.equal(camp.try(stage, ada, "Strike", { beast = wolf }).detail, "You have fainted")
-
-	stage:restart(5)
-	stage:advance(1.5)
-	assert(wilds.apart_m(stage, ada.avatar, stage:ground(128, 128)) < 10)
-	test.equal({ camp.points(stage, ada, "Vigour"), stage:count(ada.avatar, "berries") }, { 0, 3 })
-	local woke_with = wilds.health(stage, ada.avatar)
-	assert(woke_with > 50 and woke_with < 60)
-	camp.give(stage, ada, { pie = 1 })
-	camp.use(stage, ada, "pie")
-	test.equal(wilds.health(stage, ada.avatar), 100)
-end)

@@ -5,6 +5,7 @@ local world = require("@throng")
 local claims = require("./claims")
 local goods = require("../goods")
 local health = require("../combat/health")
+local hints = require("../survivor/hints")
 local kinds = require("../commons/kinds")
 local plans = require("./plans")
 local rights = require("./rights")
@@ -29,7 +30,8 @@ local WANTED = { plan = plan_field, at = field.position(), yaw = field.number(-7
 local Stake = world.action("Stake", WANTED, { range_m = RANGE_M, per_second = 6 })
 local Build = world.action("Build", WANTED, { range_m = RANGE_M, per_second = 2, durable = true })
 local Settle = world.message("Settle", { plan = plan_field, is_passing = field.bool() })
-local Evicted = world.message("Evicted", {})
+local Evicted = world.message("Evicted", { plan = plan_field })
+local Busy = world.cooldown("Busy")
 local BurnOut = world.timer("BurnOut")
 
 local build = {
@@ -43,14 +45,21 @@ local build = {
 	}),
 }
 
+--- One change at a time, so that each is judged with the last one settled and in sight.
+function build.begin(self: world.Entity)
+	health.must_be_up(self)
+	if self:remaining(Busy) then
+		world.refuse("One thing at a time")
+	end
+	self:start(Busy, 2 * SETTLES_S)
+end
+
 local function approved(self: world.Entity, wanted: Wanted): site.Footprint
 	local plan = plans.by_name[wanted.plan]
 	local footprint =
 		{ at = world.ground(wanted.at.x, wanted.at.z), size = plan.size, yaw = wanted.yaw }
 	local lacked = if self.role == "player" then plan.kit or plan.tool else nil
-	if not health.is_up(self) then
-		world.refuse("You have fainted")
-	elseif lacked and self:count(lacked) == 0 then
+	if lacked and self:count(lacked) == 0 then
 		world.refuse(`Craft a {goods.label(lacked)} first`)
 	end
 	local problem = rights.problem(self, wanted.plan, plan, footprint.at)
@@ -59,10 +68,12 @@ local function approved(self: world.Entity, wanted: Wanted): site.Footprint
 end
 
 survivor.Survivor:on(Stake, function(self, wanted: Wanted)
+	health.must_be_up(self)
 	approved(self, wanted)
 end)
 
 survivor.Survivor:on(Build, function(self, wanted: Wanted)
+	build.begin(self)
 	local plan, footprint = plans.by_name[wanted.plan], approved(self, wanted)
 	local kit = if self.role == "player" then plan.kit else nil
 	if kit then
@@ -70,7 +81,10 @@ survivor.Survivor:on(Build, function(self, wanted: Wanted)
 	elseif plan.tool and self.role == "player" then
 		self:transact({ wear = { [plan.tool] = 1 } })
 	end
-	site.clear(footprint)
+	-- Or one cart, built and taken down again and again, could strip the land.
+	if plan.ground ~= "anywhere" then
+		site.clear(footprint)
+	end
 	local property = structures.Property:with({ owner = self, name = self.name, kit = kit })
 	local structure = plan.prefab:spawn({
 		at = footprint.at,
@@ -107,8 +121,8 @@ local function settle(self: world.Entity, settled: { plan: string, is_passing: b
 			if owner and kit ~= "" then
 				self:transact({ create = { [kit] = 1 }, to = owner })
 			end
-			if owner and plan.ground == "claim" then
-				owner:send(Evicted)
+			if owner then
+				owner:send(Evicted, { plan = settled.plan })
 			end
 			self:despawn()
 			return
@@ -124,8 +138,14 @@ end
 structures.Structure:on(Settle, settle)
 kinds.Commons:on(Settle, settle)
 
-survivor.Survivor:on(Evicted, function(self)
-	self:remove(survivor.Claim)
+survivor.Survivor:on(Evicted, function(self, evicted)
+	local ground = plans.by_name[evicted.plan].ground
+	if ground == "claim" then
+		self:remove(survivor.Claim)
+	elseif ground == "common" then
+		self:stop(sites.Founded)
+	end
+	hints.show(self, "Someone else built there first")
 end)
 
 structures.kits.campfire.prefab:on(BurnOut, function(self)

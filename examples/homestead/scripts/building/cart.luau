@@ -13,9 +13,11 @@ local SIZE, BEHIND = vec(1.3, 1, 1.8), vec(0, 0, -1.7)
 -- A cart that is parked this near counts as at hand.
 local AT_HAND_M = 12
 
-local Cart = structures.declare("Cart", SIZE, {
-	body = "kinematic",
+-- It has no collider, so wherever it is left it is in nobody's way.
+local Cart = world.prefab("Cart", {
+	extends = structures.Structure,
 	inventory = { slots = 40, bulk = 600, access = "owner" },
+	look = { model = "models/cart.glb" },
 })
 
 local Pull = world.action("Pull", { cart = field.entity() }, {

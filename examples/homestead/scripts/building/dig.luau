@@ -2,14 +2,18 @@
 -- A spade levels the ground in front of a survivor to the height of its feet, for everyone.
 
 local world = require("@throng")
+local cart = require("./cart")
 local claims = require("./claims")
-local green = require("../village/green")
+local kinds = require("../commons/kinds")
+local places = require("../places")
 local sources = require("../gathering/sources")
 local survivor = require("../survivor/state")
 
 local AHEAD_M, RADIUS_M, FALLOFF_M = 3, 4, 2
 -- A tile's samples are 2 m apart, so the ground moves a little beyond the falloff.
 local DISTURBED_M = RADIUS_M + FALLOFF_M + 2
+-- From the middle of a common building to its corner.
+local WIDEST_M = 5
 
 local dig = {}
 
@@ -17,15 +21,22 @@ local dig = {}
 function dig.attempt(self: world.Entity): string?
 	local feet = world.ground(self.position.x, self.position.z)
 	local at = feet + world.vec(0, 0, AHEAD_M):turned(self.yaw)
+	local land = places.common_land(at, 0)
 	if self:count("digger") == 0 then
 		return "You need a sound spade"
-	elseif green.is_in_village(at) then
-		return "Dig outside the village"
+	elseif self.instance then
+		return "The floor is stone"
+	elseif land then
+		return `This is too near {land}`
 	elseif claims.is_anothers(self, at, DISTURBED_M) then
 		return "This is too near another's plot"
 	end
-	for _, other in world.nearby(at, DISTURBED_M) do
-		if not (other:is(sources.Source) or other:is(survivor.Survivor)) then
+	for _, other in world.nearby(at, DISTURBED_M + WIDEST_M) do
+		local is_near = places.apart_m(at, other.position) < DISTURBED_M
+		local follows_ground = other:is(sources.Source)
+			or other:is(survivor.Survivor)
+			or other:is(cart.Cart)
+		if other:is(kinds.Commons) or (is_near and not follows_ground) then
 			return "That would undermine something"
 		end
 	end

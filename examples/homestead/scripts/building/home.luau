@@ -4,6 +4,7 @@
 local world = require("@throng")
 local body = require("../survivor/body")
 local build = require("./build")
+local cart = require("./cart")
 local claims = require("./claims")
 local goods = require("../goods")
 local health = require("../combat/health")
@@ -49,6 +50,7 @@ local function own_home(self: world.Entity, named: world.Entity?): world.Entity
 end
 
 survivor.Survivor:on(Upgrade, function(self, upgrade)
+	build.begin(self)
 	local home = own_home(self, upgrade.home)
 	local number = self:get(survivor.Claim).level + 1
 	local level: claims.Level = claims.LEVELS[number]
@@ -88,9 +90,10 @@ end)
 
 survivor.Survivor:on(Rest, function(self, rest)
 	own_home(self, rest.home)
+	health.must_be_up(self)
 	local wait_s = self:remaining(Rested)
-	if wait_s or not health.is_up(self) then
-		world.refuse(`You can rest again in {math.ceil(wait_s or 1)} s`)
+	if wait_s then
+		world.refuse(`You can rest again in {math.ceil(wait_s)} s`)
 	end
 	body.refresh(self)
 	health.regain(self, health.FULL)
@@ -114,6 +117,7 @@ structures.Structure:on(Daub, function(self, daub)
 end)
 
 survivor.Survivor:on(Dismantle, function(self, dismantle)
+	build.begin(self)
 	local structure: world.Entity = dismantle.structure or world.refuse("It is gone")
 	-- What a deleted account had built would otherwise stand for ever.
 	if structure.owner or not structure:has(structures.Property) then
@@ -125,6 +129,8 @@ survivor.Survivor:on(Dismantle, function(self, dismantle)
 			world.refuse("Take down all else on your plot first")
 		end
 		self:remove(survivor.Claim)
+	elseif structure == cart.pulled(self) then
+		cart.let_go(self)
 	end
 	structure:send(Raze, { is_repaid = true })
 	work.swing(self, "hammer")

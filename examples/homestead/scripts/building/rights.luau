@@ -80,10 +80,9 @@ function rights.problem(self: world.Entity, name: string, plan: Plan, at: world.
 		return "This is another's plot"
 	elseif plan.ground == "plot" or (name ~= "cart" and claims.is_own(self, at, 0)) then
 		return to_furnish(self, plan, at, if plan.ground == "plot" then radius_m else 0)
-	elseif name ~= "cart" and places.common_land(at, 0) == "the village" then
-		return "The village has a fire already"
 	end
-	return nil
+	local land = places.common_land(at, 0)
+	return if land and name ~= "cart" then `This is too near {land}` else nil
 end
 
 return rights

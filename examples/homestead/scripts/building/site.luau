@@ -2,8 +2,10 @@
 -- Judges whether a structure fits on a piece of ground, and clears that.
 
 local world = require("@throng")
+local claims = require("./claims")
 local kinds = require("../gathering/kinds")
 local sources = require("../gathering/sources")
+local survivor = require("../survivor/state")
 
 local vec = world.vec
 
@@ -42,7 +44,7 @@ local function sources_on(footprint: Footprint): { world.Entity }
 end
 
 --- Plants and stumps give way. Trees, rocks and ruins do not.
-local function obstacle(footprint: Footprint, spared: world.Entity?): string?
+local function obstacle(self: world.Entity, footprint: Footprint, spared: world.Entity?): string?
 	for _, object in world.objects(footprint.at, radius_m(footprint)) do
 		if not kinds.is_low(object.kind) and covers(footprint, object.at, GIRTH_M) then
 			return IN_THE_WAY
@@ -56,8 +58,11 @@ local function obstacle(footprint: Footprint, spared: world.Entity?): string?
 	end
 	-- Tall, so that on a slope it meets what is lower or higher.
 	local column: world.Collider = { shape = "box", size = footprint.size + vec(0, 4, 0) }
+	-- A visitor cannot hold up an owner by standing there.
+	local is_at_home = claims.is_own(self, footprint.at, 0)
 	for _, other in world.overlapping(column, footprint.at - vec(0, 2, 0), footprint.yaw) do
-		if other ~= spared and not other:is(sources.Source) then
+		local gives_way = other:is(sources.Source) or (is_at_home and other:is(survivor.Survivor))
+		if other ~= spared and not gives_way then
 			return if other.name then "Someone is in the way" else IN_THE_WAY
 		end
 	end
@@ -84,7 +89,7 @@ function site.problem(self: world.Entity, footprint: Footprint, spared: world.En
 	if not spared and covers(footprint, self.position, 0.4) then
 		return "You are in the way"
 	end
-	local problem = obstacle(footprint, spared)
+	local problem = obstacle(self, footprint, spared)
 	for index, corner in corners do
 		local next_corner = corners[index % #corners + 1]
 		if not problem and meets_wall(corner + KNEE, next_corner + KNEE) then

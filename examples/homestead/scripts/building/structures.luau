@@ -51,7 +51,7 @@ function structures.declare(
 	options: world.PrefabOptions
 ): world.Prefab
 	options.extends = options.extends or structures.Structure
-	options.body, options.collider = options.body or "static", { shape = "box", size = size }
+	options.body, options.collider = "static", { shape = "box", size = size }
 	local look: world.Look = options.look or {}
 	look.model = look.model or `models/{name:lower()}.glb`
 	options.look = look

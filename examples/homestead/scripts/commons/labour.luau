@@ -3,6 +3,7 @@
 -- while nobody is near and while the server is off, too.
 
 local world = require("@throng")
+local goods = require("../goods")
 local hints = require("../survivor/hints")
 local reputation = require("../standing/reputation")
 local sites = require("./sites")
@@ -40,14 +41,22 @@ local Dismissed = world.message("Dismissed", { site = field.entity() })
 
 local labour = {}
 
-local function pay(shift: Shift)
-	if shift.worker and shift.unpaid_s > 0 then
-		shift.worker:send(
-			reputation.Credit,
-			{ points = math.ceil(shift.unpaid_s / SECONDS_A_POINT) }
-		)
+local function pay(shift: Shift, points: number)
+	if shift.worker and points > 0 then
+		shift.worker:send(reputation.Credit, { points = points })
 	end
 	shift.unpaid_s = 0
+end
+
+local function toil(self: world.Entity, now_s: number)
+	local project, crew = self:get(sites.Project), self:get(Crew)
+	-- No worker is paid for more than its share of what was left.
+	local share_s = math.ceil(project.labour_s / math.max(#crew.shifts, 1))
+	for _, shift in crew.shifts do
+		local worked_s = math.max(math.min(shift.ends_s, now_s) - crew.reckoned_s, 0)
+		project.labour_s = math.max(project.labour_s - worked_s, 0)
+		shift.unpaid_s += math.min(worked_s, share_s)
+	end
 end
 
 --- Counts the work done since the last time, and says whether the site is still one.
@@ -56,29 +65,21 @@ function labour.reckon(self: world.Entity, leaver: world.Entity?): boolean
 		self:add(Crew)
 	end
 	local project, crew, now_s = self:get(sites.Project), self:get(Crew), world.time() // 1
-	local is_supplied = true
-	for _ in project.needs do
-		is_supplied = false
-	end
-	-- No worker is paid for more than its share of what was left.
-	local share_s = math.ceil(project.labour_s / math.max(#crew.shifts, 1))
-	local shifts: { Shift } = {}
-	for _, shift in crew.shifts do
-		local worked_s = if is_supplied
-			then math.max(math.min(shift.ends_s, now_s) - crew.reckoned_s, 0)
-			else 0
-		project.labour_s = math.max(project.labour_s - worked_s, 0)
-		local unpaid_s = shift.unpaid_s + math.min(worked_s, share_s)
-		table.insert(shifts, { worker = shift.worker, ends_s = shift.ends_s, unpaid_s = unpaid_s })
+	local is_supplied = goods.total(project.needs) == 0
+	if is_supplied then
+		toil(self, now_s)
 	end
 
 	local is_phase_done = is_supplied and project.labour_s == 0
 	local is_finished = is_phase_done and sites.advance(self)
 	local staying = {}
-	for _, shift in shifts do
+	for _, shift in crew.shifts do
 		local stays = not is_finished and shift.ends_s > now_s and shift.worker ~= leaver
-		if is_phase_done or not stays then
-			pay(shift)
+		if is_phase_done then
+			pay(shift, math.ceil(shift.unpaid_s / SECONDS_A_POINT))
+		elseif not stays then
+			-- Rounded down, or signing on again and again would pay better than working.
+			pay(shift, shift.unpaid_s // SECONDS_A_POINT)
 		end
 		if stays then
 			table.insert(staying, shift)
@@ -131,6 +132,13 @@ end)
 sites.Site:on(world.timer("Toil", { every_s = 1 }), function(self)
 	if self:get(sites.Project).workers > 0 then
 		labour.reckon(self)
+	end
+end)
+
+-- Its crew may have ended a phase while nobody was there to see it.
+sites.Site:on(sites.Abandon, function(self)
+	if labour.reckon(self) and not self:remaining(sites.Abandon) then
+		self:despawn()
 	end
 end)
 

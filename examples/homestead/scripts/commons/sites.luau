@@ -20,7 +20,6 @@ local Project = world.component("Project", {
 	workers = field.int(0, 100),
 }, { saved = true })
 local Site = world.prefab("Site", { extends = kinds.Commons })
-local Abandon = world.timer("Abandon")
 local Cheered = world.event("Cheered", {}, {
 	effects = {
 		{ kind = "burst", colour = "#ffe07a", size_m = 1.4 },
@@ -33,6 +32,7 @@ local sites = {
 	Project = Project,
 	Site = Site,
 	PLANS = {} :: { [string]: structures.Plan },
+	Abandon = world.timer("Abandon"),
 	--- On a survivor who has started one.
 	Founded = world.cooldown("Founded"),
 	FOUNDED_S = 3600,
@@ -55,7 +55,7 @@ end
 
 function sites.keep_alive(self: world.Entity)
 	if self:has(structures.Property) then
-		self:start(Abandon, ABANDONED_S)
+		self:start(sites.Abandon, ABANDONED_S)
 	end
 end
 
@@ -66,6 +66,7 @@ function sites.advance(self: world.Entity): boolean
 	if phase then
 		project.phase, project.needs, project.labour_s =
 			project.phase + 1, phase.needs, phase.labour_s
+		sites.keep_alive(self)
 		self:emit(Cheered)
 	else
 		kind.prefab:spawn({ yaw = self.yaw }):send(sites.Opened)
@@ -81,8 +82,5 @@ end
 
 kinds.Commons:on(sites.Opened, sites.cheer)
 Site:on(world.Spawned, sites.keep_alive)
-Site:on(Abandon, function(self)
-	self:despawn()
-end)
 
 return sites

@@ -25,62 +25,53 @@ local Unload = world.message("Unload", { site = field.entity(), needs = sites.GO
 local Delivered = world.message("Delivered", { by = field.entity(), goods = sites.GOODS })
 local Accepted = world.message("Accepted", { goods = sites.GOODS })
 
-local function copy(counts: goods.Goods): goods.Goods
-	local plain = {}
-	for item, count in counts do
-		plain[item] = count
-	end
-	return plain
-end
-
---- Hands over what it can, and gives what it could not and whether there was anything.
+--- Hands over what it can, and gives that and what it lacks.
 local function deliver(
 	self: world.Entity,
 	site: world.Entity,
 	needs: goods.Goods,
 	by: world.Entity?
-): (goods.Goods, boolean)
+): (goods.Goods, goods.Goods)
 	local held, lacking = goods.split(self, needs)
 	if next(held) then
 		self:transact({ consume = held })
 		site:send(Delivered, { by = by, goods = held })
 	end
-	return lacking, next(held) ~= nil
+	return held, lacking
 end
 
 survivor.Survivor:on(Supply, function(self, supply)
 	local site: world.Entity = supply.site or world.refuse("It is gone")
-	local needs = copy(site:get(sites.Project).needs)
-	local lacking, has_given = deliver(self, site, needs, self)
+	local given, lacking = deliver(self, site, site:get(sites.Project).needs, self)
 	local own_cart = cart.at_hand(self)
-	if not next(needs) then
-		world.refuse("It has its materials, and needs only labour")
-	elseif own_cart and next(lacking) then
+	if own_cart and next(lacking) then
 		own_cart:send(Unload, { site = site, needs = lacking })
-	elseif not has_given then
-		world.refuse(`It needs {goods.text(needs)}`)
+	elseif not next(given) then
+		local text = if next(lacking) then goods.text(lacking) else "only labour"
+		world.refuse(`It needs {text}`)
 	end
 end)
 
 cart.Cart:on(Unload, function(self, unload: { site: world.Entity?, needs: goods.Goods })
-	if unload.site then
-		deliver(self, unload.site, unload.needs, self.owner)
+	if unload.site and self.owner then
+		local given = deliver(self, unload.site, unload.needs, self.owner)
+		if not next(given) then
+			self.owner:send(hints.Tell, { text = "Your cart has nothing that it needs" })
+		end
 	end
 end)
 
 -- Two who give at once may bring more than is needed, and the second gets the rest back.
 sites.Site:on(Delivered, function(self, delivered: Delivered)
+	-- Or the time that its crew waited for these goods would count as work.
 	local is_open, by = labour.reckon(self), delivered.by
-	local needs = if is_open then copy(self:get(sites.Project).needs) else {}
-	local taken: goods.Goods, spare: goods.Goods = {}, {}
-	for item, count in delivered.goods do
-		local wanted = needs[item] or 0
-		taken[item] = if wanted > 0 then math.min(count, wanted) else nil :: any
-		needs[item] = if wanted > count then wanted - count else nil :: any
-		spare[item] = if count > wanted then count - wanted else nil :: any
+	local needs: goods.Goods = if is_open then self:get(sites.Project).needs else {}
+	local taken, spare = goods.divide(delivered.goods, needs)
+	if next(taken) then
+		local _, still_needed = goods.divide(needs, taken)
+		self:get(sites.Project).needs = still_needed
+		sites.keep_alive(self)
 	end
-	self:get(sites.Project).needs = needs
-	sites.keep_alive(self)
 	if by and next(spare) then
 		self:transact({ create = spare, to = by })
 	end
@@ -91,6 +82,6 @@ end)
 
 survivor.Survivor:on(Accepted, function(self, accepted: { goods: goods.Goods })
 	hints.show(self, `Gave {goods.text(accepted.goods)}`)
-	reputation.earn(self, math.max(goods.total(accepted.goods) // ITEMS_A_POINT, 1))
+	reputation.earn(self, goods.total(accepted.goods) // ITEMS_A_POINT)
 	self:progress("contributed")
 end)

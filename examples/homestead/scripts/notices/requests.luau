@@ -13,6 +13,7 @@ local field = world.field
 local Board, Requests = board.Board, board.Requests
 
 type Request = board.Request
+type Brought = { by: world.Entity?, id: number, item: string, count: number }
 
 local EACH_PLAYER, VILLAGE_OWN = 2, 2
 local OPEN_S = 3 * 86_400
@@ -52,15 +53,7 @@ local TornDown = world.message("TornDown", { id = board.ID })
 local function find(at: world.Entity, id: number): Request?
 	for _, request in at:get(Requests).open do
 		if request.id == id then
-			return {
-				id = request.id,
-				by = request.by,
-				name = request.name,
-				item = request.item,
-				count = request.count,
-				reward = request.reward,
-				expires_s = request.expires_s,
-			}
+			return request
 		end
 	end
 	return nil
@@ -101,16 +94,22 @@ local function remove(self: world.Entity, id: number)
 	local kept = {}
 	for _, request in self:get(Requests).open do
 		if request.id ~= id then
-			table.insert(kept, find(self, request.id))
+			table.insert(kept, request)
 		end
 	end
-	self:get(Requests).open = kept :: any
+	self:get(Requests).open = kept
 end
 
 local function hand(self: world.Entity, item: string, count: number, to: world.Entity?)
 	self:transact(
 		if to then { move = { [item] = count }, to = to } else { consume = { [item] = count } }
 	)
+end
+
+local function tell(someone: world.Entity?, text: string)
+	if someone then
+		someone:send(hints.Tell, { text = text })
+	end
 end
 
 local function tear_down(self: world.Entity, id: number)
@@ -157,27 +156,27 @@ survivor.Survivor:on(Fulfil, function(self, fulfil)
 	end
 	self:transact({ move = { [request.item] = request.count }, to = at })
 	at:send(Brought, { by = self, id = request.id, item = request.item, count = request.count })
-	hints.show(self, `Brought {request.count} {goods.label(request.item)}`)
 end)
 
-Board:on(
-	Brought,
-	function(self, brought: { by: world.Entity?, id: number, item: string, count: number })
-		local request, by = find(self, brought.id), brought.by
-		if not (request and by) then
-			hand(self, brought.item, brought.count, by)
-			return
-		end
-		hand(self, brought.item, brought.count, request.by)
-		if request.name == "" then
-			self:transact({ create = { coin = request.reward }, to = by })
-		else
-			hand(self, "coin", request.reward, by)
-		end
-		by:send(reputation.Credit, { points = POINTS })
-		remove(self, request.id)
+Board:on(Brought, function(self, brought: Brought)
+	local request, by = find(self, brought.id), brought.by
+	if not (request and by) then
+		hand(self, brought.item, brought.count, by)
+		tell(by, "Someone else was first")
+		return
 	end
-)
+	hand(self, brought.item, brought.count, request.by)
+	-- Only the village's own earn reputation, or two friends could pass one stick to and fro.
+	if request.name == "" then
+		self:transact({ create = { coin = request.reward }, to = by })
+		by:send(reputation.Credit, { points = POINTS })
+	else
+		hand(self, "coin", request.reward, by)
+	end
+	tell(by, `+{request.reward} coin`)
+	tell(request.by, `Your request has brought {request.count} {goods.label(request.item)}`)
+	remove(self, request.id)
+end)
 
 survivor.Survivor:on(Unpin, function(self, unpin)
 	local at: world.Entity = unpin.board or world.refuse("It is gone")

@@ -10,6 +10,10 @@ survivor.Survivor:on(world.Outcome, function(self, outcome)
 	hints.show(self, if outcome.ok then outcome.tag else outcome.reason)
 end)
 
+survivor.Survivor:on(hints.Tell, function(self, tell)
+	hints.show(self, tell.text)
+end)
+
 survivor.Survivor:on(world.Crafted, function(self, crafted)
 	hints.show(self, `+{crafted.count} {goods.label(crafted.item)}`)
 end)

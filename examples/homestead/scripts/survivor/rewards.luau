@@ -5,7 +5,7 @@ local world = require("@throng")
 local reputation = require("../standing/reputation")
 local survivor = require("./state")
 
--- By quest and step. Selling the ember pays in coin alone.
+-- By quest and step. Each comes but once, so the daily limit does not hold it back.
 local POINTS: { [string]: number } = {
 	["settling.report"] = 10,
 	["supper.serve"] = 5,
@@ -16,7 +16,7 @@ local POINTS: { [string]: number } = {
 survivor.Survivor:on(world.Progressed, function(self, progress)
 	local points = POINTS[`{progress.quest}.{progress.step}`]
 	if points then
-		reputation.earn(self, points)
+		reputation.change(self, points)
 	end
 	-- One who built before the first quest asked for it cannot do so again.
 	if progress.quest == "settling" and self:has(survivor.Claim) then

@@ -54,7 +54,7 @@ survivor.Survivor:on(Talk, function(self, talk)
 		-- Each member is paid, but only once, however many parties it joins.
 		deeds.town = true
 		self:transact({ create = { spade = 1 } })
-		reputation.earn(self, POINTS)
+		reputation.change(self, POINTS)
 		hints.show(self, "Millbrook lives again! Take this spade")
 	end
 end)

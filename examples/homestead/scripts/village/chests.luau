@@ -11,12 +11,10 @@ local function chest(name: string, loot: string)
 		inventory = { slots = 8, loot = loot },
 		look = { model = "models/chest.glb" },
 	})
-	-- A chest is filled only once, so an empty one makes way for a new one.
+	-- A chest is filled only once, so it makes way for a new one, whatever has been left in it.
 	Chest:on(Restock, function(self)
-		if #self:stacks() == 0 then
-			Chest:spawn({ yaw = self.yaw })
-			self:despawn()
-		end
+		Chest:spawn({ yaw = self.yaw })
+		self:despawn()
 	end)
 end
 

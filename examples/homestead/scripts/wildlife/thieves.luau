@@ -35,8 +35,8 @@ local Thief = world.prefab("Thief", {
 })
 
 local Snatch = world.message("Snatch", { by = field.entity() })
-local Snatched = world.message("Snatched", { item = item_field, count = count_field })
-local Restored = world.message("Restored", { item = item_field, count = count_field })
+local Snatched =
+	world.message("Snatched", { from = field.entity(), item = item_field, count = count_field })
 local Robbed = world.event(
 	"Robbed",
 	{},
@@ -47,19 +47,13 @@ local function look_about(self: world.Entity): Facts
 	local seen, is_done = self:sees(survivor.Survivor), self:get(Swag).is_done
 	if not (seen and seen.present and health.is_up(seen)) then
 		return {}
-	elseif
-		not is_done
-		and day.part() == "night"
-		and safety.is_wild(seen.position)
-		and not safety.is_protected(seen)
-	then
+	end
+	local is_exposed = safety.is_wild(seen.position) and not safety.is_protected(seen)
+	if is_exposed and day.part() == "night" and not is_done then
 		return { mark = seen }
 	end
-	return {
-		threat = if is_done or places.apart_m(self.position, seen.position) < WARY_M
-			then seen
-			else nil,
-	}
+	local is_wary = is_done or places.apart_m(self.position, seen.position) < WARY_M
+	return { threat = if is_wary then seen else nil }
 end
 
 Thief:mind({
@@ -76,7 +70,7 @@ Thief:mind({
 		snatch = function(self: world.Entity, facts: { mark: world.Entity })
 			if places.apart_m(self.position, facts.mark.position) <= SNATCH_M then
 				facts.mark:send(Snatch, { by = self })
-				self:add(Swag, { from = facts.mark, is_done = true })
+				self:get(Swag).is_done = true
 			end
 		end,
 		slip_away = function(self: world.Entity, facts: Facts)
@@ -88,47 +82,44 @@ Thief:mind({
 	},
 })
 
-survivor.Survivor:on(Snatch, function(self, snatch: { by: world.Entity? })
-	local best: world.Stack? = nil
+--- Coins, or else the biggest stack. Never a tool or a kit.
+local function most_tempting(self: world.Entity): world.Stack?
+	local best: world.Stack?, most = nil, 0
 	for _, stack in self:stacks() do
-		local is_loose = assert(world.item(stack.item)).stack > 1
-		if
-			is_loose
-			and (
-				not best
-				or stack.item == "coin"
-				or (best.item ~= "coin" and stack.count > best.count)
-			)
-		then
-			best = stack
+		local appeal = if stack.item == "coin" then math.huge else stack.count
+		if appeal > most and assert(world.item(stack.item)).stack > 1 then
+			best, most = stack, appeal
 		end
 	end
-	if best and snatch.by then
-		local count = math.min(best.count, HANDFUL)
-		self:transact({ consume = { [best.item] = count } })
-		snatch.by:send(Snatched, { item = best.item, count = count })
-		hints.show(self, `Thief! It has {count} of your {goods.label(best.item)}`)
+	return best
+end
+
+survivor.Survivor:on(Snatch, function(self, snatch: { by: world.Entity? })
+	local stack = most_tempting(self)
+	if stack and snatch.by then
+		local count = math.min(stack.count, HANDFUL)
+		self:transact({ consume = { [stack.item] = count } })
+		snatch.by:send(Snatched, { from = self, item = stack.item, count = count })
+		hints.show(self, `Thief! It has {count} of your {goods.label(stack.item)}`)
 		self:emit(Robbed)
 	end
 end)
 
 Thief:on(Snatched, function(self, snatched)
-	local swag = self:get(Swag)
-	swag.item, swag.count = snatched.item, snatched.count
+	self:add(
+		Swag,
+		{ from = snatched.from, item = snatched.item, count = snatched.count, is_done = true }
+	)
 end)
 
 -- Whoever strikes it, the swag goes to the one who was robbed.
 Thief:on(health.Hurt, function(self)
 	local swag = self:get(Swag)
-	if swag.from and swag.count > 0 then
-		swag.from:send(Restored, { item = swag.item, count = swag.count })
+	if swag.from then
+		self:transact({ create = { [swag.item] = swag.count }, to = swag.from })
+		swag.from:send(hints.Tell, { text = `You have your {goods.label(swag.item)} back` })
 	end
 	self:add(Swag, { is_done = true })
-end)
-
-survivor.Survivor:on(Restored, function(self, restored)
-	local tag = `You have your {goods.label(restored.item)} back`
-	self:transact({ create = { [restored.item] = restored.count }, tag = tag })
 end)
 
 Thief:on(world.timer("Skulk", { every_s = 5 }), function(self)

@@ -26,7 +26,7 @@ local function mend(stage: test.Stage, player: test.Player)
 	stage:advance(1)
 end
 
-test.case("a party mends the mill for its members, and for nobody else", function(stage)
+test.case("mending the mill swaps the ruined town for one party alone", function(stage)
 	local ada, ben, cy = stage:join("Ada"), stage:join("Ben"), stage:join("Cy")
 	camp.band(stage, ada, ben)
 	talk(stage, ada)
@@ -54,5 +54,8 @@ test.case("a mended mill outlasts a restart, and the keeper pays once", function
 
 	talk(stage, ada)
 	talk(stage, ada)
-	test.equal({ stage:count(ada.avatar, "spade"), camp.points(stage, ada, "Renown") }, { 1, 50 })
+	test.equal(
+		{ stage:count(ada.avatar, "spade"), camp.points(stage, ada, "Reputation") },
+		{ 1, 20 }
+	)
 end)
