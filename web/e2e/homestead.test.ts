@@ -1,4 +1,4 @@
-// A visit to examples/homestead, which outlasts its server.
+// A newcomer's first visit to examples/homestead, which outlasts its server.
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import {
@@ -12,76 +12,162 @@ import {
   useChromium,
 } from "./browser.js";
 import { WorldFolder } from "./folders.js";
-import { logIn, open, press, register, slotsIn } from "./panels.js";
+import { logIn, open, panel, press, register, slotsIn } from "./panels.js";
+import {
+  build,
+  chooseLook,
+  countIn,
+  craft,
+  gather,
+  openWithE,
+  stacksIn,
+  untilHolding,
+  use,
+  walkTo,
+} from "./settler.js";
+
+const PLAY_MS = 600_000;
+/** Round the quest's marker, outside the village. */
+const OPEN_LAND = [0, 5, -5, 10, -10, 15].flatMap((east) =>
+  [78, 74, 70].map((z) => ({ x: 128 + east, z })),
+);
 
 useChromium();
 
-test("what a player gathers and crafts is there after a restart, in another browser", async () => {
-  const folder = WorldFolder.copyOf("../../examples/homestead");
-  const tab = await joinInNewTab(await folder.serve());
-  const [avatar, errors] = [await avatarOf(tab), errorsOf(tab)];
-  await register(tab, "Ada");
-  const wardrobe = await open(tab, "Account", "Appearance");
-  await wardrobe.getByLabel("Ponytail").check();
-  await press(wardrobe, "Wear");
-  await wardrobe.getByText("That is how you look now").waitFor();
+test(
+  "a new account settles in and builds a shack, which is there after a restart, in another browser",
+  { timeout: PLAY_MS },
+  async () => {
+    const folder = WorldFolder.copyOf("../../examples/homestead");
+    const tab = await joinInNewTab(await folder.serve());
+    const [avatar, errors] = [await avatarOf(tab), errorsOf(tab)];
+    await chooseLook(tab, "Ponytail");
+    await register(tab, "Ada");
+    await tab.keyboard.press("Escape");
+
+    await makeAnAxe(tab);
+    await meetTheVillage(tab);
+    await gatherForAHome(tab);
+    await build(tab, "Tent", OPEN_LAND);
+    await raiseTheShack(tab);
+    await sowABed(tab);
+    await tellTheSmith(tab);
+
+    await eventually(() => settlingIn(tab)).toMatchObject({ title: "Settling in", stage: "won" });
+    await untilHolding(tab, "coin", 10);
+    const [stacks, place] = [await stacksIn(tab), await poseIn(tab, avatar)];
+    expect(await tab.locator("#faults").innerText()).toBe("");
+    expect(errors).toEqual([]);
+
+    await folder.stop();
+    const next = await joinInNewTab(await folder.serve());
+    await logIn(next, "Ada");
+
+    expect(await avatarOf(next)).toBe(avatar);
+    await eventually(() => stacksIn(next)).toEqual(stacks);
+    await eventually(async () => apartM(place, await poseIn(next, avatar))).toBeLessThan(0.5);
+    await eventually(() => builtBy(next)).toEqual(["Bed", "Shack"]);
+    await eventually(() => settlingIn(next)).toMatchObject({ stage: "won" });
+    expect(await componentsIn(next, avatar)).toMatchObject({
+      "player.appearance": { hair: 3 },
+      Deeds: { dressed: true },
+    });
+    await next.locator(".compass", { hasText: /Home\d+ m/ }).waitFor({ state: "attached" });
+    expect(await slotsIn(await open(next, "Bag"))).toContain("Axe × 1");
+  },
+);
+
+async function makeAnAxe(tab: Page): Promise<void> {
+  await craft(tab, "Cord");
+  await gather(tab, ["Stones"], "flint", 2);
+  await gather(tab, ["Branches"], "stick", 3);
+  await craft(tab, "Axe");
+  await untilAsked(tab, "eat");
+  const bag = await open(tab, "Bag");
+  await press(bag, "Berries × 3");
+  await press(bag, "Use");
+  await tab.keyboard.press("Escape");
+}
+
+async function meetTheVillage(tab: Page): Promise<void> {
+  await walkTo(tab, ["Board"], 1.5);
+  await untilAsked(tab, "board");
+  const board = await openWithE(tab, "Notice board");
+  await board.getByText("10 stick for 2 coins").waitFor();
   await tab.keyboard.press("Escape");
 
-  await gather(tab, "Branches", "stick", 1);
-  await gather(tab, "Stones", "flint", 2);
-  await craft(tab, "Cord", "cord");
-  await craft(tab, "Axe", "axe");
-  const [stacks, place] = [await stacksIn(tab), await poseIn(tab, avatar)];
-  expect(errors).toEqual([]);
-
-  await folder.stop();
-  const next = await joinInNewTab(await folder.serve());
-  await logIn(next, "Ada");
-
-  expect(await avatarOf(next)).toBe(avatar);
-  await eventually(() => stacksIn(next)).toEqual(stacks);
-  await eventually(async () => apartM(place, await poseIn(next, avatar))).toBeLessThan(0.5);
-  expect((await componentsIn(next, avatar))?.["player.appearance"]?.hair).toBe(3);
-  expect(await slotsIn(await open(next, "Bag"))).toContain("Axe × 1");
-});
-
-function stacksIn(tab: Page) {
-  return tab.evaluate(() => window.throng.views.bag?.stacks);
+  await untilAsked(tab, "give");
+  await walkTo(tab, ["Tower"], 2.6);
+  await use(tab, "Give supplies");
+  await untilAsked(tab, "claim");
 }
 
-async function countIn(tab: Page, item: string): Promise<number> {
-  return (await stacksIn(tab))?.find((stack) => stack.item === item)?.count ?? 0;
+/** The tent and the shack take three thatch and three cord between them, and each thatch a cord. */
+async function gatherForAHome(tab: Page): Promise<void> {
+  await gather(tab, ["Flax"], "fibre", 12);
+  await craft(tab, "Cord", 6);
+  await gather(tab, ["Flax"], "fibre", 12);
+  await craft(tab, "Thatch", 3);
+  await gather(tab, ["Branches"], "stick", 4);
+  await craft(tab, "Tent");
+  await walkTo(tab, { x: 128, z: 106 }, 2);
+  await gather(tab, ["Oak", "Birch"], "log", 6);
+  await untilHolding(tab, "tent");
 }
 
-async function gather(tab: Page, prefab: string, item: string, count: number): Promise<void> {
-  await walkTo(tab, prefab);
-  await tab.locator("#prompt", { hasText: "E Gather" }).waitFor();
-  await tab.keyboard.down("KeyE");
-  await eventually(() => countIn(tab, item)).toBeGreaterThanOrEqual(count);
-  await tab.keyboard.up("KeyE");
+async function raiseTheShack(tab: Page): Promise<void> {
+  await untilAsked(tab, "shack");
+  const home = await openWithE(tab, "Home");
+  await press(home, "Build the shack");
+  await home.getByText("Your shack stands").waitFor();
+  await tab.keyboard.press("Escape");
 }
 
-async function craft(tab: Page, label: string, item: string): Promise<void> {
-  const crafting = await open(tab, "Crafting");
-  await press(crafting.getByRole("group", { name: "Recipes" }), label);
-  await press(crafting, "Craft");
-  await eventually(() => countIn(tab, item)).toBe(1);
-}
-
-/** Goes to the nearest entity of a prefab, so close that E means no other. */
-async function walkTo(tab: Page, prefab: string): Promise<void> {
-  const steer = (wanted: string) => {
-    const client = window.throng;
-    const own = client.pose(client.avatar!)!;
-    const [way] = [...client.entities.values()]
-      .filter(({ prefab }) => prefab === wanted)
-      .map(({ id }) => [client.pose(id)!.x - own.x, client.pose(id)!.z - own.z])
-      .sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
-    if (!way) return false;
-    const leftM = Math.hypot(...way);
-    const forward = leftM < 0.3 ? 0 : Math.min(leftM / 2, 1);
-    client.setControls({ forward, yaw: Math.atan2(way[0], way[1]), sprint: false });
-    return forward === 0;
+async function sowABed(tab: Page): Promise<void> {
+  await untilHolding(tab, "hoe");
+  const { at } = (await componentsIn(tab, await avatarOf(tab)))!.Claim as {
+    at: { x: number; z: number };
   };
-  await eventually(() => tab.evaluate(steer, prefab)).toBe(true);
+  const round = [0.6, 1.2, 1.8, 2.4, 3, 3.6, 4.2, 4.8, 5.4].map((yaw) => ({
+    x: at.x + 5 * Math.sin(yaw),
+    z: at.z + 5 * Math.cos(yaw),
+  }));
+  await build(tab, "Bed", round);
+  await walkTo(tab, ["Bed"], 0.5);
+  await use(tab, "Tend");
+  await eventually(() => countIn(tab, "carrot_seed")).toBe(1);
+}
+
+/** She may be on her way somewhere, so this follows her until she answers. */
+async function tellTheSmith(tab: Page): Promise<void> {
+  await untilAsked(tab, "report");
+  await walkTo(tab, ["Smith"], 1);
+  const talk = panel(tab, "Maud the smith");
+  await eventually(async () => {
+    if (await talk.isVisible()) return true;
+    await walkTo(tab, ["Smith"], 1);
+    await tab.keyboard.press("KeyE");
+    return false;
+  }).toBe(true);
+  await talk.getByRole("button", { name: "I am. What now?" }).click();
+}
+
+function settlingIn(tab: Page) {
+  return tab.evaluate(() =>
+    window.throng.views.journal?.quests.find(({ name }) => name === "settling"),
+  );
+}
+
+async function untilAsked(tab: Page, step: string): Promise<void> {
+  const steps = async () => (await settlingIn(tab))?.objectives.map((objective) => objective.step);
+  await eventually(steps).toContain(step);
+}
+
+function builtBy(tab: Page): Promise<string[]> {
+  return tab.evaluate(() =>
+    [...window.throng.entities.values()]
+      .filter(({ components }) => components.Property?.owner === window.throng.avatar)
+      .map(({ prefab }) => prefab)
+      .sort(),
+  );
 }
