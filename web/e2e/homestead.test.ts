@@ -93,7 +93,7 @@ async function meetTheVillage(tab: Page): Promise<void> {
   await walkTo(tab, ["Board"], 1.5);
   await untilAsked(tab, "board");
   const board = await openWithE(tab, "Notice board");
-  await board.getByText("10 stick for 2 coins").waitFor();
+  await board.getByText("10 sticks for 2 coins").waitFor();
   await tab.keyboard.press("Escape");
 
   await untilAsked(tab, "give");

@@ -16,12 +16,12 @@ const HUNGRY = 15;
 export function showAdvice(viewer, parent, place) {
   keepShowing(viewer, parent.appendChild(make("aside.advice.panel.widgets")), () => {
     const [text, label, press] = urgent(viewer) ?? forSettling(viewer, place) ?? [];
+    if (!text) return [];
+    if (!press) return [make("p", text)];
+    // A pad reaches only the buttons of panels, and those through its menu.
+    if (viewer.device === "pad") return [make("p", text), make("p.hint", `${label} from Start.`)];
     // A button that had the focus would take Space for another press.
-    const onmousedown = () => false;
-    const isPressable = label && press && viewer.device !== "pad";
-    return [text && make("p", text), isPressable && button(label, press, { onmousedown })].map(
-      (child) => child || undefined,
-    );
+    return [make("p", text), button(label, press, { onmousedown: () => false })];
   });
 }
 
@@ -55,7 +55,9 @@ function forSettling(viewer, place) {
   };
   switch (quest?.objectives[0]?.step) {
     case "gather":
-      return [`Walk up to blue flax, fallen branches or loose stones. ${use} to gather.`];
+      return [
+        `Walk up to blue flax, fallen branches or loose stones. ${prompted(viewer, "E", "Hold")} to gather.`,
+      ];
     case "eat":
       return [
         "Choose the berries in your bag, and use them.",
@@ -86,6 +88,6 @@ function forSettling(viewer, place) {
  * @param {import("./page.js").Viewer} viewer
  * @param {string} key
  */
-function prompted(viewer, key) {
-  return viewer.device === "touch" ? "Tap the button" : `Press ${viewer.keyName(key)}`;
+function prompted(viewer, key, verb = "Press") {
+  return `${verb} ${viewer.device === "touch" ? "the yellow button" : viewer.keyName(key)}`;
 }

@@ -92,7 +92,9 @@ export function offerBlueprints(viewer) {
 function lockOn(client, name) {
   const { level = 0, tool } = STRUCTURES[name];
   const [item, homeLevel] = [tool ?? name, own(client).Claim?.level ?? 0];
-  if (homeLevel < level) return `It needs a plot with a ${HOMES[level - 1].name}.`;
+  if (homeLevel < level) {
+    return level > 1 ? `Make your home a ${HOMES[level - 1].name} first.` : "Pitch a tent first.";
+  }
   if (isBuilder(client) || held(client, item) > 0) return "";
   const { needs = [], station } = client.world?.catalogue?.recipes.get(item) ?? {};
   const where = station ? ` at a ${station}` : "";

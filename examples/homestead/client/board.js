@@ -1,6 +1,6 @@
 // @ts-check
 // The panel of a notice board: requests for goods, and how the village is doing.
-import { held, itemsOf, labelOf, pictureOf } from "./goods.js";
+import { held, itemsOf, needText, pictureOf } from "./goods.js";
 import { button, gauge, icon, make, section, set } from "./page.js";
 import { livePanel, openAt } from "./panels.js";
 import { isWarden } from "./standing.js";
@@ -54,7 +54,7 @@ export function offerBoard(viewer) {
       pictureOf(client, item),
       make(
         "div.grow",
-        make("b", `${count} ${labelOf(client, item).toLowerCase()} for ${coins(reward)}`),
+        make("b", `${needText(client, [[item, count]])} for ${coins(reward)}`),
         make("p", isOwn ? "Yours" : `${name || "The village"} · you have ${has}`),
       ),
       !isOwn && button("Fulfil", fulfil, { className: "primary", disabled: has < count }),
@@ -69,7 +69,9 @@ function pinForm(client) {
   const options = [...itemsOf(client)]
     .filter(([name, { stack }]) => stack > 1 && name !== "coin")
     .sort(([, a], [, b]) => a.label.localeCompare(b.label))
-    .map(([value, { label }]) => set(make("option", label), { value }));
+    .map(([value, { label }]) =>
+      set(make("option", label), { value, defaultSelected: value === "log" }),
+    );
   /** @type {(name: string, defaultValue: number, max: number) => HTMLElement} */
   const number = (name, defaultValue, max) =>
     set(make("input"), { type: "number", name, defaultValue, min: 1, max, required: true });

@@ -4,6 +4,11 @@ import { icon, make } from "./page.js";
 
 /** @typedef {import("./sight.js").Client} Client */
 
+/** The rest, such as flint and thatch, take no plural. */
+const COUNTABLE =
+  /(beam|blade|brick|carrot|coin|fence|gem|ingot|lamp|log|mushroom|pelt|pie|plank|relic|seed|stick)$/;
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
 /**
  * @param {Client} client
  * @param {string} role An item's name is a role too.
@@ -16,13 +21,13 @@ export function held(client, role) {
 }
 
 /**
- * Such as "Log", or for a role "Cloth or cord".
+ * Such as "Log", or for a role "Cord or cloth".
  * @param {Client} client
  * @param {string} role
  */
 export function labelOf(client, role) {
   const labels = fillersOf(client, role).map((item) => itemsOf(client).get(item)?.label);
-  return capitalised(labels.join(" or ").toLowerCase() || role);
+  return capitalised(EITHER.format(labels).toLowerCase() || role);
 }
 
 /**
@@ -52,13 +57,16 @@ export function needLines(client, needs) {
 }
 
 /**
- * Such as "4 stick, 1 cord".
+ * Such as "4 sticks, 1 cord".
  * @param {Client} client
  * @param {Iterable<[string, number]>} needs
  */
 export function needText(client, needs) {
-  const label = (/** @type {string} */ role) => labelOf(client, fillersOf(client, role)[0] ?? role);
-  return [...needs].map(([role, count]) => `${count} ${label(role).toLowerCase()}`).join(", ");
+  const amounts = [...needs].map(([role, count]) => {
+    const label = itemsOf(client).get(fillersOf(client, role)[0])?.label.toLowerCase() ?? role;
+    return `${count} ${label}${count !== 1 && COUNTABLE.test(label) ? "s" : ""}`;
+  });
+  return amounts.join(", ");
 }
 
 /** @param {string} text */

@@ -3,11 +3,11 @@
 import { showAdvice } from "./advice.js";
 import { offerBlueprints } from "./blueprints.js";
 import { offerBoard } from "./board.js";
-import { offerLettingGo } from "./cart.js";
 import { showCompass } from "./compass.js";
 import { followDay } from "./day.js";
 import { offerHome } from "./home.js";
 import { showKeyring } from "./keyring.js";
+import { offerPassingKeys } from "./keys.js";
 import { make } from "./page.js";
 import { offerSite } from "./site.js";
 import { offerStanding } from "./standing.js";
@@ -29,6 +29,6 @@ export default async function (viewer) {
   offerHome(viewer);
   offerSite(viewer);
   offerBoard(viewer);
-  offerLettingGo(viewer);
+  offerPassingKeys(viewer);
   welcome(viewer);
 }

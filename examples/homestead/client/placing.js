@@ -75,9 +75,10 @@ class Placing {
     const buttons = this.commands.map(([key, does, press]) =>
       button([make("kbd", viewer.keyName(key)), ` ${does}`], press, { ariaLabel: does }),
     );
+    const name = make("p", make("b", capitalised(plan)), make("span.hint", " · walk to move it"));
     const status = set(make(verdict.fits ? "p.met" : "p.short", verdict.text), { role: "status" });
     return [
-      make("div.row", icon(plan), make("div.grow", make("b", capitalised(plan)), status)),
+      make("div.row", icon(plan), make("div.grow", name, status)),
       // A touch screen has the viewer's buttons for these keys.
       viewer.device !== "touch" && make("div.row", buttons),
     ];

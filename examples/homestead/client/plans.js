@@ -29,7 +29,7 @@ export const HOMES = [
 export const STRUCTURES = {
   tent: { gives: "Claims the land for 10 m around." },
   campfire: { gives: "For cooking. Off your plot it burns for ten minutes." },
-  bed: { gives: "Grows carrots or wheat.", level: 1, tool: "hoe" },
+  bed: { gives: "A patch of soil, for carrots or wheat.", level: 1, tool: "hoe" },
   workbench: { gives: "For planks and finer work.", level: 1 },
   strongbox: { gives: "A chest that only you can open.", level: 1 },
   fence: { gives: "It takes paint.", level: 1 },
@@ -43,7 +43,7 @@ export const STRUCTURES = {
 /** @type {Record<string, { gives: string, phases: Phase[] }>} */
 export const PROJECTS = {
   well: {
-    gives: "A drink restores stamina, and crops within 60 m ripen twice as fast.",
+    gives: "A drink restores stamina, and crops within 60\u00a0m ripen twice as fast.",
     phases: [
       { needs: { flint: 10 }, labourS: 15 },
       { needs: { stick: 8 }, labourS: 15 },
