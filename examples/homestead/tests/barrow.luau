@@ -46,32 +46,26 @@ test.case("a party shares its halls, keys and hoard, and a stranger has its own"
 
 	local hoard = barrow.stand_by(stage, ada, "Hoard")
 	barrow.stand_by(stage, ben, "Hoard")
-	ada:act("Plunder", { hoard = hoard })
-	ben:act("Plunder", { hoard = hoard })
+	assert(ada:act("Plunder", { hoard = hoard }))
+	assert(ben:act("Plunder", { hoard = hoard }))
 	stage:advance(1)
 	test.equal(#stage:all("OpenHoard"), 1)
 	assert(stage:count(ada.avatar, "coin") >= 8 and stage:count(ben.avatar, "coin") >= 8)
 	assert(stage:count(cy.avatar, "coin") == 0 and not barrow.find(ada, "Hoard"))
 end)
 
-test.case(
-	"no blow goes through a gate, and one who faints among the rats goes home",
-	function(stage)
-		local ada = stage:join("Ada")
-		barrow.enter(stage, ada)
-		local gate, rat = barrow.find(ada, "Gate", 1), barrow.find(ada, "Rat").id
-		barrow.stand_by(stage, ada, "Gate", 1)
-		stage:move(rat, gate.position + test.vec(0, 0, 0.7):turned(gate.yaw))
-		test.equal(
-			camp.try(stage, ada, "Strike", { beast = rat }).detail,
-			"Something is in the way"
-		)
+test.case("no blow goes through a gate, and fainting leads out of the barrow", function(stage)
+	local ada = stage:join("Ada")
+	barrow.enter(stage, ada)
+	local gate, rat = barrow.find(ada, "Gate", 1), barrow.find(ada, "Rat").id
+	barrow.stand_by(stage, ada, "Gate", 1)
+	stage:move(rat, gate.position + test.vec(0, 0, 0.7):turned(gate.yaw))
+	test.equal(camp.try(stage, ada, "Strike", { beast = rat }).detail, "Something is in the way")
 
-		stage:set(ada.avatar, "Health", { points = 5 })
-		stage:move(ada.avatar, assert(stage:position(rat)))
-		wilds.await(stage, 10, "she is on the green", function()
-			return wilds.apart_m(stage, ada.avatar, stage:ground(128, 128)) < 10
-		end)
-		test.equal(ada:view("lobby").within, nil)
-	end
-)
+	stage:set(ada.avatar, "Health", { points = 5 })
+	stage:move(ada.avatar, assert(stage:position(rat)))
+	wilds.await(stage, 10, "she is on the green", function()
+		return wilds.apart_m(stage, ada.avatar, stage:ground(128, 128)) < 10
+	end)
+	test.equal(ada:view("lobby").within, nil)
+end)

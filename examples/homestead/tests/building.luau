@@ -28,7 +28,8 @@ test.case("a tent becomes a shack and a cabin, and keeps its paint", function(st
 	camp.refused(stage, ada, "Build", kiln, "You need a shack")
 
 	-- Asking twice at once pays once.
-	ada:act("Upgrade", { home = tent })
+	stage:advance(1)
+	assert(ada:act("Upgrade", { home = tent }))
 	assert(not camp.try(stage, ada, "Upgrade", { home = tent }).ok)
 	camp.holds(stage, ada, { log = 6, paint = 0 })
 	camp.act(stage, ada, "Build", kiln)
@@ -56,8 +57,8 @@ end)
 test.case("preview and build agree on kit, claim, overlap, slope and range", function(stage)
 	local ada = camp.join(stage, "Ada", 0, -4)
 	local function refused(wanted: test.Values, why: string)
-		test.equal(stage:act(ada, "Stake", wanted), stage:act(ada, "Build", wanted))
 		camp.refused(stage, ada, "Stake", wanted, why)
+		camp.refused(stage, ada, "Build", wanted, why)
 	end
 	local tent = camp.plan(stage, "tent", 0, 0)
 	refused(tent, "Craft a tent first")
@@ -93,8 +94,8 @@ test.case("of two who claim neighbouring ground at once, one is paid back", func
 	local ada, ben = camp.join(stage, "Ada", -4, -4), camp.join(stage, "Ben", 4, -4)
 	stage:give(ada.avatar, { tent = 1, log = 6, thatch = 2, cord = 2 })
 	camp.give(stage, ben, { tent = 1, log = 6, thatch = 2, cord = 2 })
-	ada:act("Build", camp.plan(stage, "tent", -4, 0))
-	ben:act("Build", camp.plan(stage, "tent", 4, 0))
+	assert(ada:act("Build", camp.plan(stage, "tent", -4, 0)))
+	assert(ben:act("Build", camp.plan(stage, "tent", 4, 0)))
 	-- Nor does a hasty upgrade save the later one.
 	for _ = 1, 5 do
 		stage:advance(0.05)
@@ -117,8 +118,8 @@ test.case("of two fires on one spot one is paid back, and one burns out", functi
 	stage:set(flax, "Fixture", { is_fixed = true })
 	stage:give(ada.avatar, { campfire = 1 })
 	camp.give(stage, ben, { campfire = 1 })
-	ada:act("Build", camp.plan(stage, "campfire", 0, 3))
-	ben:act("Build", camp.plan(stage, "campfire", 0, 3))
+	assert(ada:act("Build", camp.plan(stage, "campfire", 0, 3)))
+	assert(ben:act("Build", camp.plan(stage, "campfire", 0, 3)))
 	stage:advance(1)
 	test.equal(count_near(ada, "Campfire"), 1)
 	test.equal(stage:count(ada.avatar, "campfire") + stage:count(ben.avatar, "campfire"), 1)
@@ -175,20 +176,19 @@ test.case("a plot has only so much room, and taking down pays back just once", f
 	for x = 1, 3 do
 		camp.act(stage, ada, "Build", camp.plan(stage, "lamp", x, -6))
 	end
-	ada:act("Build", camp.plan(stage, "lamp", -1, -6))
-	assert(not camp.try(stage, ada, "Build", camp.plan(stage, "lamp", -2, -6)).ok)
+	stage:advance(1)
+	assert(ada:act("Build", camp.plan(stage, "lamp", -1, -6)))
 	camp.refused(stage, ada, "Build", camp.plan(stage, "lamp", -2, -6), "room for no more")
 	camp.refused(stage, ada, "Dismantle", { structure = tent }, "Take down all else")
 
-	ada:act("Dismantle", { structure = box })
+	stage:advance(0.5)
+	assert(ada:act("Dismantle", { structure = box }))
 	camp.try(stage, ada, "Dismantle", { structure = box })
 	camp.holds(stage, ada, { strongbox = 1, gem = 2, lamp = 1 })
-end)
 
-test.case("a builder needs no kit, and gets none back", function(stage)
-	local ada = camp.join(stage, "Ada", 0, -4)
+	-- A builder needs no kit, and so gets none back.
 	stage:set_role(ada, "builder")
-	camp.act(stage, ada, "Build", camp.plan(stage, "tent", 0, 0))
-	camp.act(stage, ada, "Dismantle", { structure = camp.nearest(ada, "Tent") })
-	test.equal({ count_near(ada, "Tent"), stage:count(ada.avatar, "tent") }, { 0, 0 })
+	camp.act(stage, ada, "Build", camp.plan(stage, "workbench", 3, -4))
+	camp.act(stage, ada, "Dismantle", { structure = camp.nearest(ada, "Workbench") })
+	test.equal({ count_near(ada, "Workbench"), stage:count(ada.avatar, "workbench") }, { 0, 0 })
 end)

@@ -28,8 +28,8 @@ test.case("the well rises in phases from two survivors' goods and absent labour"
 	-- Both give at once, and what is over comes back.
 	stage:give(ada.avatar, { flint = 7, stick = 8 })
 	camp.give(stage, ben, { flint = 7, cord = 3 })
-	ada:act("Supply", at_site)
-	ben:act("Supply", at_site)
+	assert(ada:act("Supply", at_site))
+	assert(ben:act("Supply", at_site))
 	stage:advance(1)
 	test.equal(stage:count(ada.avatar, "flint") + stage:count(ben.avatar, "flint"), 4)
 	camp.refused(stage, ada, "Supply", at_site, "needs only labour")
@@ -60,8 +60,8 @@ test.case("a project takes reputation and room, and of two at once one stands", 
 	camp.refused(stage, ada, "Build", well, "It takes 20 reputation")
 	camp.set_points(stage, ada, "Reputation", 20)
 	camp.set_points(stage, ben, "Reputation", 20)
-	ada:act("Build", well)
-	ben:act("Build", well)
+	assert(ada:act("Build", well))
+	assert(ben:act("Build", well))
 	stage:advance(1)
 	test.equal(#ada:nearby(10, { prefab = "WellSite" }), 1)
 

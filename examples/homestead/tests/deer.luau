@@ -9,24 +9,21 @@ local function fright_of(stage: test.Stage, deer: test.Id): test.Id?
 	return assert(stage:get(deer, "Fright")).of
 end
 
-test.case(
-	"a herd grazes together, and all of it runs from one that a few have seen",
-	function(stage)
-		local ada = stage:join("Ada")
-		local herd = wilds.watch(stage, ada, wilds.MEADOW, "Deer")
-		wilds.go(stage, ada, wilds.MEADOW, -45, 0)
-		stage:advance(4)
-		assert(#herd >= 4 and #stage:all("Deer") <= 6)
-		local first = assert(stage:position(herd[1]))
-		for _, deer in herd do
-			assert(wilds.apart_m(stage, deer, first) < 14 and not fright_of(stage, deer))
-		end
-
-		wilds.go(stage, ada, first, -12, 0)
-		stage:advance(5)
-		test.equal(ada:nearby(22, { prefab = "Deer" }), {})
+test.case("a herd grazes together, and all run from what a few have seen", function(stage)
+	local ada = stage:join("Ada")
+	local herd = wilds.watch(stage, ada, wilds.MEADOW, "Deer")
+	wilds.go(stage, ada, wilds.MEADOW, -45, 0)
+	stage:advance(4)
+	assert(#herd >= 4 and #stage:all("Deer") <= 6)
+	local first = assert(stage:position(herd[1]))
+	for _, deer in herd do
+		assert(wilds.apart_m(stage, deer, first) < 14 and not fright_of(stage, deer))
 	end
-)
+
+	wilds.go(stage, ada, first, -12, 0)
+	stage:advance(5)
+	test.equal(ada:nearby(22, { prefab = "Deer" }), {})
+end)
 
 test.case("a deer shies from gathering, but lets one who crouches come near", function(stage)
 	local ada = camp.join(stage, "Ada")

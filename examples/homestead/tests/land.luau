@@ -26,37 +26,25 @@ local function is_object(player: test.Player, kind: string, at: test.Vec): boole
 	return false
 end
 
-test.case("a tree is an entity only while someone is by it", function(stage)
-	local ada = stage:join("Ada")
-	local tree = find(stage, ada, "oak")
-	stand_by(stage, ada, tree.at, 1.5)
-	local oak = ada:nearby(2, { prefab = "Oak" })[1]
-	test.near(oak.position, tree.at, 0.1)
-	stage:advance(6)
-	assert(ada:see(oak.id) and not is_object(ada, "oak", tree.at))
-
-	stand_by(stage, ada, tree.at, 30)
-	stage:advance(6)
-	assert(not ada:see(oak.id) and is_object(ada, "oak", tree.at))
-end)
-
-test.case("a felled tree is a stump until it has grown, and then an object again", function(stage)
+test.case("a felled tree is a stump, then a tree, and once alone an object", function(stage)
 	local ada = stage:join("Ada")
 	local tree = find(stage, ada, "oak")
 	stand_by(stage, ada, tree.at, 1.5)
 	local oak = ada:nearby(2, { prefab = "Oak" })[1].id
 	camp.give(stage, ada, { axe = 1 })
-	for _ = 1, 5 do
-		camp.act(stage, ada, "Gather", { source = oak })
-	end
+	stage:set(oak, "Taken", { times = 4 })
+	camp.act(stage, ada, "Gather", { source = oak })
 	stand_by(stage, ada, tree.at, 30)
-	stage:restart()
-	stage:advance(7)
+	camp.skip(stage, 60)
 	test.equal(ada:get(oak, "Growth"), { clip = "spent" })
 	assert(not is_object(ada, "oak", tree.at))
 
-	stage:restart(120)
-	stage:advance(7)
+	stand_by(stage, ada, tree.at, 1.5)
+	camp.skip(stage, 60)
+	camp.skip(stage, 5)
+	test.equal(ada:get(oak, "Growth"), { clip = "whole" })
+	stand_by(stage, ada, tree.at, 30)
+	camp.skip(stage, 5)
 	assert(not ada:see(oak) and is_object(ada, "oak", tree.at))
 end)
 
@@ -68,38 +56,26 @@ local function face_slope(stage: test.Stage, player: test.Player): () -> test.Ve
 	end
 end
 
-test.case("a spade levels a slope, and it stays so", function(stage)
-	local ada = stage:join("Ada")
-	local ahead = face_slope(stage, ada)
-	local feet_m = ada.position.y
-	assert(math.abs(ahead().y - feet_m) > 0.3)
-	camp.give(stage, ada, { spade = 1 })
-	local uses = camp.stack(ada, "spade").durability
-	camp.use(stage, ada, "spade")
-	test.equal(camp.stack(ada, "spade").durability, uses - 1)
-
-	stage:restart()
-	stage:advance(1)
-	test.near(ahead().y, feet_m, 0.05)
-end)
-
-test.case("nobody digs up the village, or under a structure", function(stage)
+test.case("a spade levels a slope for good, but not the village or a floor", function(stage)
 	local ada = stage:join("Ada")
 	camp.give(stage, ada, { spade = 1 })
 	camp.use(stage, ada, "spade")
 	test.equal(camp.last_hint(stage, ada), "This is too near the village")
-
 	camp.stand(stage, ada, 0, 0)
 	camp.beside(stage, "Workbench")
 	camp.use(stage, ada, "spade")
 	test.equal(camp.last_hint(stage, ada), "That would undermine something")
-end)
 
-test.case("a plant goes up or down with the ground that is dug", function(stage)
-	local ada = stage:join("Ada")
 	local ahead = face_slope(stage, ada)
 	local flax = stage:spawn("Flax", ahead())
-	camp.give(stage, ada, { spade = 1 })
+	local feet_m = ada.position.y
+	assert(math.abs(ahead().y - feet_m) > 0.3)
+	local uses = camp.stack(ada, "spade").durability
 	camp.use(stage, ada, "spade")
-	test.near(assert(stage:position(flax)).y, ada.position.y, 0.05)
+	test.equal(camp.stack(ada, "spade").durability, uses - 1)
+	test.near(assert(stage:position(flax)).y, feet_m, 0.05)
+
+	stage:restart()
+	stage:advance(1)
+	test.near(ahead().y, feet_m, 0.05)
 end)

@@ -18,21 +18,18 @@ local function fell_wolves(stage: test.Stage, player: test.Player, count: number
 	end
 end
 
-test.case(
-	"supper takes a stew and a walk, in either order, and opens the next quest",
-	function(stage)
-		local ada = stage:join("Ada")
-		test.equal(tales.choices(stage, ada, "Hunter", "wolves"), {})
-		tales.answer(stage, ada, "Gardener", "supper", "accept")
-		test.equal(tales.objectives(ada, "supper"), { "cook", "track" })
-		tales.reach(stage, ada, wilds.MEADOW)
-		test.equal(tales.objectives(ada, "supper"), { "cook" })
-		tales.cook(stage, ada)
-		tales.answer(stage, ada, "Gardener", "supper", "serve")
-		test.equal({ stage:count(ada.avatar, "stew"), stage:count(ada.avatar, "coin") }, { 0, 5 })
-		test.equal(tales.choices(stage, ada, "Hunter", "wolves"), { "accept" })
-	end
-)
+test.case("supper takes a stew and a walk in any order, and opens a quest", function(stage)
+	local ada = stage:join("Ada")
+	test.equal(tales.choices(stage, ada, "Hunter", "wolves"), {})
+	tales.answer(stage, ada, "Gardener", "supper", "accept")
+	test.equal(tales.objectives(ada, "supper"), { "cook", "track" })
+	tales.reach(stage, ada, wilds.MEADOW)
+	test.equal(tales.objectives(ada, "supper"), { "cook" })
+	tales.cook(stage, ada)
+	tales.answer(stage, ada, "Gardener", "supper", "serve")
+	test.equal({ stage:count(ada.avatar, "stew"), stage:count(ada.avatar, "coin") }, { 0, 5 })
+	test.equal(tales.choices(stage, ada, "Hunter", "wolves"), { "accept" })
+end)
 
 test.case("a party thins the pack and finds the ember, which each gives or sells", function(stage)
 	local ada, ben = stage:join("Ada"), stage:join("Ben")

@@ -38,8 +38,8 @@ test.case("of two who fulfil an absent poster's request at once, one is paid", f
 	local request = request_of(stage, board, "Ada")
 	camp.refused(stage, ben, "Fulfil", request, "It asks for 3 log")
 	camp.give(stage, ben, { log = 1 })
-	ben:act("Fulfil", request)
-	cy:act("Fulfil", request)
+	assert(ben:act("Fulfil", request))
+	assert(cy:act("Fulfil", request))
 	stage:advance(1)
 	local is_bens = stage:count(ben.avatar, "coin") > 0
 	camp.holds(stage, if is_bens then ben else cy, { coin = 7, log = 0 })
@@ -60,8 +60,8 @@ test.case("fulfilling and unpinning at once makes and loses nothing", function(s
 	camp.act(stage, ada, "Pin", pin(board, "log", 1, 5))
 	local request = request_of(stage, board, "Ada")
 	for _ = 1, 2 do
-		ben:act("Fulfil", request)
-		ada:act("Unpin", request)
+		assert(ben:act("Fulfil", request))
+		assert(ada:act("Unpin", request))
 	end
 	-- Ben is gone before the board answers him.
 	stage:leave(ben)
@@ -82,7 +82,8 @@ test.case("a reward is real and out of reach, and comes back if nobody earns it"
 		camp.refused(stage, ada, "Pin", pin(board, item, 1, 1), "Ask for a material")
 	end
 	camp.act(stage, ada, "Pin", pin(board, "log", 1, 1))
-	ada:act("Pin", pin(board, "gem", 1, 2))
+	stage:advance(1)
+	assert(ada:act("Pin", pin(board, "gem", 1, 2)))
 	camp.try(stage, ada, "Pin", pin(board, "gem", 1, 2))
 	camp.holds(stage, ada, { coin = 7 })
 

@@ -13,7 +13,6 @@ end
 test.case("thanks count once a day, from those who belong, up to a daily limit", function(stage)
 	local ada, ben = camp.join(stage, "Ada"), camp.join(stage, "Ben", 2, 0)
 	local function thank(who: test.Player): string?
-		stage:advance(0.5)
 		return camp.try(stage, ada, "Thank", { who = who.avatar }).detail
 	end
 	test.equal(thank(ben), "Your thanks count once you have a home, or a good name")
@@ -28,6 +27,9 @@ test.case("thanks count once a day, from those who belong, up to a daily limit",
 	test.equal(camp.points(stage, ben, "Reputation"), 60)
 	camp.skip(stage, DAY_S)
 	test.equal({ thank(ben), camp.points(stage, ben, "Reputation") }, { nil, 65 })
+
+	stage:set(ada.avatar, "Today", { thanked = table.create(5, ada.avatar) })
+	test.equal(thank(ben), "You have thanked 5 today")
 end)
 
 test.case("fast travel takes reputation and a rest, and is no way out of a fight", function(stage)
@@ -54,9 +56,7 @@ test.case("two rebukes leave a survivor only set phrases, until it is forgiven",
 	local at_cy = { who = cy.avatar }
 	camp.refused(stage, ada, "Rebuke", at_cy, "It takes 150 reputation")
 	camp.set_points(stage, ada, "Reputation", 150)
-	stage:advance(0.5)
 	camp.act(stage, ada, "Rebuke", at_cy)
-	stage:advance(0.5)
 	camp.refused(stage, ada, "Rebuke", at_cy, "You have rebuked them today")
 	camp.act(stage, cy, "chat.say", line("Mind your own business"))
 

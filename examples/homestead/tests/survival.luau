@@ -66,7 +66,7 @@ test.case("one who faints wakes at home, and only it can fetch its things", func
 	local ben, pack = camp.join(stage, "Ben", 1, -30), { pack = camp.nearest(ada, "Pack") }
 	assert(not ben:see(pack.pack) and not camp.try(stage, ben, "Recover", pack).ok)
 	camp.stand(stage, ada, 0, -30)
-	ada:act("Recover", pack)
+	assert(ada:act("Recover", pack))
 	camp.try(stage, ada, "Recover", pack)
 	camp.holds(stage, ada, { axe = 1, coin = 9, berries = 3 })
 	test.equal(stage:get(ada.avatar, "LostPack"), nil)

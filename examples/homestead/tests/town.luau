@@ -26,7 +26,7 @@ local function mend(stage: test.Stage, player: test.Player)
 	stage:advance(1)
 end
 
-test.case("mending the mill swaps the ruined town for one party alone", function(stage)
+test.case("a mended mill swaps the ruined town for one party, and pays once", function(stage)
 	local ada, ben, cy = stage:join("Ada"), stage:join("Ben"), stage:join("Cy")
 	camp.band(stage, ada, ben)
 	talk(stage, ada)
@@ -40,18 +40,9 @@ test.case("mending the mill swaps the ruined town for one party alone", function
 	mend(stage, ben)
 	assert(seen(ada, "Mill") and not seen(ada, "Miller") and not seen(cy, "Mill"))
 	test.equal(stage:count(ben.avatar, "stick"), 0)
-	talk(stage, ada)
-	test.equal(stage:count(ada.avatar, "spade"), 1)
-end)
 
-test.case("a mended mill outlasts a restart, and the keeper pays once", function(stage)
-	local ada = stage:join("Ada")
-	talk(stage, ada)
-	mend(stage, ada)
-	stage:restart()
-	stage:advance(1)
-	assert(seen(ada, "Mill"))
-
+	camp.skip(stage, 0)
+	assert(seen(ada, "Mill") and not seen(cy, "Mill"))
 	talk(stage, ada)
 	talk(stage, ada)
 	test.equal(

@@ -76,25 +76,22 @@ test.case("no wolf hunts by a fire or a home, or in the village", function(stage
 	test.equal(prey_of(stage, stray), nil)
 end)
 
-test.case(
-	"a wolf comes to the noise of gathering, and one who runs at its howl gets away",
-	function(stage)
-		local ada = camp.join(stage, "Ada")
-		local stones = camp.beside(stage, "Stones")
-		local wolf = stage:spawn("Wolf", camp.spot(stage, 0, 32))
-		stage:advance(0.5)
-		test.equal(prey_of(stage, wolf), nil)
-		camp.act(stage, ada, "Gather", { source = stones })
-		test.equal(assert(stage:get(wolf, "npc.mind")).plan, { "investigate" })
-		wilds.await(stage, 6, "it howls", function()
-			return #stage:events(ada, "Howled") > 0
-		end)
-		test.equal(prey_of(stage, wolf), ada.avatar)
+test.case("a wolf comes to a noise, and one who runs at its howl gets away", function(stage)
+	local ada = camp.join(stage, "Ada")
+	local stones = camp.beside(stage, "Stones")
+	local wolf = stage:spawn("Wolf", camp.spot(stage, 0, 32))
+	stage:advance(0.5)
+	test.equal(prey_of(stage, wolf), nil)
+	camp.act(stage, ada, "Gather", { source = stones })
+	test.equal(assert(stage:get(wolf, "npc.mind")).plan, { "investigate" })
+	wilds.await(stage, 6, "it howls", function()
+		return #stage:events(ada, "Howled") > 0
+	end)
+	test.equal(prey_of(stage, wolf), ada.avatar)
 
-		ada:steer({ forward = 1, sprint = true, yaw = math.pi })
-		wilds.await(stage, 12, "it gives up", function()
-			return prey_of(stage, wolf) == nil
-		end)
-		test.equal(wilds.health(stage, ada.avatar), 100)
-	end
-)
+	ada:steer({ forward = 1, sprint = true, yaw = math.pi })
+	wilds.await(stage, 12, "it gives up", function()
+		return prey_of(stage, wolf) == nil
+	end)
+	test.equal(wilds.health(stage, ada.avatar), 100)
+end)

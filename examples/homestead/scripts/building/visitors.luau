@@ -8,7 +8,7 @@ local survivor = require("../survivor/state")
 
 local OUTSIDE_M = claims.PLOT_M + 1
 
-local StepOut = world.action("StepOut", {}, { cooldown_s = 2, key = "X" })
+local StepOut = world.action("StepOut", {}, { cooldown_s = 2 })
 
 survivor.Survivor:on(StepOut, function(self)
 	health.must_be_up(self)

@@ -41,10 +41,19 @@ function camp.visit(stage: Stage, player: Player, prefab: string): test.Id
 	return entity
 end
 
---- Acts, and waits for what follows from it and for any cooldown.
+local function is_too_soon(outcome: test.Outcome): boolean
+	return outcome.reason == "rate"
+		or outcome.reason == "cooldown"
+		or outcome.detail == "One thing at a time"
+end
+
+--- Acts as soon as that is allowed, and waits for what follows from it.
 function camp.try(stage: Stage, player: Player, action: string, fields: test.Values?): test.Outcome
-	local outcome = stage:act(player, action, fields)
-	stage:advance(0.6)
+	local outcome
+	repeat
+		outcome = stage:act(player, action, fields)
+		stage:advance(0.2)
+	until not is_too_soon(outcome)
 	return outcome
 end
 
@@ -78,7 +87,7 @@ end
 
 function camp.give(stage: Stage, player: Player, items: { [string]: number })
 	stage:give(player.avatar, items)
-	stage:advance(0.3)
+	stage:advance(0.1)
 end
 
 --- The first stack of an item in the player's view of its bag.
@@ -97,7 +106,7 @@ end
 
 function camp.craft(stage: Stage, player: Player, recipe: string)
 	camp.act(stage, player, "craft.start", { recipe = recipe })
-	stage:advance(player:catalogue().recipes[recipe].seconds)
+	stage:advance(player:catalogue().recipes[recipe].seconds + 0.2)
 end
 
 function camp.points(stage: Stage, player: Player, component: string): number

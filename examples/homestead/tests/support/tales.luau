@@ -60,7 +60,8 @@ end
 function tales.cook(stage: Stage, player: Player)
 	stage:move(player.avatar, stage:ground(135, 128.5))
 	camp.give(stage, player, { stick = 1 })
-	camp.craft(stage, player, "stew")
+	camp.act(stage, player, "craft.start", { recipe = "stew" })
+	camp.skip(stage, 8)
 end
 
 function tales.win_supper(stage: Stage, player: Player)
