@@ -46,6 +46,7 @@ function urgent(viewer) {
  */
 function forSettling(viewer, place) {
   const { client } = viewer;
+  if (client.views.lobby?.within) return undefined;
   const quest = client.views.journal?.quests.find(({ name }) => name === "settling");
   const use = prompted(viewer, "E");
   const craft = (/** @type {string} */ item, /** @type {string} */ how) => {

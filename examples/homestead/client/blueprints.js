@@ -15,10 +15,11 @@ const HOUSE = "M2.5 10 10 3l7.5 7M4.5 8.5V17h11V8.5M8.5 17v-5h3v5";
 /**
  * Returns what starts placing a plan.
  * @param {import("./page.js").Viewer} viewer
+ * @param {HTMLElement} parent
  */
-export function offerBlueprints(viewer) {
+export function offerBlueprints(viewer, parent) {
   const { client } = viewer;
-  const startPlacing = offerPlacing(viewer);
+  const startPlacing = offerPlacing(viewer, parent);
   const { panel } = livePanel(viewer, { title: "Build", key: "B", icon: HOUSE }, () => {
     const names = Object.keys(STRUCTURES).filter((name) => name !== "tent" || !own(client).Claim);
     const ready = names.filter((name) => !lockOn(client, name));
@@ -34,7 +35,11 @@ export function offerBlueprints(viewer) {
       section("Common projects", Object.keys(PROJECTS).map(project)),
     ];
   });
-  client.onEvent("Blueprint", ({ plan }) => place(plan));
+  client.onEvent("Blueprint", ({ plan }) => {
+    place(plan);
+    // The kit was used from the bag, which a module cannot close.
+    if (viewer.device !== "keyboard") viewer.notify("Close your bag to place it");
+  });
   return place;
 
   /** @param {string} plan */

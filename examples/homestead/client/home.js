@@ -43,7 +43,9 @@ export function offerHome(viewer) {
         `On your plot: ${count} of ${room}`,
         built.map(structure),
         built.length === 0 && make("p.hint", "Nothing yet. The Build panel has the plans."),
-        home && count === 0 && make("div.row", make("span.grow", "Moving house?"), dismantle(home)),
+        home &&
+          count === 0 &&
+          make("div.row", make("span.grow", "Moving? Only the tent comes back."), dismantle(home)),
       ),
     ];
   }

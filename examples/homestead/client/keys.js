@@ -12,25 +12,31 @@ export function offerPassingKeys(viewer) {
     around(client, PLOT_M, isHome).some(
       ({ components }) => components.Property?.owner !== client.avatar,
     );
-  offer("R", "LetGo", "let go", () => own(client).Hauling);
-  offer("X", "StepOut", "leave this plot", isVisiting);
+  const send = (/** @type {string} */ action) => (/** @type {boolean} */ down) =>
+    down && client.act(action, {});
+  // Taken, or R would go to the cart's own prompt and pull it again.
+  offerWhile(
+    viewer,
+    () => own(client).Hauling,
+    () => viewer.takeKey("R", send("LetGo"), "let go"),
+  );
+  offerWhile(viewer, isVisiting, () => viewer.onKey("X", send("StepOut"), "leave this plot"));
+}
 
-  /**
-   * @param {string} key
-   * @param {string} action
-   * @param {string} help
-   * @param {() => unknown} applies
-   */
-  function offer(key, action, help, applies) {
-    /** @type {(() => void) | undefined} */
-    let giveBack;
-    regularly(viewer, () => {
-      if (applies()) {
-        giveBack ??= viewer.takeKey(key, (down) => down && client.act(action, {}), help);
-      } else {
-        giveBack?.();
-        giveBack = undefined;
-      }
-    });
-  }
+/**
+ * @param {import("./page.js").Viewer} viewer
+ * @param {() => unknown} applies
+ * @param {() => () => void} offer Returns what withdraws it.
+ */
+function offerWhile(viewer, applies, offer) {
+  /** @type {(() => void) | undefined} */
+  let withdraw;
+  regularly(viewer, () => {
+    if (applies()) {
+      withdraw ??= offer();
+    } else {
+      withdraw?.();
+      withdraw = undefined;
+    }
+  });
 }

@@ -24,7 +24,7 @@ export default async function (viewer) {
   showVitals(viewer, side);
   showCompass(viewer, side);
   showKeyring(viewer, side);
-  showAdvice(viewer, side, offerBlueprints(viewer));
+  showAdvice(viewer, side, offerBlueprints(viewer, side));
   offerStanding(viewer);
   offerHome(viewer);
   offerSite(viewer);

@@ -16,14 +16,15 @@ const CART_SIZE = [1.3, 1, 1.8];
 /**
  * Returns what starts placing a plan, in the place of any other.
  * @param {import("./page.js").Viewer} viewer
+ * @param {HTMLElement} parent
  */
-export function offerPlacing(viewer) {
+export function offerPlacing(viewer, parent) {
   /** @type {Placing | undefined} */
   let placing;
   const bar = set(make("section.placing.panel.widgets"), { ariaLabel: "Placing" });
   // A button that had the focus would take Space for another press.
   bar.onmousedown = () => false;
-  keepShowing(viewer, viewer.element.appendChild(bar), () => placing?.view() ?? []);
+  keepShowing(viewer, parent.appendChild(bar), () => placing?.view() ?? []);
   viewer.signal.addEventListener("abort", () => placing?.end());
   return (/** @type {string} */ plan) => {
     placing?.end();
@@ -80,7 +81,7 @@ class Placing {
     return [
       make("div.row", icon(plan), make("div.grow", name, status)),
       // A touch screen has the viewer's buttons for these keys.
-      viewer.device !== "touch" && make("div.row", buttons),
+      viewer.device !== "touch" && make("div.row.wrap", buttons),
     ];
   }
 
