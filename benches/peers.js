@@ -38,12 +38,16 @@ function measure(hasPeers) {
       sent_bytes_per_s: rate("udp_sent_bytes_total"),
       received_bytes_per_s: rate("udp_received_bytes_total"),
       state_bytes_per_s: rate("sent_bytes_total"),
-      links: hasPeers ? await pages[0].locator("#peer-count").textContent() : undefined,
+      links: hasPeers ? await Promise.all(pages.map(linksOf)) : undefined,
       cuts: hasPeers ? await cut(pages[0], pages[1]) : undefined,
     };
     for (const page of pages) await page.context().close();
     return result;
   });
+}
+
+function linksOf(page) {
+  return page.locator("#peer-count").getAttribute("title");
 }
 
 async function join(url, hasPeers) {

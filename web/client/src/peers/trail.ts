@@ -6,6 +6,7 @@ import type { Pose } from "../api.js";
 import { Fade } from "../session/fade.js";
 import { blend, newPose } from "../space/reckoning.js";
 import { distance } from "../space/vector.js";
+import { patienceTicks } from "../wire/input.js";
 import type { Report } from "./report.js";
 
 /** How far a report may be from the server's word. */
@@ -69,7 +70,7 @@ export class Trail {
     const tick = Math.max(word.newsTick, newestTick - STALEST_S * this.tickRate);
     const reach = this.reports.at(-1)?.tick ?? -Infinity;
     if (tick <= reach && tick >= this.reports[0].tick && !this.isOverruled(newestTick)) {
-      this.isVouchedFor = distance(this.at(tick, said), word.reckoned(tick, known)) <= STRAY_M;
+      this.isVouchedFor = this.passes(word.reckoned(tick, known), tick);
       if (!this.isVouchedFor) this.overrule(newestTick);
     }
     const leadS = (reach - drawnTick) / this.tickRate;
@@ -91,12 +92,21 @@ export class Trail {
     this.fade.addTo(pose, tick);
   }
 
+  /** While the server waits for a late input, its avatar is that many ticks behind. */
+  private passes(place: Pose, tick: number): boolean {
+    for (let late = 0; late <= patienceTicks(this.tickRate); late++) {
+      if (distance(this.at(tick - late, said), place) <= STRAY_M) return true;
+    }
+    return false;
+  }
+
   private get extrapolated(): number {
     return EXTRAPOLATED_S * this.tickRate;
   }
 
   private overrule(newestTick: number): void {
     if (!this.isOverruled(newestTick)) {
+      if (newestTick > this.barredUntil + LONGEST_BAR_S * this.tickRate) this.barS = FIRST_BAR_S;
       this.barredUntil = newestTick + this.barS * this.tickRate;
       this.barS = Math.min(2 * this.barS, LONGEST_BAR_S);
     }

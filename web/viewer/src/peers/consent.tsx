@@ -64,7 +64,7 @@ function Row({ peers, choose }: { peers: Peers; choose: Choose }) {
   return (
     <p id="peering" title="Nearby players who also agree learn your IP address">
       <label for="peers">Direct links</label>
-      <output id="peer-count">{peers.isAgreed && `${live} of ${states.length}`}</output>
+      <output id="peer-count" title={states.join(", ")}>{peers.isAgreed && `${live} of ${states.length}`}</output>
       <input
         id="peers"
         type="checkbox"
