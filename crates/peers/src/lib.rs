@@ -45,7 +45,7 @@ pub fn declare(settings: &Settings, rules: &mut Rules) -> Result<(), Fault> {
     let it = Introductions {
         willing: rules.component("peers.willing", list(), Audience::Nobody)?,
         introduced: rules.component("peers.introduced", list(), Audience::Owner)?,
-        review: rules.timer("peers.review", None)?,
+        review: rules.timer("peers.review", Some(REVIEW_S))?,
         relay: rules.message("peers.relay", signal())?,
         signalled: rules.event("peers.signalled", signal(), EventOptions::new())?,
         range_m: settings.range_m.min(rules.reach_m() / PARTING),
@@ -89,7 +89,6 @@ impl Introductions {
     fn agree(self, turn: &mut Turn, servers: &str) -> Result<(), Fault> {
         turn.add(self.willing, [])?;
         turn.add(self.introduced, [])?;
-        turn.start(self.review, Some(REVIEW_S))?;
         turn.answer([("servers", Value::from(servers)), ("range_m", self.range_m.into())])
     }
 
@@ -100,22 +99,21 @@ impl Introductions {
 
     fn review(self, turn: &mut Turn) -> Result<(), Fault> {
         let own = turn.own()?;
-        // The timer may have been saved with its avatar. An agreement never is.
         if !own.has(self.willing) {
             return Ok(());
         }
         let (me, at, before) = (own.id(), own.position(), listed(turn, own.id(), self.willing));
-        let mut willing =
+        let is_near = |other: &EntityId| {
+            before.contains(other)
+                || turn.find(*other).is_some_and(|it| (it.position() - at).length() <= self.range_m)
+        };
+        let around =
             turn.nearby(at, self.range_m * PARTING, &Filter::new().component(self.willing))?;
-        willing.retain(|&other| {
-            let is_near =
-                turn.find(other).is_some_and(|it| (it.position() - at).length() <= self.range_m);
-            is_near || before.contains(&other)
-        });
+        let open = around.into_iter().filter(is_near).filter(|other| turn.is_open_to(*other));
+        let mut willing: Vec<_> = open.take(self.max_links + 1).collect();
         if willing.len() > self.max_links {
             willing.clear();
         }
-        willing.retain(|&other| turn.is_open_to(other));
         willing.sort_unstable();
         let is_mutual = |other: &EntityId| listed(turn, *other, self.willing).contains(&me);
         let introduced: Vec<_> = willing.iter().copied().filter(is_mutual).collect();
@@ -126,7 +124,7 @@ impl Introductions {
                 Value::List(peers.into_iter().map(Value::from).collect()),
             )?;
         }
-        turn.start(self.review, Some(REVIEW_S))
+        Ok(())
     }
 
     fn signal(self, turn: &mut Turn) -> Result<(), Fault> {

@@ -6,7 +6,8 @@ mod net;
 use std::path::Path;
 
 use throng_nets::{Extent, Limits, Net, Report, explore};
-use throng_sim::game::Quest;
+use throng_script::Sources;
+use throng_sim::game::{Quest, Trigger};
 
 pub use self::net::net_of;
 use crate::{Problem, entry::suggestion, pipeline::Build};
@@ -103,4 +104,36 @@ pub fn prove(quest: &Quest, folder: &Path) -> Result<(), Problem> {
         false => Err(Problem::new(&folder.join(&quest.file), report.verdict(&net))
             .with_help("`throng quest check` on this file shows the steps that lead there")),
     }
+}
+
+/// Finds each `:progress("name")` in the scripts that no quest waits for, and that would fail when it ran.
+pub fn stray_events(quests: &[Quest], scripts: &Sources, folder: &Path) -> Vec<Problem> {
+    const CALL: &str = ":progress(";
+    let steps = quests.iter().flat_map(|quest| &quest.steps);
+    let known = steps.filter_map(|step| match &step.trigger {
+        Trigger::Event(name) => Some(name.as_str()),
+        _ => None,
+    });
+    let mut problems = Vec::new();
+    for (file, text) in scripts {
+        for (offset, _) in text.match_indices(CALL) {
+            let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+            let event = literal(&text[offset + CALL.len()..]).filter(|_| !line.contains("--"));
+            if let Some(event) = event.filter(|event| !known.clone().any(|name| name == *event)) {
+                let help = suggestion(event, known.clone())
+                    .unwrap_or("the handler would fail here".into());
+                let problem =
+                    Problem::new(&folder.join(file), format!("no quest has `on = \"{event}\"`"));
+                problems.push(problem.at(text, offset + CALL.len()).with_help(help));
+            }
+        }
+    }
+    problems
+}
+
+/// The string that is the whole of a call's first argument.
+fn literal(arguments: &str) -> Option<&str> {
+    let quote = arguments.chars().next().filter(|it| ['"', '\''].contains(it))?;
+    let (text, rest) = arguments[1..].split_once(quote)?;
+    rest.trim_start().starts_with([',', ')']).then_some(text)
 }

@@ -170,3 +170,23 @@ fn origins_and_proxies_are_normalised() {
     }
     assert_says(load("network.trusted_proxies = ['proxy']", &[]), &["CIDR"]);
 }
+
+#[test]
+fn peer_mode_is_off_with_no_servers_and_takes_only_those_that_a_browser_would() {
+    let peers = load("", &[]).unwrap().peers;
+    assert_eq!((peers.enabled, peers.servers().as_str()), (false, "[]"));
+    let toml = "[peers]
+        stun = [' STUN:Example.com:3478', 'stuns:[::1]']
+        turn = ['turns:example.com?transport=tcp']
+        turn_user = 'ada'
+        turn_password = 'A \"b\"'";
+    let servers = r#"[{"urls":["stun:example.com:3478","stuns:[::1]"]},{"credential":"A \"b\"","urls":["turns:example.com?transport=tcp"],"username":"ada"}]"#;
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(json(&load(toml, &[]).unwrap().peers.servers()), json(servers));
+    for server in
+        ["example.com:3478", "stun://example.com", "turn:example.com", "stun:a?transport=udp"]
+    {
+        let toml = format!("peers.stun = ['{server}']");
+        assert_says(load(&toml, &[]), &[server, "stun:stun.example.com:3478"]);
+    }
+}

@@ -10,6 +10,8 @@ use crate::mirror::{Mirror, lanes};
 
 /// A client gives up on a server that it has not heard for a while.
 const LEAST_PACKETS_PER_S: u8 = 2;
+/// Each is compared with all that is owed.
+const MAX_SPARED: usize = 16;
 
 pub struct Thrift {
     every_ticks: u32,
@@ -22,7 +24,8 @@ pub struct Thrift {
 
 impl Thrift {
     /// Nothing if it asks for all that is usual.
-    pub fn new(asked: control::Thrift, tick_rate: u8) -> Option<Box<Thrift>> {
+    pub fn new(mut asked: control::Thrift, tick_rate: u8) -> Option<Box<Thrift>> {
+        asked.spared.truncate(MAX_SPARED);
         let every_ticks = u32::from(asked.every_ticks.clamp(1, tick_rate / LEAST_PACKETS_PER_S));
         let spared_ticks = u32::from(tick_rate) / every_ticks * every_ticks;
         let thrift =

@@ -1,6 +1,6 @@
 use throng_client::{CloseReason, Status};
 use throng_lab::{Lab, Link};
-use throng_sim::game::Order;
+use throng_sim::game::{Order, Transaction};
 use throng_wire::saved::Table;
 
 use crate::{
@@ -113,4 +113,19 @@ fn erasing_an_account_leaves_no_record_with_its_name_and_writes_its_items_off() 
         (Some((1, Ok(true))), Some(CloseReason::Login))
     );
     assert_eq!((mentions(&mut lab), audited(&mut lab).consumed), (vec![], 2));
+}
+
+#[test]
+fn erasing_an_account_writes_off_the_items_that_were_waiting_for_it() {
+    let mut lab = keep("", 2);
+    let gone = avatar(&lab, 1);
+    leave(&mut lab, 1);
+    let gift = Transaction::new().create("gem", 3).to(gone);
+    lab.intervene(Some(avatar(&lab, 0)), &|turn| turn.transact(gift.clone())).unwrap();
+    lab.run(seconds(1.0));
+    assert_eq!(audited(&mut lab).held, 3);
+    lab.hosts[0].game.order(1, Order::Erase(gone));
+    lab.run(seconds(2.0));
+    let audit = audited(&mut lab);
+    assert_eq!((audit.held, audit.consumed), (0, 3));
 }

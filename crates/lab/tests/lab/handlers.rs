@@ -182,3 +182,19 @@ fn spawned_comes_before_any_timer_however_soon_that_fires() {
     );
     assert_eq!((printed(&mut lab), lab.hosts[0].sim.entity_count()), (vec![], 1));
 }
+
+#[test]
+fn a_cooldown_runs_down_on_any_entity_with_no_handler() {
+    let mut lab = play(
+        "local Rested = world.cooldown('Rested')
+        Avatar:on(world.action('Rest', {}), function(self)
+            print(self:remaining(Rested) ~= nil)
+            self:start(Rested, self:remaining(Rested) or 1)
+        end)",
+    );
+    for wait_s in [0.1, 1.0, 0.0] {
+        act(&mut lab, 0, "Rest", &[]).unwrap();
+        lab.run(seconds(wait_s));
+    }
+    assert_eq!(printed(&mut lab), ["false", "true", "false"]);
+}

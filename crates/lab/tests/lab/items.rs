@@ -89,6 +89,44 @@ fn what_does_not_fit_by_bulk_falls_to_the_ground_and_is_written_off_after_an_hou
 }
 
 #[test]
+fn what_does_not_fit_is_for_its_receiver_alone_and_what_is_dropped_is_for_anyone() {
+    let mut lab = keep("", 2);
+    stock(&mut lab, 0, &[("rock", 3)]);
+    let spilt = the(&lab, "items.pile");
+    let fields = some(&lab, 0, "bag", 1, "rock");
+    does(&mut lab, 0, "items.drop", &fields);
+    let dropped = all(&lab, "items.pile")[1];
+    restart(&mut lab, 1.0);
+    let answers = [(0, spilt), (1, spilt), (1, dropped)]
+        .map(|(player, pile)| ask(&mut lab, player, "items.open", &[("container", pile.into())]));
+    assert_eq!(answers, ["ok", "that is not yours to open", "ok"]);
+}
+
+#[test]
+fn all_that_is_moved_to_a_player_who_has_left_is_there_on_coming_back_after_a_crash() {
+    let mut lab = keep(
+        "local Heir = world.component('Heir', { who = field.entity() })
+        Avatar:on(world.action('Name', { who = field.entity() }), function(self, named) self:add(Heir, named) end)
+        Avatar:on(world.action('Will', {}), function(self)
+            self:transact({ wear = { axe = 1000 } })
+            self:transact({ move_all = true, to = self:get(Heir).who })
+            print(world.item('axe').label, world.item('berry').stack, world.item('hat'))
+        end)",
+        2,
+    );
+    stock(&mut lab, 0, &[("axe", 1), ("berry", 3)]);
+    let heir = avatar(&lab, 1);
+    does(&mut lab, 0, "Name", &[("who", heir.into())]);
+    leave(&mut lab, 1);
+    does(&mut lab, 0, "Will", &[]);
+    assert_eq!((bag(&lab, 0), audited(&mut lab).held), ("".into(), 4));
+    assert_eq!(printed(&mut lab), ["axe\t10\tnil"]);
+    crash(&mut lab, 60.0);
+    rejoin(&mut lab, 1);
+    assert_eq!((bag(&lab, 1), audited(&mut lab).held), ("1 axe, 3 berry".into(), 4));
+}
+
+#[test]
 fn what_is_dropped_in_the_air_falls_and_an_avatar_with_no_player_takes_nothing() {
     let mut lab = keep(
         "Avatar:on(world.action('Leap', {}), function(self) self.position = vec(0, 30, 0); self:transact({ drop = { gem = 1 } }) end)

@@ -18,6 +18,7 @@ mod membership;
 mod migrations;
 mod minds;
 mod mistakes;
+mod peers;
 mod physics;
 mod prediction;
 mod quests;

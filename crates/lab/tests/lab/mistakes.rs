@@ -10,6 +10,15 @@ fn a_mistake_in_a_declaration_is_named_with_its_line_and_what_would_do() {
         ("world.prefab('A', { body = 'dynamik' })", "did you mean `dynamic`?"),
         ("world.prefab('A', { body = 'dynamic' })", "a dynamic body needs a `collider`"),
         ("world.prefab('A', { look = { colour = 'red' } })", "write it like \"#ffcc00\""),
+        ("world.prefab('A', { look = { light = { colour = 'warm' } } })", "`warm` is not a colour"),
+        (
+            "world.prefab('A', { look = { models = { by = 'Stance.state', files = { swiming = 'a.glb' } } } })",
+            "did you mean `swimming`?",
+        ),
+        (
+            "world.prefab('A', { look = { models = { by = 'Name.text', files = { Ada = 'a.glb' } } } })",
+            "there is no model `a.glb`",
+        ),
         ("world.prefab('A', { look = { label = 'Name.txet' } })", "did you mean `text`?"),
         (
             "world.prefab('A', { components = { Avatar } })",

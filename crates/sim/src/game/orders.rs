@@ -215,6 +215,8 @@ impl Game {
             .map(|table| self.books.journal.groups(table, vec![id.0 as i64]).map(|it| (table, it)));
         let Belongings { holding, mail, guild, .. } =
             self.read_belongings(id)?.map_err(|it| it.to_string())?;
+        let letters = self.read_letters(&[id])?;
+        let consigned: Vec<_> = letters.iter().filter_map(|(_, it)| it.consignment()).collect();
         for (table, records) in grouped.into_iter().collect::<Result<Vec<_>, _>>()? {
             records.into_iter().for_each(|record| self.books.journal.delete(table, record.key));
         }
@@ -225,7 +227,11 @@ impl Game {
         let mailed = mail
             .iter()
             .flat_map(|mail| mail.stacks.iter().map(|stack| (Holder::mail(mail.id), stack)));
-        self.write_off("erase", held.chain(mailed));
+        consigned
+            .iter()
+            .for_each(|(holder, _)| self.books.journal.delete(Table::Holdings, holder.0));
+        let waiting = consigned.iter().map(|(holder, stack)| (*holder, stack));
+        self.write_off("erase", held.chain(mailed).chain(waiting));
         guild.into_iter().for_each(|guild| self.expel(guild, id));
         self.books.tallies.erase(&mut self.books.journal, id);
         sim.entities.dormant.remove(&id);

@@ -86,6 +86,11 @@ fn loading_problems(world: &World, native: Option<Native>, opening: &Opening) ->
     };
     let quests = world.code.content.quests.iter();
     problems.extend(quests.filter_map(|quest| quests::prove(quest, &world.folder).err()));
+    problems.extend(quests::stray_events(
+        &world.code.content.quests,
+        &world.code.scripts,
+        &world.folder,
+    ));
     problems.extend(Jwt::of(world).err());
     let faults = Brains::names(bots).filter_map(|name| Brains::load(bots, name, drop).err());
     problems.extend(faults.map(|fault| Problem::of_fault(&fault, &world.folder, bots)));

@@ -15,6 +15,13 @@ mod typed {
 
 const TYPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/throng/typed");
 
+#[track_caller]
+fn assert_passes(made: &Made, flags: &[&str]) {
+    let tested = run(&[&["test", made.path(), "--json"], flags].concat());
+    let has_passed = tested.status == Some(0) && tested.json()["passed"].as_u64() > Some(0);
+    assert!(has_passed, "{}", tested.stdout);
+}
+
 #[test]
 fn every_example_can_be_made_and_passes_its_checks_and_tests_even_with_a_new_vm_on_each_tick() {
     for (example, only) in [("starter", "coin"), ("skirmish", "rifle"), ("homestead", "planks")] {
@@ -23,27 +30,37 @@ fn every_example_can_be_made_and_passes_its_checks_and_tests_even_with_a_new_vm_
             made.json("check"),
             (Some(0), serde_json::json!({ "ok": true, "problems": [] }))
         );
-        for more in [&[][..], &["--rebuild", "--only", only]] {
-            let tested = run(&[&["test", made.path(), "--json"], more].concat());
-            assert!(
-                tested.status == Some(0) && tested.json()["passed"].as_u64() > Some(0),
-                "{}",
-                tested.stdout
-            );
-        }
+        assert_passes(&made, &[]);
+        assert_passes(&made, &["--rebuild", "--only", only]);
     }
 }
 
 #[test]
-fn the_examples_pass_their_tests_with_every_entity_handed_off_on_every_tick() {
-    for example in ["starter", "skirmish", "homestead"] {
-        let tested = run(&["test", Made::from(example).path(), "--handoff", "--json"]);
-        assert!(
-            tested.status == Some(0) && tested.json()["passed"].as_u64() > Some(0),
-            "{}",
-            tested.stdout
-        );
-    }
+fn homestead_passes_its_tests_with_every_entity_handed_off_on_every_tick() {
+    assert_passes(&Made::from("homestead"), &["--handoff"]);
+}
+
+#[test]
+fn the_other_examples_pass_their_tests_with_every_entity_handed_off_on_every_tick() {
+    ["starter", "skirmish"].iter().for_each(|it| assert_passes(&Made::from(it), &["--handoff"]));
+}
+
+#[test]
+fn check_finds_an_event_that_no_quest_waits_for() {
+    let made = Made::from("starter");
+    made.write("quests/hunt.toml", "title = 'Hunt'\n[step.fell]\non = 'felled'\nends = 'won'");
+    made.write(
+        "scripts/zz.luau",
+        "return function(it, kind)
+            it:progress('felled') -- it:progress('old')
+            it:progress('fell' .. kind)
+            it:progress('feled', 2)
+        end",
+    );
+    let problems = made.json("check").1["problems"].take();
+    let problem = problems[0].as_str().unwrap();
+    assert!(problem.contains("zz.luau:4") && problem.contains("`felled`?"), "{problem}");
+    assert!(problems[1].is_null(), "{problems}");
 }
 
 #[test]

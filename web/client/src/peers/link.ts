@@ -3,20 +3,26 @@
 /** Signals are passed on by the server, once and in order. */
 type Signal = { description: RTCSessionDescriptionInit } | { candidate: RTCIceCandidateInit };
 
-/** A peer cannot have this browser try more of its addresses than this. */
+/** Each way. A peer cannot have this browser try more of its addresses than this. */
 const MAX_CANDIDATES = 16;
 /** A report that would queue behind so much is out of date by the time that it leaves. */
 const MAX_BUFFERED_BYTES = 1024;
+/** Ten come each second, and those that a stalled page missed come all at once. */
+const MAX_MESSAGES_PER_S = 200;
 
 export interface Ends {
   signal(text: string): void;
-  receive(data: unknown): void;
+  /** Says whether that was anything that a peer may send. */
+  receive(data: unknown): boolean;
 }
 
 export class Link {
   private readonly connection: RTCPeerConnection;
   private readonly channel: RTCDataChannel;
-  private candidates = 0;
+  private readonly candidates = { taken: 0, given: 0 };
+  /** The one description that it still takes. A second would have it answer, and gather, again. */
+  private awaited: RTCSdpType | undefined = "offer";
+  private readonly tally = { second: 0, messages: 0 };
   private hasFailed = false;
 
   constructor(
@@ -27,9 +33,13 @@ export class Link {
     const options = { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 };
     this.channel = this.connection.createDataChannel("motion", options);
     this.channel.binaryType = "arraybuffer";
-    this.channel.onmessage = ({ data }) => ends.receive(data);
+    this.channel.onmessage = ({ data, timeStamp }) => {
+      if (this.isFlooded(timeStamp) || !ends.receive(data)) this.close();
+    };
+    this.connection.ondatachannel = () => this.close();
     this.connection.onicecandidate = ({ candidate }) => {
-      if (candidate?.candidate) this.signal({ candidate: candidate.toJSON() });
+      if (!candidate?.candidate || this.candidates.given++ >= MAX_CANDIDATES) return;
+      this.signal({ candidate: candidate.toJSON() });
     };
   }
 
@@ -47,6 +57,7 @@ export class Link {
   }
 
   offer(): void {
+    this.awaited = "answer";
     this.attempt(() => this.describe());
   }
 
@@ -55,9 +66,15 @@ export class Link {
     this.attempt(async () => {
       const signal = JSON.parse(text) as Signal;
       if ("description" in signal) {
-        await this.connection.setRemoteDescription(signal.description);
-        if (signal.description.type === "offer") await this.describe();
-      } else if (this.candidates++ < MAX_CANDIDATES) {
+        const { type, sdp = "" } = signal.description;
+        if (type !== this.awaited) return;
+        this.awaited = undefined;
+        await this.connection.setRemoteDescription({
+          type,
+          sdp: sdp.replace(/^a=candidate.*\s*/gim, ""),
+        });
+        if (type === "offer") await this.describe();
+      } else if (this.candidates.taken++ < MAX_CANDIDATES) {
         // An address that this browser cannot use is no reason to give up the others.
         await this.connection.addIceCandidate(signal.candidate).catch(() => undefined);
       }
@@ -70,7 +87,14 @@ export class Link {
 
   close(): void {
     this.channel.onmessage = this.connection.onicecandidate = null;
+    this.hasFailed = true;
     this.connection.close();
+  }
+
+  private isFlooded(nowMs: number): boolean {
+    const [{ tally }, second] = [this, Math.floor(nowMs / 1000)];
+    [tally.messages, tally.second] = [second === tally.second ? tally.messages + 1 : 1, second];
+    return tally.messages > MAX_MESSAGES_PER_S;
   }
 
   private async describe(): Promise<void> {

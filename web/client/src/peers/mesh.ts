@@ -40,6 +40,8 @@ interface Terms {
 
 export class Mesh implements Peers, Companion {
   private readonly peers = new Map<EntityId, Peer>();
+  /** Kept for a while, so that parting and meeting again lifts no bar and no limit. */
+  private readonly parted = new Map<EntityId, { peer: Peer; forgetAt: number }>();
   private wishes = false;
   private terms: Terms | undefined;
   private play: Play | undefined;
@@ -55,6 +57,8 @@ export class Mesh implements Peers, Companion {
     client.onEvent("peers.signalled", ({ peer, text }) => {
       this.handleSignal(peer as EntityId, text as string);
     });
+    // A session that was taken over from another page may have agreed there.
+    this.startAfresh();
   }
 
   get isOffered(): boolean {
@@ -108,6 +112,8 @@ export class Mesh implements Peers, Companion {
 
   private startAfresh(): void {
     for (const id of this.peers.keys()) this.part(id);
+    // Trails count ticks from the last welcome.
+    this.parted.clear();
     this.askFor(USUAL);
     this.session.companion = this.terms = this.play = undefined;
     this.reportedTick = -Infinity;
@@ -122,6 +128,7 @@ export class Mesh implements Peers, Companion {
   }
 
   private followIntroductions(play: Play, introduced: readonly EntityId[]): void {
+    for (const [id, { forgetAt }] of this.parted) if (this.now > forgetAt) this.parted.delete(id);
     for (const [id, peer] of this.peers) {
       if (introduced.includes(id)) peer.graceUntil = 0;
       else if (this.now > peer.graceUntil) this.part(id);
@@ -152,13 +159,17 @@ export class Mesh implements Peers, Companion {
     const { tickRate, motor } = play.info;
     const topMPerS =
       SPEED_ALLOWANCE * Math.max(motor.sprintMPerS, motor.dashMPerS, motor.jumpMPerS);
-    const peer = this.peers.get(id) ?? {
-      link: undefined,
-      trail: new Trail(tickRate, topMPerS),
-      retryAt: 0,
-      patienceS: FIRST_PATIENCE_S,
-      graceUntil: this.now + GRACE_S,
-    };
+    const parted = this.parted.get(id)?.peer;
+    if (parted) parted.graceUntil = this.now + GRACE_S;
+    this.parted.delete(id);
+    const peer = this.peers.get(id) ??
+      parted ?? {
+        link: undefined,
+        trail: new Trail(tickRate, topMPerS),
+        retryAt: 0,
+        patienceS: FIRST_PATIENCE_S,
+        graceUntil: this.now + GRACE_S,
+      };
     this.peers.set(id, peer);
     return peer;
   }
@@ -171,6 +182,7 @@ export class Mesh implements Peers, Companion {
         receive: (data) => {
           const report = decodeReport(play.origin, data);
           if (report) peer.trail.add(report, play.newestTick);
+          return report !== undefined;
         },
       });
     } catch {
@@ -181,7 +193,12 @@ export class Mesh implements Peers, Companion {
   }
 
   private part(id: EntityId): void {
-    this.peers.get(id)?.link?.close();
+    const peer = this.peers.get(id);
+    if (!peer) return;
+    peer.link?.close();
+    peer.trail.cutOff();
+    [peer.link, peer.patienceS] = [undefined, FIRST_PATIENCE_S];
+    this.parted.set(id, { peer, forgetAt: this.now + LONGEST_PATIENCE_S });
     this.peers.delete(id);
   }
 

@@ -48,6 +48,10 @@ export class Trail {
     return newestTick < this.barredUntil;
   }
 
+  cutOff(): void {
+    [this.reports, this.isVouchedFor, this.isLive] = [[], false, false];
+  }
+
   /** One that comes out of order is dropped. */
   add(report: Report, newestTick: number): void {
     const last = this.reports.at(-1);
@@ -56,8 +60,8 @@ export class Trail {
     if (last && report.tick <= last.tick) return;
     const gapS = last ? (report.tick - last.tick) / this.tickRate : Infinity;
     if (gapS > LONGEST_GAP_S) {
-      [this.reports, this.isVouchedFor, this.isLive] = [[], false, false];
-    } else if (last && distance(last, report) > this.topMPerS * gapS + STRAY_M / 3) {
+      this.cutOff();
+    } else if (last && distance(last, report) > this.topMPerS * gapS) {
       this.overrule(newestTick);
     }
     this.reports.push(report);

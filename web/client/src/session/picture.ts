@@ -7,6 +7,7 @@ import { moved } from "../space/vector.js";
 import { direction, rotate, yawFromRadians } from "../space/yaw.js";
 import { type Aim, fineTick } from "../wire/action.js";
 import type { Collider } from "../wire/look.js";
+import type { Companion } from "./companion.js";
 import type { Mirrored } from "./mirrored.js";
 import type { Play } from "./play.js";
 
@@ -20,6 +21,7 @@ export class Picture {
   constructor(
     private readonly play: Play,
     private readonly now: number,
+    private readonly companion?: Companion,
   ) {
     const last = play.newestTick + MAX_EXTRAPOLATION_S / play.clock.tickS;
     this.drawnTick = Math.min(play.clock.drawnTick(now), last);
@@ -92,7 +94,7 @@ export class Picture {
     }
     if (own) own.drawn(play.motor, this.inputTick(), play.input(), out);
     else mirrored.track.drawn(this.drawnTick, out);
-    if (!own) play.companion?.redraw(id, this.drawnTick, out);
+    if (!own) this.companion?.redraw(id, this.drawnTick, out);
     return beacon ? Object.assign(out, beacon) : out;
   }
 

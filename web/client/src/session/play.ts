@@ -101,12 +101,8 @@ export class Play {
     this.followStatics(isSameMap ? STATICS_AT_ONCE : Infinity);
   }
 
-  get companion(): Companion | undefined {
-    return this.lasting.companion;
-  }
-
   private get batchTicks(): number {
-    return this.companion?.batchTicks ?? 1;
+    return this.lasting.companion?.batchTicks ?? 1;
   }
 
   /** Whether the avatar has all that it needs to move. */
@@ -222,7 +218,7 @@ export class Play {
     const { batchTicks } = this;
     const hasStepped = this.sample(now);
     const tick = this.prediction?.tick ?? 0;
-    if (hasStepped) this.companion?.stepped(this, now);
+    if (hasStepped) this.lasting.companion?.stepped(this, now);
     if (!hasStepped || tick < this.lastSentTick + batchTicks) {
       // An input that is due a hair from now rounds to now, which would send without end.
       const soonest = this.lastSent + batchTicks * this.clock.tickS;

@@ -295,8 +295,9 @@ export class Session implements Lasting {
     return this.play ? this.acting.readyInS(this.play, now, name) : Infinity;
   }
 
+  /** What an aimed action tells the server comes from a picture that no companion has touched. */
   picture(now: number): Picture | undefined {
-    return this.play && new Picture(this.play, now);
+    return this.play && new Picture(this.play, now, this.companion);
   }
 
   private setStatus(status: Status): void {

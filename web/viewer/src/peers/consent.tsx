@@ -13,27 +13,30 @@ export function offerPeerMode(connection: Connection): void {
   const question = find("banners", HTMLElement).appendChild(document.createElement("div"));
   const row = document.createElement("div");
   find("sharing", HTMLElement).after(row);
-  /** Holds the answer for this visit where storage is blocked. */
-  let answer: boolean | undefined;
+  /** Holds the answers for this visit where storage is blocked. */
+  const answers = new Map<string, boolean>();
   let timer: ReturnType<typeof setInterval> | undefined;
 
   connection.eachWorld((client) => {
-    const [peers, key] = [peersOf(client), `${STORAGE_KEY}.${client.world?.name}`];
-    const kept = load<{ isAgreed: unknown }>("localStorage", key)?.isAgreed;
-    answer ??= typeof kept === "boolean" ? kept : undefined;
+    // An avatar's id stays with its account, so each who plays in this browser is asked.
+    const [peers, key] = [peersOf(client), `${STORAGE_KEY}.${client.world?.name}.${client.avatar}`];
     const choose = (isAgreed: boolean) => {
-      answer = peers.isAgreed = isAgreed;
+      answers.set(key, isAgreed);
       store("localStorage", key, { isAgreed });
-      draw();
+      follow();
     };
-    const draw = () => {
+    const follow = () => {
+      const kept = load<{ isAgreed: unknown }>("localStorage", key)?.isAgreed;
+      // A no stands, whether it was given here or in another tab.
+      const given = [answers.get(key), kept].filter((it) => typeof it === "boolean");
+      const answer = given.length > 0 ? given.every(Boolean) : undefined;
+      peers.isAgreed = answer === true;
       render(peers.isOffered && answer === undefined && <Question choose={choose} />, question);
       render(peers.isOffered && <Row peers={peers} choose={choose} />, row);
     };
-    peers.isAgreed = answer === true;
-    draw();
+    follow();
     clearInterval(timer);
-    if (peers.isOffered) timer = setInterval(draw, REDRAW_MS);
+    if (peers.isOffered) timer = setInterval(follow, REDRAW_MS);
   });
 }
 
@@ -64,7 +67,9 @@ function Row({ peers, choose }: { peers: Peers; choose: Choose }) {
   return (
     <p id="peering" title="Nearby players who also agree learn your IP address">
       <label for="peers">Direct links</label>
-      <output id="peer-count" title={states.join(", ")}>{peers.isAgreed && `${live} of ${states.length}`}</output>
+      <output id="peer-count" title={states.join(", ")}>
+        {peers.isAgreed && `${live} of ${states.length}`}
+      </output>
       <input
         id="peers"
         type="checkbox"

@@ -15,6 +15,7 @@ use throng_space::{Body, Ray, Vec3, squares::Block};
 use throng_wire::{
     EntityId,
     saved::{ENTRIES, Entry, Holder, Holding, Record, Stack, Table, total_key},
+    schema::BodyKind,
 };
 
 pub(super) use self::{
@@ -62,6 +63,8 @@ pub struct Items {
     watchers: BTreeSet<(EntityId, EntityId)>,
     opened: BTreeMap<EntityId, EntityId>,
     trades: Trades,
+    /// With the tick on which it was made, during which the index does not have it.
+    newest_pile: Option<(u64, Spot, EntityId)>,
     pub transactions: u64,
     transactions_written: u64,
 }
@@ -170,7 +173,11 @@ impl Game {
             }
             let mut place = Some(to).filter(|_| way == Way::Given);
             let owner = sim.entities.get::<Named>(to).and_then(|named| named.0.owner);
-            let spot = (to, owner.filter(|_| way != Way::Dropped));
+            let is_player = |id: &EntityId| {
+                sim.seen_prefab(*id)
+                    .is_none_or(|it| sim.traits[it.index()].body == BodyKind::Avatar)
+            };
+            let spot = (to, owner.filter(|owner| way != Way::Dropped && is_player(owner)));
             while stack.count > 0 {
                 let id = place.take().unwrap_or_else(|| {
                     *piles.entry(spot).or_insert_with(|| self.pile_beside(sim, spot))
@@ -243,7 +250,13 @@ impl Game {
     }
 
     fn pile_beside(&mut self, sim: &mut Sim, spot: Spot) -> EntityId {
-        let id = self.find_pile(sim, spot).unwrap_or_else(|| self.make_pile(sim, spot));
+        let newest = self.books.items.newest_pile.filter(|&(tick, its_spot, id)| {
+            (tick, its_spot) == (self.ticks, spot)
+                && sim.owns(id)
+                && self.holding(id).stacks.len() < MAX_SLOTS
+        });
+        let found = newest.map(|(.., id)| id).or_else(|| self.find_pile(sim, spot));
+        let id = found.unwrap_or_else(|| self.make_pile(sim, spot));
         self.books.items.held.entry(id).or_default().holding.expires_ms =
             Some(self.books.now_ms + PILE_MS);
         id
@@ -256,6 +269,7 @@ impl Game {
             self.rules.conceive(id, prefab, &Spawn::new(), (Vec3::ZERO, 0)).expect("it is sound");
         birth.body = Body { position: ground_below(sim, beside), yaw: at.yaw, ..birth.body };
         self.bear(sim, Birth { owner, ..birth });
+        self.books.items.newest_pile = Some((self.ticks, (beside, owner), id));
         id
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId, PrefabId, Value,
-    saved::{Record, Table},
+    saved::{Holder, Record, Stack, Table},
     shape::Shape,
 };
 
@@ -27,6 +27,13 @@ pub struct SavedLetter {
 }
 
 impl SavedLetter {
+    /// The items that wait with it, and the holding that has them.
+    pub fn consignment(&self) -> Option<(Holder, Stack)> {
+        let field = |name| self.fields.get(name).filter(|_| self.message == "items.delivery");
+        let stack = serde_json::from_str(field("stack")?.as_str()?).ok()?;
+        Some((Holder(field("holder")?.as_i64()?), stack))
+    }
+
     pub fn references(&self, ids: &mut Vec<EntityId>) {
         ids.extend(self.from);
         values::references(&self.fields, ids);
