@@ -5,7 +5,15 @@ import { onTestFinished, test } from "vitest";
 import { serve } from "../client/test/server.js";
 import { eventually, joinInNewTab, useChromium } from "./browser.js";
 import { panel, press } from "./panels.js";
-import { countIn, craft, gather, openWithE, untilHolding, walkTo } from "./settler.js";
+import {
+  countIn,
+  craft,
+  gather,
+  openWithE,
+  pressIfThere,
+  untilHolding,
+  walkTo,
+} from "./settler.js";
 
 interface Status {
   nodes: { id: number; url: string }[];
@@ -28,8 +36,7 @@ test(
     const cluster = await serve("../examples/homestead", ["--nodes", "3"]);
     onTestFinished(() => cluster.stop());
     await eventually(async () => new Set((await statusOf(cluster.url)).map.flat()).size).toBe(3);
-    const before = await statusOf(cluster.url);
-    const [first, second] = before.nodes.filter(({ id }) => id !== nodeOfWell(before));
+    const [, first, second] = (await statusOf(cluster.url)).nodes;
     const ada = await joinInNewTab(first.url, { name: "Ada" });
     const bob = await joinInNewTab(second.url, { name: "Bob" });
     const both = [ada, bob];
@@ -45,6 +52,7 @@ test(
     await press(adasSite, "Supply");
     await eventually(() => countIn(ada, "stick")).toBeLessThan(adasSticks);
 
+    // Sectors move with the load, so this node may be a player's gateway too.
     const doomed = nodeOfWell(await statusOf(first.url));
     const survivor = [first, second].find(({ id }) => id !== doomed)!;
     process.kill(processOf(cluster.pid, doomed), "SIGKILL");
@@ -76,10 +84,9 @@ function openSite(tab: Page): Promise<Locator> {
   return openWithE(tab, "Building site");
 }
 
-/** Presses Supply if it would help. A click would wait for ever once another had given the rest. */
+/** Presses Supply if the bag holds something that is still needed. */
 function supply(site: Locator): Promise<void> {
-  const button = site.locator("button.primary:enabled", { hasText: "Supply" });
-  return button.evaluateAll((found: HTMLElement[]) => found[0]?.click());
+  return pressIfThere(site.locator("button.primary:enabled", { hasText: "Supply" }));
 }
 
 /** Again and again, as one does who is told that no answer came. */

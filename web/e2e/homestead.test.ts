@@ -20,6 +20,7 @@ import {
   craft,
   gather,
   openWithE,
+  pressIfThere,
   stacksIn,
   untilHolding,
   use,
@@ -118,8 +119,11 @@ async function gatherForAHome(tab: Page): Promise<void> {
 async function raiseTheShack(tab: Page): Promise<void> {
   await untilAsked(tab, "shack");
   const home = await openWithE(tab, "Home");
-  await press(home, "Build the shack");
-  await home.getByText("Your shack stands").waitFor();
+  // The world refuses a change that follows the last within half a second.
+  await eventually(async () => {
+    await pressIfThere(home.locator("button:enabled", { hasText: "Build the shack" }));
+    return home.innerText();
+  }).toContain("Build the cabin");
   await tab.keyboard.press("Escape");
 }
 

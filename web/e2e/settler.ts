@@ -104,6 +104,11 @@ export async function openWithE(tab: Page, title: string): Promise<Locator> {
   return panel(tab, title);
 }
 
+/** For a button that may go at any moment, for which a click would wait in vain. */
+export function pressIfThere(button: Locator): Promise<void> {
+  return button.evaluateAll((found: HTMLElement[]) => found[0]?.click());
+}
+
 /** Chooses a plan, and builds it from the first of these places where it fits. */
 export async function build(tab: Page, plan: string, places: { x: number; z: number }[]) {
   await tab.keyboard.press("KeyB");
