@@ -1,6 +1,7 @@
 // Plays Homestead through its keys and panels. Only the steering goes straight to the client.
 import type { Stack } from "@throng/client";
 import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
 import { eventually } from "./browser.js";
 import { open, panel, press } from "./panels.js";
 
@@ -14,7 +15,8 @@ interface Walk {
   patienceMs: number;
 }
 
-const WALK_MS = 90_000;
+/** For one walk or one source. A busy cluster can refuse a first gathering for many seconds. */
+const ERRAND_MS = 90_000;
 const MAX_JOBS = 4;
 
 export async function chooseLook(tab: Page, hair: string): Promise<void> {
@@ -50,7 +52,7 @@ export async function gather(tab: Page, sources: string[], item: string, count: 
     tried.push(source);
     const isDone = async () => (await hasEnough()) || !(await tab.evaluate(yieldsToE, source));
     await tab.keyboard.down("KeyE");
-    await eventually(isDone).toBe(true);
+    await expect.poll(isDone, { timeout: ERRAND_MS, interval: 100 }).toBe(true);
     await tab.keyboard.up("KeyE");
   }
 }
@@ -148,7 +150,7 @@ export function walkTo(
   withinM: number,
   except: bigint[] = [],
 ): Promise<bigint> {
-  return tab.evaluate(steer, { goal, withinM, except, patienceMs: WALK_MS });
+  return tab.evaluate(steer, { goal, withinM, except, patienceMs: ERRAND_MS });
 }
 
 /** It runs in the page, since a round trip for each turn would overshoot on a busy machine. */
