@@ -62,6 +62,7 @@ test(
 
     await folder.stop();
     const next = await joinInNewTab(await folder.serve());
+    await press(panel(next, "Welcome to Homestead"), "I have an account");
     await logIn(next, "Ada");
 
     expect(await avatarOf(next)).toBe(avatar);

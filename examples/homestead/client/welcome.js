@@ -20,6 +20,7 @@ export function welcome(viewer) {
       make("div.row.card", icon(emblem), make("div.grow", make("b", title), make("p.hint", text))),
     ),
     button("Choose your look", () => viewer.open("appearance"), { className: "primary" }),
+    client.views.account?.guest && button("I have an account", () => viewer.open("account")),
   ]);
   panel.onClose(() => client.act("Dress", {}));
 
