@@ -1,4 +1,5 @@
 // Has bots play Homestead for a long time: the server on one core, and its bots on the other.
+// They arrive at a rate that the village can send on, and the minutes count from the last arrival.
 //
 //   node benches/homestead.js BOTS [MINUTES]
 import { execFileSync } from "node:child_process";
@@ -7,12 +8,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inProject, runPinned, sample, THRONG, withServer } from "./server.js";
 
 const PERIODS = 10;
+const ARRIVALS_PER_S = 3;
 
 const [count = 1000, minutes = 30] = process.argv.slice(2).map(Number);
 
 await withServer("homestead", [], async (url, { pid, data }) => {
   const words = ["bots", url, "--count", count, "--seconds", 60 * minutes, "--json"];
-  const bots = runPinned(1, THRONG, ...words).catch((error) => JSON.parse(error.stdout));
+  const rampS = count / ARRIVALS_PER_S;
+  const bots = runPinned(1, THRONG, ...words, "--ramp", rampS).catch((error) =>
+    JSON.parse(error.stdout),
+  );
+  await sleep(1000 * rampS);
   let before = await sample(pid, url);
   for (let period = 1; period <= PERIODS; period++) {
     await sleep((60_000 * minutes) / PERIODS);

@@ -2,6 +2,7 @@
 // how a page fares when its links are cut.
 //
 //   node benches/peers.js [SECONDS] [field|homestead]
+/* global window, RTCDataChannel */
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { launchChromium } from "./chromium.js";

@@ -48,10 +48,25 @@ pub struct Tiles {
     colliders: FxHashMap<u16, Collider>,
     /// No object's collider reaches farther from its middle.
     widest_m: f64,
-    /// Each with its steepest rise.
-    loaded: FxHashMap<[i32; 2], (Arc<Tile>, u32)>,
+    loaded: FxHashMap<[i32; 2], Laid>,
     /// Stands in where no tile is loaded. Without it the ground there is at zero.
     relief: Option<Relief>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Laid {
+    tile: Arc<Tile>,
+    steepest_rise: u32,
+    /// The objects that differ from the tile's own, by pixel.
+    swaps: Option<Arc<FxHashMap<u32, Pixel>>>,
+}
+
+impl Laid {
+    #[inline]
+    fn object(&self, index: u32) -> Pixel {
+        let swapped = self.swaps.as_ref().and_then(|swaps| swaps.get(&index));
+        swapped.or(self.tile.objects.get(index as usize)).copied().unwrap_or_default()
+    }
 }
 
 impl Tiles {
@@ -83,12 +98,12 @@ impl Tiles {
     }
 
     pub fn get(&self, at: [i32; 2]) -> Option<&Arc<Tile>> {
-        self.loaded.get(&at).map(|(tile, _)| tile)
+        self.loaded.get(&at).map(|it| &it.tile)
     }
 
     /// In no order.
     pub fn all(&self) -> impl Iterator<Item = ([i32; 2], Arc<Tile>)> {
-        self.loaded.iter().map(|(at, (tile, _))| (*at, tile.clone()))
+        self.loaded.iter().map(|(at, it)| (*at, it.tile.clone()))
     }
 
     pub fn count(&self) -> usize {
@@ -99,8 +114,20 @@ impl Tiles {
     pub fn set(&mut self, at: [i32; 2], tile: Option<Arc<Tile>>) {
         let samples = usize::from(self.info.samples);
         match tile.filter(|tile| samples >= 2 && tile.heights.len() == samples * samples) {
-            Some(tile) => self.loaded.insert(at, (tile.clone(), tile.steepest_rise())),
+            Some(tile) => self
+                .loaded
+                .insert(at, Laid { steepest_rise: tile.steepest_rise(), tile, swaps: None }),
             None => self.loaded.remove(&at),
+        };
+    }
+
+    /// Changes an object until the tile is set again. The tile itself stays as it is, and shared.
+    pub fn swap_object(&mut self, at: [i32; 2], index: u32, pixel: Pixel) {
+        let Some(Laid { tile, swaps, .. }) = self.loaded.get_mut(&at) else { return };
+        let swaps = Arc::make_mut(swaps.get_or_insert_default());
+        match pixel == tile.objects.get(index as usize).copied().unwrap_or_default() {
+            true => swaps.remove(&index),
+            false => swaps.insert(index, pixel),
         };
     }
 
@@ -116,7 +143,7 @@ impl Tiles {
     }
 
     pub(crate) fn steepest(&self) -> f64 {
-        let rise = self.loaded.values().map(|(_, rise)| *rise).max();
+        let rise = self.loaded.values().map(|it| it.steepest_rise).max();
         rise.map_or(1.0, |rise| 1.5 * f64::from(rise) / STEPS_PER_M / self.spacing_m)
     }
 
@@ -174,23 +201,26 @@ impl Tiles {
         bounds: Bounds,
         wanted: impl Fn(u16) -> bool + Copy,
     ) -> impl Iterator<Item = Object> {
-        let tiles = bounds.squares(self.info.tile_m).filter_map(|at| Some((at, self.get(at)?)));
-        tiles.filter(|(_, tile)| !tile.objects.is_empty()).flat_map(move |(at, tile)| {
-            let [left, top, right, bottom] =
-                [0, 1, 2, 3].map(|it| self.cell(bounds.0[it], at[it % 2]));
-            let side = tile.samples as u32;
-            let indices =
-                (top..=bottom).flat_map(move |row| row * side + left..=row * side + right);
-            indices.filter_map(move |index| {
-                let pixel = *tile.objects.get(index as usize)?;
-                (pixel.kind() != 0 && wanted(pixel.kind())).then(|| Object {
-                    tile: at,
-                    index,
-                    pixel,
-                    at: self.spot(at, index),
+        let tiles =
+            bounds.squares(self.info.tile_m).filter_map(|at| Some((at, self.loaded.get(&at)?)));
+        tiles.filter(|(_, it)| !it.tile.objects.is_empty() || it.swaps.is_some()).flat_map(
+            move |(at, laid)| {
+                let [left, top, right, bottom] =
+                    [0, 1, 2, 3].map(|it| self.cell(bounds.0[it], at[it % 2]));
+                let side = laid.tile.samples as u32;
+                let indices =
+                    (top..=bottom).flat_map(move |row| row * side + left..=row * side + right);
+                indices.filter_map(move |index| {
+                    let pixel = laid.object(index);
+                    (pixel.kind() != 0 && wanted(pixel.kind())).then(|| Object {
+                        tile: at,
+                        index,
+                        pixel,
+                        at: self.spot(at, index),
+                    })
                 })
-            })
-        })
+            },
+        )
     }
 
     /// Those within a radius, of the kind of a name if one is given, nearest first.

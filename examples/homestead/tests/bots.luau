@@ -45,14 +45,17 @@ test.case("bots trade at once, and again after a restart", function(stage)
 	assert(trades_in(stage, bots, 3) > 0)
 end)
 
-test.case("a bot with a bag full of what nobody wants clears it and earns renown", function(stage)
-	local bot = stage:add_bot("trade")
-	stage:advance(0.2)
-	stage:give(bot.avatar, { pick = 24 - #bot:view("bag").stacks })
-	stage:advance(30)
-	assert(stage:count(bot.avatar, "pick") < 21)
-	assert(camp.points(stage, bot, "Renown") > 0)
-end)
+test.case(
+	"a bot with a bag full of what nobody wants clears it and earns reputation",
+	function(stage)
+		local bot = stage:add_bot("trade")
+		stage:advance(0.2)
+		stage:give(bot.avatar, { pick = 24 - #bot:view("bag").stacks })
+		stage:advance(30)
+		assert(stage:count(bot.avatar, "pick") < 21)
+		assert(camp.points(stage, bot, "Reputation") > 0)
+	end
+)
 
 test.case("a bot gives up on a partner who never confirms", function(stage)
 	local ada, bot = camp.join(stage, "Ada"), stage:add_bot("trade")
@@ -71,4 +74,15 @@ test.case("a bot does not pester a person", function(stage)
 		stage:advance(0.2)
 		test.equal(ada:view("trade").asked_by, {})
 	end
+end)
+
+test.case("a settler walks out of the village and pitches a tent", function(stage)
+	stage:add_bot("settle")
+	for _ = 1, 60 do
+		stage:advance(5)
+		if #stage:all("Tent") > 0 then
+			break
+		end
+	end
+	test.equal(#stage:all("Tent"), 1)
 end)

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use throng_space::{Layer, Scene, Tile, Vec3};
+use throng_space::{Layer, Scene, Tile, Tiles, Vec3, tile::Pixel};
 use throng_wire::{
     CellKey,
     content::{Assets, Blob, Bounds},
@@ -48,6 +48,8 @@ pub struct Land {
     /// Those that the scene has yet to follow, and the layers that it has.
     changed: BTreeSet<Name>,
     layers: BTreeMap<String, Arc<Layer>>,
+    /// Edits of objects that it has yet to follow. They are frequent, and leave the ground as it is.
+    swaps: Vec<([i32; 2], u32, i64)>,
     assets: Arc<Assets>,
     has_needs: bool,
     draws: bool,
@@ -69,12 +71,14 @@ impl Land {
                 let pixels = edits.pixels().filter(|((sheet, index), _)| {
                     *sheet != Sheet::Blends && *index < u32::from(samples).pow(2)
                 });
-                self.parts
-                    .get_mut(&name)
-                    .into_iter()
-                    .zip([pixels])
-                    .for_each(|(part, pixels)| part.edits.extend(pixels));
-                self.changed.insert(name);
+                let Some(part) = self.parts.get_mut(&name) else { return };
+                for ((sheet, index), value) in pixels {
+                    part.edits.insert((sheet, index), value);
+                    match sheet {
+                        Sheet::Objects => self.swaps.push((edits.at, index, value)),
+                        _ => _ = self.changed.insert(name.clone()),
+                    }
+                }
             }
             Stream::Zone(file) => {
                 let (name, bounds, drawn) =
@@ -181,14 +185,22 @@ impl Land {
         self.changed.extend(self.parts.keys().cloned());
     }
 
-    /// Says whether the terrain has changed.
+    /// Says whether the ground has changed.
     pub fn apply(&mut self, scene: &mut Scene) -> bool {
+        let swaps = std::mem::take(&mut self.swaps);
+        if !swaps.is_empty() {
+            scene.change_tiles(|all| {
+                swaps
+                    .into_iter()
+                    .for_each(|(at, index, it)| all.swap_object(at, index, Pixel(it as u32)))
+            });
+        }
         let (mut tiles, mut has_zones) = (Vec::new(), false);
         for name in std::mem::take(&mut self.changed) {
             let part = self.parts.get(&name);
             match (name, part.and_then(|part| part.loaded.as_ref())) {
                 (Name::Tile(TileKey { level: 0, at }), Some(Loaded::Tile(tile))) => {
-                    tiles.push((at, part.map(|it| edited(tile, it))))
+                    tiles.push((at, part.map(|it| (tile, it))))
                 }
                 (Name::Tile(TileKey { level: 0, at }), _) => tiles
                     .extend(scene.terrain().tiles().and_then(|it| it.get(at)).map(|_| (at, None))),
@@ -218,7 +230,7 @@ impl Land {
         }
         let has_tiles = !tiles.is_empty();
         has_tiles.then(|| {
-            scene.change_tiles(|all| tiles.into_iter().for_each(|(at, tile)| all.set(at, tile)))
+            scene.change_tiles(|all| tiles.into_iter().for_each(|(at, tile)| lay(all, at, tile)))
         });
         has_tiles
     }
@@ -255,11 +267,15 @@ impl Session {
     }
 }
 
-/// Clients in one process share a tile until it is edited.
-fn edited(tile: &Arc<Tile>, part: &Part) -> Arc<Tile> {
+/// Clients in one process share a tile until its ground is edited.
+fn lay(all: &mut Tiles, at: [i32; 2], loaded: Option<(&Arc<Tile>, &Part)>) {
+    let Some((tile, part)) = loaded else { return all.set(at, None) };
+    let edits = |sheet| part.edits.range((sheet, 0)..=(sheet, u32::MAX));
     let mut tile = tile.clone();
-    part.edits
-        .iter()
-        .for_each(|((sheet, index), value)| Arc::make_mut(&mut tile).set(*sheet, *index, *value));
-    tile
+    for ((sheet, index), value) in edits(Sheet::Heights) {
+        Arc::make_mut(&mut tile).set(*sheet, *index, *value);
+    }
+    all.set(at, Some(tile));
+    edits(Sheet::Objects)
+        .for_each(|((_, index), it)| all.swap_object(at, *index, Pixel(*it as u32)));
 }

@@ -38,6 +38,8 @@ pub struct Plan {
     pub conditions: Conditions,
     /// For the first bots. The rest are new guests.
     pub logins: Vec<String>,
+    /// They arrive evenly over this time.
+    pub ramp: Duration,
 }
 
 /// The rates and means count from when all have joined.
@@ -138,7 +140,11 @@ pub fn run(
     let mut events = mio::Events::with_capacity(plan.count.max(1));
     let (mut sampled_at, mut all_joined, mut visible) = (fleet.started, None, (0, 0));
     loop {
-        while fleet.bots.len() < plan.count && fleet.joining < JOINING {
+        let due_at = |number: usize| plan.ramp.mul_f64(number as f64 / plan.count as f64);
+        while fleet.bots.len() < plan.count
+            && fleet.joining < JOINING
+            && due_at(fleet.bots.len()) <= fleet.started.elapsed()
+        {
             fleet.add()?;
         }
         fleet.turn(&mut events)?;
@@ -182,6 +188,7 @@ impl Plan {
             transport: None,
             conditions: Conditions::default(),
             logins: Vec::new(),
+            ramp: Duration::ZERO,
         }
     }
 

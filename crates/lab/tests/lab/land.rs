@@ -131,6 +131,31 @@ fn ground_that_is_reshaped_across_tiles_and_sims_reaches_all_carries_what_is_on_
 }
 
 #[test]
+fn every_client_has_the_objects_that_the_sim_has_after_edits_of_objects_and_of_the_ground() {
+    for mut played in Folder::new(ENDLESS, TREE, &[("land/land.toml", TREES)]).everywhere(2) {
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..40 {
+            let (at, edit) = (Vec3::new(rng.i32(-40..40).into(), 0.0, 30.0), rng.u8(..6));
+            played.handle(rng.usize(..2), |turn| match edit {
+                0 => turn.raise(at, Brush::new(4.0), 1.0),
+                1 => turn.remove_objects(at, 6.0, None),
+                _ => turn.add_object("rock", at, 0.0),
+            });
+        }
+        let objects = |scene: &throng_space::Scene| -> Vec<_> {
+            let near = scene.terrain().tiles().unwrap().objects_near(Vec3::ZERO, 60.0, None);
+            near.into_iter().map(|(_, it)| (it.at, it.pixel)).collect()
+        };
+        let id = avatar(&played.lab, 0);
+        let in_sim = objects(played.lab.host_of(id).unwrap().sim.scene());
+        assert!(in_sim.len() > 5, "{in_sim:?}");
+        for player in &played.lab.players {
+            assert_eq!(objects(player.session.scene().unwrap()), in_sim);
+        }
+    }
+}
+
+#[test]
 fn a_crash_keeps_an_edit_with_what_its_handler_saved_or_neither() {
     let script = "
         local Dug = world.component('Dug', { n = field.int(0, 999) }, { saved = true })

@@ -111,7 +111,7 @@ fn a_thrifty_client_gets_few_packets_and_a_spared_motion_once_a_second_but_every
     let mover = join_at(&mut lab, [3.0, 0.0]);
     let id = avatar(&lab, mover);
     // It gives how often the mover's motion changed, and the bytes that came.
-    let mut circle = |lab: &mut Lab, thrift: Thrift| {
+    let circle = |lab: &mut Lab, thrift: Thrift| {
         lab.forge(0, Channel::Control, &ClientControl::Thrift(thrift).encode());
         let (before, mut velocities) = (lab.players[0].session.stats().bytes_received, Vec::new());
         for tick in 0..120 {

@@ -23,6 +23,9 @@ pub struct Bots {
     /// How long to play once all have joined
     #[arg(long, value_name = "S", default_value = "10", value_parser = super::seconds)]
     seconds: Duration,
+    /// Spread their arrival over this long [default: all at once]
+    #[arg(long, value_name = "S", value_parser = super::seconds)]
+    ramp: Option<Duration>,
     /// [default: quic, or websocket where UDP is blocked]
     #[arg(long)]
     transport: Option<TransportName>,
@@ -66,8 +69,13 @@ impl Bots {
             TransportName::Quic => Transport::Quic,
             TransportName::Websocket => Transport::WebSocket,
         });
-        let plan =
-            Plan { transport, conditions, ..Plan::new(&self.url, self.count.into(), behaviour) };
+        let ramp = self.ramp.unwrap_or_default();
+        let plan = Plan {
+            transport,
+            conditions,
+            ramp,
+            ..Plan::new(&self.url, self.count.into(), behaviour)
+        };
 
         let bar = progress_bar("joining", self.count.into());
         let report = bots::run(&plan, |progress, _| {

@@ -21,6 +21,8 @@ use crate::{Sim, game::Game};
 /// A player who is further behind than this many ticks' edits is sent them all again.
 const REMEMBERED_CHANGES: usize = 8;
 const PIXELS_PER_MESSAGE: usize = 4096;
+/// Up to this many edits of a tile in a tick each disturb only what is around them.
+const SCATTERED_EDITS: usize = 16;
 
 type Pixels = BTreeMap<Place, i64>;
 
@@ -93,7 +95,7 @@ impl Plot {
     }
 
     /// What brings a client up to date from the edits of some digest, if that is known.
-    pub fn changes_since(&self, digest: u64) -> Option<impl Iterator<Item = &Vec<u8>>> {
+    pub fn changes_since(&self, digest: u64) -> Option<impl Iterator<Item = &Vec<u8>> + Clone> {
         let first = self.history.iter().rposition(|(before, _)| *before == digest)?;
         Some(self.history.range(first..).flat_map(|(_, messages)| messages))
     }
@@ -105,8 +107,8 @@ impl Plot {
         messages(at, self.edits.iter().filter_map(laid))
     }
 
-    /// Takes up its fresh edits, and gives the part of the tile that they are in.
-    fn settle(&mut self, at: [i32; 2], whole: Bounds, samples: u32) -> Option<Bounds> {
+    /// Takes up its fresh edits, and gives the parts of the tile that they are in.
+    fn settle(&mut self, at: [i32; 2], whole: Bounds, samples: u32) -> Vec<Bounds> {
         let (fresh, before) = (std::mem::take(&mut self.fresh), self.digest);
         for (place, old) in &fresh {
             self.digest ^=
@@ -114,7 +116,7 @@ impl Plot {
         }
         if !std::mem::replace(&mut self.is_laid, true) | std::mem::take(&mut self.is_replaced) {
             self.history.clear();
-            return Some(whole);
+            return vec![whole];
         }
         if self.history.len() == REMEMBERED_CHANGES {
             self.history.pop_front();
@@ -129,7 +131,11 @@ impl Plot {
                 .map(|(axis, it)| whole.0[axis] + f64::from(it) * spacing_m);
             Bounds::around(x, z, spacing_m)
         };
-        fresh.keys().filter(|(sheet, _)| *sheet != Sheet::Blends).map(around).reduce(Bounds::with)
+        let parts = fresh.keys().filter(|(sheet, _)| *sheet != Sheet::Blends).map(around);
+        match fresh.len() <= SCATTERED_EDITS {
+            true => parts.collect(),
+            false => parts.reduce(Bounds::with).into_iter().collect(),
+        }
     }
 }
 
@@ -241,6 +247,7 @@ impl Game {
             match self.streaming.plots.all.get_mut(&at).filter(|it| it.is_read && it.tile.is_some())
             {
                 Some(plot) => {
+                    let is_edit = plot.is_laid && !plot.is_replaced;
                     bounds.extend(plot.settle(
                         at,
                         Bounds::of_square(at, land.tile_m),
@@ -248,7 +255,10 @@ impl Game {
                     ));
                     tiles.push((at, plot.tile.clone()));
                     let kept = self.streaming.stock.items.get(&Item::Tile(TileKey::near(at)));
-                    kept.inspect(|kept| self.streaming.watchers.alert(&kept.watchers));
+                    kept.inspect(|kept| match is_edit {
+                        true => self.streaming.watchers.alert_to_edits(&kept.watchers, at),
+                        false => self.streaming.watchers.alert(&kept.watchers),
+                    });
                 }
                 None => tiles.push((at, None)),
             }

@@ -15,6 +15,8 @@ use crate::{Sim, game::Game};
 
 /// A heavily edited tile takes many bytes, and a connection may have only so many waiting.
 const BYTES_PER_S: u64 = 200_000;
+/// Edits of a tile that take no more than this are sent without a look at the rest of what a player has.
+const FEW_BYTES: usize = 256;
 /// A player is shown the regions that are this near, for the overlay.
 const REGIONS_M: f64 = 1000.0;
 const MAX_REGIONS: usize = 40;
@@ -78,6 +80,27 @@ impl Game {
     pub(in crate::game) fn tell_afresh(&mut self, avatar: EntityId) {
         self.books.cards.entry(avatar).and_modify(|card| card.told = Told::default());
         self.streaming.watchers.alert([&avatar]);
+    }
+
+    /// Says whether that was a small matter, and is done. Every tree that is felled comes this way.
+    pub(super) fn tell_edits(&mut self, sim: &mut Sim, avatar: EntityId, at: [i32; 2]) -> bool {
+        let item = Item::Tile(TileKey::near(at));
+        let told = self.books.cards.get_mut(&avatar).map(|it| &mut it.told);
+        let had =
+            told.filter(|it| it.quiet_until <= self.ticks).and_then(|it| it.items.get_mut(&item));
+        let Some((had, new)) = had.zip(self.streaming.digests(&item)).filter(|(a, b)| a[0] == b[0])
+        else {
+            return false;
+        };
+        let Some(changes) = self.streaming.plots.all[&at]
+            .changes_since(had[1])
+            .filter(|it| it.clone().map(Vec::len).sum::<usize>() <= FEW_BYTES)
+        else {
+            return false;
+        };
+        changes.for_each(|message| sim.show(avatar, message));
+        *had = new;
+        true
     }
 
     /// Says whether it has said all that it can for now.

@@ -44,6 +44,8 @@ pub struct Watcher {
     pub wants: Vec<Item>,
     /// Its player may have something to be told.
     is_due: bool,
+    /// If not, it has only the edits of these tiles to be told.
+    edited: Vec<[i32; 2]>,
     is_held: bool,
     at: Vec3,
     has_moved: bool,
@@ -69,6 +71,12 @@ impl Watchers {
     pub fn alert<'a>(&mut self, ids: impl IntoIterator<Item = &'a EntityId>) {
         for id in ids {
             self.all.get_mut(id).into_iter().for_each(|watcher| watcher.is_due = true);
+        }
+    }
+
+    pub fn alert_to_edits(&mut self, ids: &BTreeSet<EntityId>, at: [i32; 2]) {
+        for id in ids {
+            self.all.get_mut(id).into_iter().for_each(|watcher| watcher.edited.push(at));
         }
     }
 
@@ -144,7 +152,10 @@ impl Game {
         (watcher.has_moved, watcher.at, watcher.seen) =
             (watcher.at != body.position, body.position, self.ticks);
         let is_planned = (watcher.outlook != outlook && *plans > 0) || has_leapt;
-        let (is_due, mut is_held) = (watcher.is_due || is_planned, watcher.is_held);
+        let (mut is_due, mut is_held) = (watcher.is_due || is_planned, watcher.is_held);
+        for at in std::mem::take(&mut watcher.edited) {
+            is_due = is_due || (is_own && !self.tell_edits(sim, id, at));
+        }
         if !is_due && !is_held {
             return false;
         }
