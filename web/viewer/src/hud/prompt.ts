@@ -1,11 +1,11 @@
-// Shows the nearest prompt, over its target.
+// Shows the nearest prompt over its target, and below it those of the other keys.
 import { Vector3 } from "three";
 import type { Connection } from "../connection.js";
 import { codeOf, type Keys } from "../controls/keys.js";
 import type { Prompted, Prompts } from "../controls/prompts.js";
 import type { Sight } from "../scene/view.js";
 import type { Help } from "./help.js";
-import { find, setText } from "./page.js";
+import { find, make } from "./page.js";
 
 const REFRESH_MS = 100;
 /** Keeps clear of the window's edge, and of the key list. */
@@ -19,6 +19,7 @@ export class Prompt {
   onRefresh: (() => void) | undefined;
   private readonly element = find("prompt", HTMLElement);
   private readonly point = new Vector3();
+  private shown = "";
 
   constructor(
     private readonly connection: Connection,
@@ -50,10 +51,19 @@ export class Prompt {
       const isOpen = String(target) === client.views.container?.entity;
       return !isOpen && !this.keys.isClaimed(codeOf(key));
     });
-    const offer = this.offers.at(0);
-    this.element.hidden = !offer;
-    setText(find("prompt-key", HTMLElement), offer ? this.help.nameOf(offer.key) : "");
-    setText(find("prompt-text", HTMLElement), offer?.text ?? "");
+    this.show(this.offers.map(({ key, text }) => [this.help.nameOf(key), text]));
     this.onRefresh?.();
+  }
+
+  private show(lines: [key: string, text: string][]): void {
+    if (JSON.stringify(lines) === this.shown) return;
+    this.shown = JSON.stringify(lines);
+    const rows = lines.map(([key, text]) => {
+      const row = make("div");
+      row.append(make("kbd", "", key), ` ${text}`);
+      return row;
+    });
+    this.element.hidden = rows.length === 0;
+    this.element.replaceChildren(...rows);
   }
 }
