@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inProject, runPinned, sample, THRONG, withServer } from "./server.js";
 
 const PERIODS = 10;
-const ARRIVALS_PER_S = 3;
+const ARRIVALS_PER_S = 4;
 
 const [count = 1000, minutes = 30] = process.argv.slice(2).map(Number);
 

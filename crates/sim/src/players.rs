@@ -26,6 +26,8 @@ use crate::{
     seats::{Seat, Seats},
 };
 
+/// Longer than any search for an avatar.
+const ABANDONED_S: i32 = 15;
 const SECRET_CHARS: usize = 32;
 /// A token starts with this if its player has opted out of telemetry. It then goes wherever the session does.
 const OPTED_OUT: &str = "x";
@@ -121,6 +123,8 @@ pub struct Players {
     /// The seats whose avatars have just gone to other sims, and those of them that have said goodbye.
     pub departed: BTreeMap<Seat, (EntityId, Tick)>,
     pub farewells: Vec<EntityId>,
+    /// Connections that ended before their welcome. Their hellos may still be on a way between sims.
+    pub abandoned: BTreeMap<Seat, Tick>,
     /// How many players other sims have.
     pub elsewhere: usize,
     secrets_made: u64,
@@ -434,6 +438,7 @@ impl Sim {
     pub(crate) fn handle_drop(&mut self, seat: Seat) {
         let Some((avatar, entity)) = self.players.seats.remove(seat) else {
             self.players.arrivals.retain(|arrival| arrival.seat != seat);
+            self.players.abandoned.extend(self.border.is_shared.then_some((seat, self.tick)));
             return self.players.queue.retain(|(waiting, _)| *waiting != seat);
         };
         if let Some(session) = self.players.sessions.get_mut(&avatar) {
@@ -458,6 +463,8 @@ impl Sim {
             self.track_players();
             let is_recent = |at: Tick| self.tick.since(at) < self.config.world.tick_rate.into();
             self.players.departed.retain(|_, (_, at)| is_recent(*at));
+            let ticks = ABANDONED_S * i32::from(self.config.world.tick_rate);
+            self.players.abandoned.retain(|_, at| self.tick.since(*at) < ticks);
         }
         while self.has_room()
             && let Some((seat, hello)) = self.players.queue.pop_front()

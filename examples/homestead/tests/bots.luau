@@ -51,7 +51,9 @@ test.case(
 		local bot = stage:add_bot("trade")
 		stage:advance(0.2)
 		stage:give(bot.avatar, { pick = 24 - #bot:view("bag").stacks })
-		stage:advance(30)
+		for _ = 1, 30 do
+		stage:advance(if camp.points(stage, bot, "Reputation") > 0 then 0.05 else 4)
+	end
 		assert(stage:count(bot.avatar, "pick") < 21)
 		assert(camp.points(stage, bot, "Reputation") > 0)
 	end

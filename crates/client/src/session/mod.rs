@@ -394,7 +394,7 @@ impl Session {
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.play.as_ref().map(|play| play.mirror.reckoner.terrain())
+        self.scene().map(|scene| &**scene.terrain())
     }
 
     pub fn scene(&self) -> Option<&Scene> {

@@ -38,6 +38,25 @@ fn a_second_login_takes_over_the_avatar() {
 }
 
 #[test]
+fn a_page_that_was_closed_while_its_session_was_sought_does_not_replace_the_next() {
+    for slow in 0..2 {
+        let mut lab = crate::clustered::astride("", &[0.0]);
+        let session = &lab.players[0].session;
+        let [token, login] = [session.token(), session.login()].map(|it| it.map(String::from));
+        leave(&mut lab, 0);
+        lab.run(seconds(3.0));
+        lab.nodes[slow].frozen_until = lab.now() + seconds(0.8);
+        let page = lab.join(Link::default(), token);
+        lab.players[page].session.set_login(login);
+        lab.players[page].gateway = Some(1 - slow);
+        lab.run(seconds(0.2));
+        lab.rejoin(page);
+        lab.run(seconds(6.0));
+        assert_eq!(*lab.players[page].session.status(), Status::Playing, "node {slow}");
+    }
+}
+
+#[test]
 fn a_guests_login_is_renewed_by_use_and_otherwise_runs_out() {
     let mut lab = keep("", 1);
     let (first, day_s) = (avatar(&lab, 0), 86_400.0);

@@ -106,7 +106,7 @@ fn what_does_not_fit_is_for_its_receiver_alone_and_what_is_dropped_is_for_anyone
 fn all_that_is_moved_to_a_player_who_has_left_is_there_on_coming_back_after_a_crash() {
     let mut lab = keep(
         "local Heir = world.component('Heir', { who = field.entity() })
-        Avatar:on(world.action('Name', { who = field.entity() }), function(self, named) self:add(Heir, named) end)
+        Avatar:on(world.action('Bequeath', { who = field.entity() }), function(self, named) self:add(Heir, named) end)
         Avatar:on(world.action('Will', {}), function(self)
             self:transact({ wear = { axe = 1000 } })
             self:transact({ move_all = true, to = self:get(Heir).who })
@@ -116,11 +116,11 @@ fn all_that_is_moved_to_a_player_who_has_left_is_there_on_coming_back_after_a_cr
     );
     stock(&mut lab, 0, &[("axe", 1), ("berry", 3)]);
     let heir = avatar(&lab, 1);
-    does(&mut lab, 0, "Name", &[("who", heir.into())]);
+    does(&mut lab, 0, "Bequeath", &[("who", heir.into())]);
     leave(&mut lab, 1);
     does(&mut lab, 0, "Will", &[]);
     assert_eq!((bag(&lab, 0), audited(&mut lab).held), ("".into(), 4));
-    assert_eq!(printed(&mut lab), ["axe\t10\tnil"]);
+    assert_eq!(printed(&mut lab), ["Axe 10 nil"]);
     crash(&mut lab, 60.0);
     rejoin(&mut lab, 1);
     assert_eq!((bag(&lab, 1), audited(&mut lab).held), ("1 axe, 3 berry".into(), 4));

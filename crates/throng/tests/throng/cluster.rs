@@ -18,9 +18,19 @@ use crate::{
 
 fn after(failure: &str) -> Json {
     let world = Made::from("homestead");
-    let report =
-        run(&["bench", "failover", world.path(), "--failure", failure, "--bots", "30", "--json"])
-            .json();
+    let report = run(&[
+        "bench",
+        "failover",
+        world.path(),
+        "--set",
+        "bots.behaviour=trade",
+        "--failure",
+        failure,
+        "--bots",
+        "30",
+        "--json",
+    ])
+    .json();
     let counts =
         ["playing_at_end", "avatars_changed", "discrepancies"].map(|name| report[name].as_u64());
     assert!(

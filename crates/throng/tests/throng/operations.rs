@@ -56,7 +56,7 @@ fn a_backup_taken_under_load_restores_into_each_store_to_a_world_that_passes_the
         let (server, file) =
             (kept.serve("127.0.0.1:0"), format!("{}/monday.backup", kept.world.path()));
         let (plan, mut login) = (
-            Plan::new(&server.url, 40, behaviours::fetch(&server.url, None).unwrap()),
+            Plan::new(&server.url, 40, behaviours::fetch(&server.url, Some("trade")).unwrap()),
             String::new(),
         );
         thread::scope(|scope| {

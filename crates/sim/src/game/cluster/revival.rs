@@ -132,6 +132,9 @@ impl Game {
 
     pub(super) fn take_back(&mut self, sim: &mut Sim, arrival: Arrival) {
         match arrival.seeks {
+            // It would take the avatar from that player's next connection.
+            _ if arrival.reclaim.is_none() && sim.players.abandoned.contains_key(&arrival.seat) => {
+            }
             Some(_) => sim.handle_hello(arrival.seat, arrival.hello),
             None => sim.defer(Arrival { tries: arrival.tries + TRIES_PER_KNOCK, ..arrival }),
         }

@@ -52,7 +52,7 @@ fn with_rig(
 /// Break a part of a real cluster while bots play, and measure what they go through
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  throng bench failover examples/homestead --failure kill-steward"
+    after_help = "Example:\n  throng bench failover examples/homestead --set bots.behaviour=trade --failure kill-steward"
 )]
 pub struct Failover {
     #[command(flatten)]
