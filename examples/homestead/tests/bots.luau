@@ -52,8 +52,8 @@ test.case(
 		stage:advance(0.2)
 		stage:give(bot.avatar, { pick = 24 - #bot:view("bag").stacks })
 		for _ = 1, 30 do
-		stage:advance(if camp.points(stage, bot, "Reputation") > 0 then 0.05 else 4)
-	end
+			stage:advance(if camp.points(stage, bot, "Reputation") > 0 then 0.05 else 4)
+		end
 		assert(stage:count(bot.avatar, "pick") < 21)
 		assert(camp.points(stage, bot, "Reputation") > 0)
 	end
