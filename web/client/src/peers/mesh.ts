@@ -14,7 +14,7 @@ import { decodeReport, encodeReport } from "./report.js";
 import { Trail } from "./trail.js";
 
 const REPORTS_PER_S = 10;
-const PACKETS_PER_S = 5;
+const PACKETS_PER_S = 4;
 /** A link that has not opened by then is tried again, with twice the patience. */
 const [FIRST_PATIENCE_S, LONGEST_PATIENCE_S] = [8, 128];
 /** An offer can overtake the news that the two have been introduced. */
