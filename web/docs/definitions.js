@@ -4,6 +4,13 @@ import { readFileSync } from "node:fs";
 /** @typedef {{ name: string, type: string, about: string }} Member */
 /** @typedef {Member & { members: Member[] }} Definition */
 
+/** Each module, its file, and the types that come first in the reference. */
+export const MODULES = [
+  { name: "@throng", file: "init.luau", first: ["World", "FieldKinds", "Prefab", "Entity", "Vec"] },
+  { name: "@throng/bot", file: "bot.luau", first: ["Bot", "Behaviour", "Player"] },
+  { name: "@throng/test", file: "test.luau", first: ["Test", "Stage"] },
+];
+
 /**
  * @param {string} file A file of `crates/script/types`.
  * @returns {Definition[]}

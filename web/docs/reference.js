@@ -1,7 +1,7 @@
 // Makes docs/reference.md from the type definitions. `npm run reference` writes it.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { definitionsIn } from "./definitions.js";
+import { definitionsIn, MODULES } from "./definitions.js";
 
 export const PAGE = new URL("../../docs/reference.md", import.meta.url);
 
@@ -11,13 +11,6 @@ const INTRODUCTION = `# Script reference
 
 [Scripts](scripts.md) explains the model, and has the defaults and the limits. Lengths are metres with y
 up, and angles are radians: a yaw of zero faces +z. A type that ends in \`?\` may be nil or left out.`;
-
-/** Each module, its file, and the types that come first. */
-const MODULES = [
-  { name: "@throng", file: "init.luau", first: ["World", "Fields", "Prefab", "Entity", "Vec"] },
-  { name: "@throng/bot", file: "bot.luau", first: ["Bot", "Behaviour", "Player"] },
-  { name: "@throng/test", file: "test.luau", first: ["Test", "Stage"] },
-];
 
 export function reference() {
   return `${[INTRODUCTION, ...MODULES.flatMap(moduleSection)].join("\n\n")}\n`;

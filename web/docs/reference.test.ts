@@ -1,11 +1,11 @@
 // Holds the reference to the type definitions, and those to the engine.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { definitionsIn } from "./definitions.js";
+import { definitionsIn, MODULES } from "./definitions.js";
 import { PAGE, reference } from "./reference.js";
 import { NewWorld } from "./world.js";
 
-const FILES = ["init.luau", "bot.luau", "test.luau"];
+const FILES = MODULES.map(({ file }) => file);
 const definitions = FILES.flatMap(definitionsIn);
 
 /** Luau that fails unless `value` has each member of a type, and has functions where it says so. */
@@ -50,8 +50,8 @@ test("every member that the types declare exists in the engine", () => {
     `local world = require("@throng")
     ${probe("world", "World")}
     ${noMore("world", "World")}
-    ${probe("world.field", "Fields")}
-    ${noMore("world.field", "Fields")}
+    ${probe("world.field", "FieldKinds")}
+    ${noMore("world.field", "FieldKinds")}
     ${probe("world.centre", "VecFields")}
     ${probe("world.find('Avatar')", "Prefab")}
     local Probe = world.action("Probe", {}, { aimed = true })

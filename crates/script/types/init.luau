@@ -34,7 +34,7 @@ type VecOperators = {
 }
 
 --- What a field may hold. Without a default it starts at the value nearest zero, or empty.
-export type Fields = {
+export type FieldKinds = {
 	--- A whole number.
 	int: (min: number, max: number, default: number?) -> number,
 	--- A number. Clients get it rounded to `step`.
@@ -720,7 +720,7 @@ export type Substance = "solid" | "ladder" | "water" | "decor"
 export type Surface = "plain" | "concrete" | "brick" | "wood" | "metal" | "leaves" | "glow"
 
 --- A fixed piece of the map, which every client knows.
-export type Scenery = {
+export type Piece = {
 	shape: Form?,
 	--- The middle of its base.
 	at: Vec,
@@ -732,7 +732,7 @@ export type Scenery = {
 }
 
 --- A tree, a rock or the like, which is part of a tile and no entity.
-export type Object = { kind: string, at: Vec, yaw: number }
+export type LandObject = { kind: string, at: Vec, yaw: number }
 
 --- A round change to the ground's height. It has either `raise_m` or `level_m`.
 export type Reshaping = {
@@ -749,7 +749,7 @@ export type Reshaping = {
 --- The module itself. Declare things while loading; query and spawn in handlers.
 export type World = {
 	--- The kinds of field.
-	field: Fields,
+	field: FieldKinds,
 	--- Makes a vector.
 	vec: (x: number, y: number, z: number) -> Vec,
 	--- The middle of the terrain, or on endless land of where players start, on the ground.
@@ -784,7 +784,7 @@ export type World = {
 	--- Declares something that makes NPCs near players, and out of their sight.
 	spawner: (name: string, spawner: Spawner) -> (),
 	--- Adds a piece to the map.
-	scenery: (piece: Scenery) -> (),
+	scenery: (piece: Piece) -> (),
 	--- What a Rust game, or another script, declared under this name.
 	find: (name: string) -> any,
 	--- Says what a player controls: return an avatar that the handler spawns, which is then given
@@ -838,7 +838,7 @@ export type World = {
 	--- Takes away the objects within a radius of up to 64 m.
 	remove_objects: (at: Vec, radius_m: number, kind: string?) -> (),
 	--- The objects within a radius, nearest first.
-	objects: (at: Vec, radius_m: number, kind: string?) -> { Object },
+	objects: (at: Vec, radius_m: number, kind: string?) -> { LandObject },
 	--- Loads a zone or a folder of them for everyone, or for an avatar and its party. It is saved.
 	load_zone: (name: string, avatar: Entity?) -> (),
 	--- The opposite of `load_zone`.
