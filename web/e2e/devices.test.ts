@@ -119,7 +119,7 @@ test("a key that a module has taken does nothing else, and all that it added goe
   expect(await tab.locator("#notice").textContent()).toBe("Come again");
 
   await tab.keyboard.press("KeyB");
-  folder.save("client/main.js", 'export default (viewer) => viewer.open("appearance");');
+  folder.save("client/main.js", 'export default (viewer) => viewer.openPanel("appearance");');
   await tab.getByRole("dialog", { name: "Choose your look" }).getByLabel("Curls").check();
   expect(await tab.getByLabel("Notices").count()).toBe(0);
   expect(await listed()).toContain("E chop");

@@ -49,6 +49,24 @@ test("a module loads, and a save replaces it and all that it added", async () =>
   expect(await tab.evaluate(() => window.throng.stats.disconnects)).toBe(0);
 });
 
+test("a module's listener on the assets ends with the module", async () => {
+  const listening = (word: string) => `export default (viewer) => {
+    document.body.dataset.notes = "${word}";
+    viewer.client.assets.on("change", () => (document.body.dataset.notes += " heard by ${word}"));
+  };`;
+  const folder = WorldFolder.copyOf("plain");
+  folder.save("client/main.js", listening("first"));
+  const tab = await joinInNewTab(await folder.serve());
+  const notes = () => tab.evaluate(() => document.body.dataset.notes);
+  await eventually(notes).toBe("first");
+  folder.save("client/main.js", listening("second"));
+  await eventually(notes).toBe("second");
+
+  folder.save("models/shrub.gltf", folder.read("models/bush.gltf"));
+
+  await eventually(notes).toBe("second heard by second");
+});
+
 test("a module's errors show with file and line, and the viewer plays on", async () => {
   const folder = WorldFolder.duel();
   folder.save(

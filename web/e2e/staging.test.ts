@@ -29,8 +29,8 @@ end)
 const MODULE = `export default (viewer) => {
   const { x, z } = viewer.client.pose(viewer.client.avatar) ?? { x: 40, z: 40 };
   viewer.hour = 0;
-  Object.assign(viewer.preview("Pole", { Flag: { up: 1 } }), { at: { x: x - 9, z: z + 9 }, yaw: 3 });
-  Object.assign(viewer.ring(), { at: { x, z }, radiusM: 4, colour: "#0000ff" });
+  Object.assign(viewer.addPreview("Pole", { Flag: { up: 1 } }), { at: { x: x - 9, z: z + 9 }, yaw: 3 });
+  Object.assign(viewer.addRing(), { at: { x, z }, radiusM: 4, colour: "#0000ff" });
 };`;
 
 useChromium();

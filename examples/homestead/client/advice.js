@@ -33,7 +33,7 @@ function urgent(viewer) {
   const { Food, Hauling } = own(viewer.client);
   if (Food?.points <= HUNGRY) {
     const text = "You are hungry, and tire quickly. Eat from your bag, or pick berries.";
-    return [text, "Open the bag", () => viewer.open("bag")];
+    return [text, "Open the bag", () => viewer.openPanel("bag")];
   }
   return Hauling && [`Logs and stone go into the cart. ${prompted(viewer, "R")} to let go.`];
 }
@@ -52,7 +52,7 @@ function forSettling(viewer, place) {
   const craft = (/** @type {string} */ item, /** @type {string} */ how) => {
     const needs = client.world?.catalogue?.recipes.get(item)?.needs ?? [];
     const text = `The ${item} takes ${needText(client, needs)}. ${how}`;
-    return /** @type {Advice} */ ([text, "Open crafting", () => viewer.open("crafting")]);
+    return /** @type {Advice} */ ([text, "Open crafting", () => viewer.openPanel("crafting")]);
   };
   switch (quest?.objectives[0]?.step) {
     case "gather":
@@ -63,7 +63,7 @@ function forSettling(viewer, place) {
       return [
         "Choose the berries in your bag, and use them.",
         "Open the bag",
-        () => viewer.open("bag"),
+        () => viewer.openPanel("bag"),
       ];
     case "axe":
       return craft("axe", "Cord is made of fibre, from flax.");

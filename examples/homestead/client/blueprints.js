@@ -29,7 +29,7 @@ export function offerBlueprints(viewer, parent) {
         "Ready to place",
         ready.map(structure),
         ready.length === 0 && make("p.empty", "Craft a kit, and then place it from here."),
-        button("Open crafting", () => viewer.open("crafting")),
+        button("Open crafting", () => viewer.openPanel("crafting")),
       ),
       locked.length > 0 && section("Not yet", locked.map(structure)),
       section("Common projects", Object.keys(PROJECTS).map(project)),

@@ -33,6 +33,6 @@ export function followDay(viewer) {
     if (viewer.hour === undefined || isUnderground || performance.now() < nextCallMs) return;
     const { least, most } = CALLS_APART_MS;
     nextCallMs = performance.now() + least + Math.random() * (most - least);
-    viewer.play(isDaylight(viewer.hour) ? "sounds/birds.wav" : "sounds/crickets.wav");
+    viewer.playSound(isDaylight(viewer.hour) ? "sounds/birds.wav" : "sounds/crickets.wav");
   });
 }

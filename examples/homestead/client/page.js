@@ -1,7 +1,7 @@
 // @ts-check
 // Makes elements and keeps them current. Text is only ever set as text, since some is from players.
 
-/** @typedef {import("../../../web/viewer/src/extension/api.js").Viewer<any>} Viewer */
+/** @typedef {import("@throng/client/viewer").Viewer<any>} Viewer */
 /** @typedef {Node | string | false | undefined} Child */
 
 const REFRESH_MS = 200;

@@ -4,8 +4,8 @@ import { fill, regularly } from "./page.js";
 import { awayM } from "./sight.js";
 
 /** @typedef {import("./page.js").Child} Child */
-/** @typedef {import("../../../web/viewer/src/extension/api.js").Panel} Panel */
-/** @typedef {import("../../../web/viewer/src/extension/api.js").PanelOptions} PanelOptions */
+/** @typedef {import("@throng/client/viewer").Panel} Panel */
+/** @typedef {import("@throng/client/viewer").PanelOptions} PanelOptions */
 /** @typedef {(action: string, fields: object, done?: string) => Promise<boolean>} Act */
 
 /** A panel closes this far beyond the range at which it opens. */
@@ -32,7 +32,7 @@ export function reasonOf({ reason, detail }) {
  * @returns {{ panel: Panel, act: Act }}
  */
 export function livePanel(viewer, options, view) {
-  const panel = viewer.panel(options);
+  const panel = viewer.addPanel(options);
   panel.element.classList.add("homestead");
   const redraw = () => panel.isOpen && fill(panel.element, view());
   panel.onOpen(redraw);
@@ -63,7 +63,7 @@ export function openAt(viewer, panel, { action, text, onOpen }) {
   const { targets = [], rangeM = 0 } = client.world?.actions.get(action) ?? {};
   /** @type {{ x: number, z: number } | undefined} */
   let place;
-  viewer.prompt({
+  viewer.addPrompt({
     key: "E",
     targets,
     rangeM,

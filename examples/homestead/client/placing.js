@@ -51,7 +51,7 @@ class Placing {
     this.plan = plan;
     this.aheadM = Math.hypot(width, depth) / 2 + CLEARANCE_M;
     // A project is shown as it will be when it is finished.
-    this.preview = viewer.preview(capitalised(plan), { Coat: { colour: "plain" } });
+    this.preview = viewer.addPreview(capitalised(plan), { Coat: { colour: "plain" } });
     /** @type {[key: string, does: string, press: () => unknown][]} */
     this.commands = [
       ["E", "Build", () => this.build()],

@@ -13,7 +13,7 @@ const COLOURS = { own: "#8fe388", others: "#ff8a7a", staked: "#ffd166" };
  */
 export function showPlots(viewer, staked) {
   const { client } = viewer;
-  /** @type {ReturnType<typeof viewer.ring>[]} */
+  /** @type {ReturnType<typeof viewer.addRing>[]} */
   const rings = [];
   const stop = viewer.onFrame(() => {
     const plots = around(client, SHOWN_M, isHome).map(({ id, components }) => ({
@@ -23,7 +23,7 @@ export function showPlots(viewer, staked) {
     const all = [...plots, { at: staked(), colour: COLOURS.staked }];
     for (const spare of rings.splice(all.length)) spare.remove();
     for (const [index, plot] of all.entries()) {
-      Object.assign((rings[index] ??= viewer.ring()), plot, { radiusM: PLOT_M });
+      Object.assign((rings[index] ??= viewer.addRing()), plot, { radiusM: PLOT_M });
     }
   });
   return () => {

@@ -19,8 +19,8 @@ export function welcome(viewer) {
     ...PROMISES.map(([emblem, title, text]) =>
       make("div.row.card", icon(emblem), make("div.grow", make("b", title), make("p.hint", text))),
     ),
-    button("Choose your look", () => viewer.open("appearance"), { className: "primary" }),
-    client.views.account?.guest && button("I have an account", () => viewer.open("account")),
+    button("Choose your look", () => viewer.openPanel("appearance"), { className: "primary" }),
+    client.views.account?.guest && button("I have an account", () => viewer.openPanel("account")),
   ]);
   panel.onClose(() => client.act("Dress", {}));
 

@@ -1,7 +1,7 @@
 // @ts-check
 // Finds the match, the points and the player's own soldier among the client's entities.
 
-/** @typedef {import("../../../web/viewer/src/extension/api.js").Viewer<any>} Viewer */
+/** @typedef {import("@throng/client/viewer").Viewer<any>} Viewer */
 /** @typedef {Viewer["client"]} Client */
 /** @typedef {{ id: bigint, prefab: string, components: Record<string, any> }} Entity */
 

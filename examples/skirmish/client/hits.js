@@ -15,7 +15,7 @@ export function showHits(viewer) {
   client.onEvent("Fired", ({ hit }, source) => {
     if (source !== client.avatar || (hit !== "body" && hit !== "head")) return;
     flash(centre, `hit ${hit}`);
-    viewer.play("thud");
+    viewer.playSound("thud");
   });
 
   // Arcs are set by the world's bearings and the compass turns with the player, so they stay true.
@@ -27,7 +27,7 @@ export function showHits(viewer) {
   client.onEvent("Rewarded", ({ deed, subject, score }) => {
     add(flash(notes, "note", `${DEEDS[deed]} ${subject}`), "gain", `+${score}`);
     if (deed === "kill") flash(centre, "hit kill");
-    viewer.play("chime");
+    viewer.playSound("chime");
   });
 
   client.onEvent("Resupplied", () => flash(notes, "note", "Resupplied"));

@@ -31,7 +31,7 @@ export function showMarkers(viewer, game) {
   const pin = (element, { id }, aboveM) => {
     const pose = viewer.client.pose(id);
     const at = pose && viewer.toScreen({ x: pose.x, y: pose.y + aboveM, z: pose.z });
-    element.hidden = !at?.inFrame || at.distanceM > FARTHEST_POINT_M;
+    element.hidden = !at?.isOnScreen || at.distanceM > FARTHEST_POINT_M;
     if (!at) return;
     element.style.translate = `${at.x}px ${at.y}px`;
     element.dataset.distance = `${Math.round(at.distanceM)} m`;

@@ -74,7 +74,7 @@ export interface Fields {
 }
 
 /** The names and fields of one world, as `throng types` writes them. */
-export interface Types {
+export interface WorldTypes {
   prefabs: string;
   inputs: string;
   components: Record<string, Fields>;
@@ -87,7 +87,7 @@ export interface Pose extends Vec3 {
   yaw: number;
 }
 
-export interface Entity<T extends Types = Types> {
+export interface Entity<T extends WorldTypes = WorldTypes> {
   readonly id: EntityId;
   readonly prefab: T["prefabs"];
   /** The avatar's own show the costs of actions that the server has yet to answer. */
@@ -145,20 +145,20 @@ export type Status =
   | { state: "closed"; reason: CloseReason; detail: string };
 
 export interface Stats {
-  roundTripMs: number;
+  readonly roundTripMs: number;
   /** The share of the server's recent packets that did not arrive, from 0 to 1. */
-  loss: number;
-  bytesReceived: number;
-  bytesSent: number;
+  readonly loss: number;
+  readonly bytesReceived: number;
+  readonly bytesSent: number;
   /** How often the server moved the avatar more than a centimetre from where it was predicted. */
-  corrections: number;
-  lastCorrectionM: number;
+  readonly corrections: number;
+  readonly lastCorrectionM: number;
   /** How often the server has confirmed newer inputs. */
-  confirmations: number;
+  readonly confirmations: number;
   /** From sending the last confirmed input to receiving its result, with the client's lead. */
-  inputToAckMs: number;
+  readonly inputToAckMs: number;
   /** How often the connection has dropped. */
-  disconnects: number;
+  readonly disconnects: number;
 }
 
 /** A grid of heights. A sample stands for `baseM + sample * stepM`. */
@@ -175,8 +175,8 @@ export interface Terrain {
   heightM(x: number, z: number): number;
 }
 
-/** A reload of the world's scripts replaces this whole. */
-export interface World extends Declarations {
+/** What a client knows of its world. A reload of the world's scripts replaces this whole. */
+export interface WorldInfo extends Declarations {
   readonly name: string;
   readonly tickRate: number;
   /** Absent in an endless world, whose ground is {@link Client.land}. */
@@ -187,7 +187,7 @@ export interface World extends Declarations {
   readonly catalogue?: Catalogue;
 }
 
-export interface Client<T extends Types = Types> {
+export interface Client<T extends WorldTypes = WorldTypes> {
   readonly status: Status;
   readonly stats: Stats;
   readonly transport: Transport | undefined;
@@ -203,7 +203,7 @@ export interface Client<T extends Types = Types> {
    * the next visit. Set it when registering gives the same player a new one.
    */
   login: string | undefined;
-  readonly world: World | undefined;
+  readonly world: WorldInfo | undefined;
   readonly land: Land;
   readonly assets: Assets;
   /** Replaced whole on each change. Each welcome empties it, and the views come again. */

@@ -4,19 +4,20 @@
 export type Triple = readonly [number, number, number];
 
 /** What a field may hold. */
-export type Kind =
+export type FieldKind =
   | { type: "bool" | "entity" | "position" }
   | { type: "int"; min: number; max: number }
-  | { type: "real" | "vector"; min: number; max: number; step: number }
-  | { type: "choice"; options: readonly string[] }
+  | { type: "number" | "vector"; min: number; max: number; step: number }
+  | { type: "enum"; options: readonly string[] }
   | { type: "text"; maxBytes: number }
-  | { type: "list"; of: Kind; max: number }
-  | { type: "map"; key: Kind; value: Kind; max: number }
+  | { type: "list"; of: FieldKind; max: number }
+  | { type: "map"; key: FieldKind; value: FieldKind; max: number }
   | { type: "record"; fields: readonly Field[] };
 
-export type Field = Kind & { name: string };
+export type Field = FieldKind & { name: string };
 
-export interface Shape {
+/** A component, an action or an event. */
+export interface Declaration {
   readonly name: string;
   readonly fields: readonly Field[];
 }
@@ -78,7 +79,7 @@ export interface Prefab {
   readonly look: Look;
 }
 
-export interface Action extends Shape {
+export interface Action extends Declaration {
   readonly rangeM: number;
   /** The prefabs that its entity fields must name. Empty allows any. */
   readonly targets: readonly string[];
@@ -105,7 +106,7 @@ export interface Effect {
   readonly seconds?: number;
 }
 
-export interface Event extends Shape {
+export interface WorldEvent extends Declaration {
   readonly effects: readonly Effect[];
 }
 
@@ -116,10 +117,10 @@ export interface Input {
 
 /** By name. The engine's own components are listed in `docs/clients.md`. */
 export interface Declarations {
-  readonly components: ReadonlyMap<string, Shape>;
+  readonly components: ReadonlyMap<string, Declaration>;
   readonly prefabs: ReadonlyMap<string, Prefab>;
   readonly actions: ReadonlyMap<string, Action>;
-  readonly events: ReadonlyMap<string, Event>;
+  readonly events: ReadonlyMap<string, WorldEvent>;
   readonly inputs: ReadonlyMap<string, Input>;
 }
 

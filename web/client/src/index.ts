@@ -1,5 +1,5 @@
 // The Throng client for browsers and Node.
-import type { Client, Options, Types } from "./api.js";
+import type { Client, Options, WorldTypes } from "./api.js";
 import { Shell } from "./shell/shell.js";
 
 export { Accounts, ApiError } from "./accounts.js";
@@ -18,6 +18,9 @@ export type * from "./views.js";
  *
  * `T` is the `World` that `throng types` writes. Nothing checks it against the server.
  */
-export function connect<T extends Types = Types>(url: string, options: Options = {}): Client<T> {
+export function connect<T extends WorldTypes = WorldTypes>(
+  url: string,
+  options: Options = {},
+): Client<T> {
   return new Shell(url, options) as Client as Client<T>;
 }

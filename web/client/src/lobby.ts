@@ -1,5 +1,5 @@
 // The lobby's actions and its view, with types.
-import type { Client, Outcome, Types } from "./api.js";
+import type { Client, Outcome, WorldTypes } from "./api.js";
 import type { Lobbies } from "./views.js";
 
 /** `lobby.list` may come twice a second, which leaves room for a game's own calls. */
@@ -21,15 +21,15 @@ export interface LobbyControls {
   watch(f?: (view: Lobbies | undefined) => void): () => void;
 }
 
-export function lobbyOf<T extends Types>(typed: Client<T>): LobbyControls {
-  const client = typed as unknown as Client;
+export function lobbyOf<T extends WorldTypes>(client: Client<T>): LobbyControls {
+  const untyped = client as unknown as Client;
   return {
-    list: () => client.act("lobby.list"),
-    open: (lobby) => client.act("lobby.open", { lobby }),
-    queue: (lobby) => client.act("lobby.queue", { lobby }),
-    join: (instance) => client.act("lobby.join", { instance }),
-    leave: () => client.act("lobby.leave"),
-    watch: (f) => watch(client, f),
+    list: () => untyped.act("lobby.list"),
+    open: (lobby) => untyped.act("lobby.open", { lobby }),
+    queue: (lobby) => untyped.act("lobby.queue", { lobby }),
+    join: (instance) => untyped.act("lobby.join", { instance }),
+    leave: () => untyped.act("lobby.leave"),
+    watch: (f) => watch(untyped, f),
   };
 }
 

@@ -113,7 +113,7 @@ export interface Stack {
   }[];
 }
 
-export interface Job {
+export interface CraftingJob {
   readonly id: number;
   readonly recipe: string;
   readonly seconds: number;
@@ -129,7 +129,7 @@ export interface Inventory {
   /** The last ledger entry that changed it. */
   readonly entry: number;
   readonly stacks: readonly Stack[];
-  readonly jobs: readonly Job[];
+  readonly jobs: readonly CraftingJob[];
 }
 
 export interface Trade {

@@ -1,5 +1,5 @@
 // Which effects an event or an action sets off, and where.
-import type { Client, Event, Fields } from "@throng/client";
+import type { Client, WorldEvent, Fields } from "@throng/client";
 import { expect, test } from "vitest";
 import type { Connection } from "../src/connection.js";
 import { type Cue, Cues } from "../src/effects/cues.js";
@@ -7,7 +7,7 @@ import { action, AVATAR, clientAmong } from "./client.js";
 
 const OTHER = 2n;
 const FIRE = action("Fire", { aimed: true, rangeM: 50, shows: "Fired" });
-const FIRED: Event = {
+const FIRED: WorldEvent = {
   name: "Fired",
   fields: [],
   effects: [

@@ -1,5 +1,5 @@
 // Endless land has no hole, overlap, crack or seam of light, between tiles or levels of detail.
-import type { LandInfo, Level, Tile } from "@throng/client";
+import type { LandInfo, TileLevel, Tile } from "@throng/client";
 import { Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { QUALITIES } from "../src/quality.js";
@@ -21,7 +21,9 @@ describe.each([
 ])("tiles of $tileM m and $samples samples, about tile $middle", ({ tileM, samples, middle }) => {
   const info = { tileM, samples, horizonM: tileM * 8, textures: [], objects: new Map() };
   const tiles = tilesAbout(info, middle);
-  const land = { tile: (level: Level, x: number, z: number) => tiles.get(`${level}/${x}/${z}`) };
+  const land = {
+    tile: (level: TileLevel, x: number, z: number) => tiles.get(`${level}/${x}/${z}`),
+  };
   const middleM = middle * tileM;
   const placeM = (seed: number, spanTiles: number) =>
     [0, 1].map((axis) => middleM + (hash(seed, axis, 0) - 0.5) * spanTiles * tileM);
@@ -67,7 +69,7 @@ describe.each([
 
   test.each([0, 1] as const)("level %i is lit just as if it had never been cut up", (level) => {
     const made = new Map<string, Tile>();
-    const tile = (_: Level, x: number, z: number) => {
+    const tile = (_: TileLevel, x: number, z: number) => {
       if (!made.has(`${x}/${z}`)) made.set(`${x}/${z}`, tileAt(info, level, x, z));
       return made.get(`${x}/${z}`);
     };
@@ -125,7 +127,7 @@ function tilesAbout(info: LandInfo, middle: number): Map<string, Tile> {
   return new Map(tiles.map((tile) => [tile.key, tile]));
 }
 
-function tileAt(info: LandInfo, level: Level, x: number, z: number): Tile {
+function tileAt(info: LandInfo, level: TileLevel, x: number, z: number): Tile {
   const [sideM, samples] = level === 0 ? [info.tileM, info.samples] : [info.tileM * 8, 129];
   const spacingM = sideM / (samples - 1);
   const atM = (tile: number, sample: number) => (tile * (samples - 1) + sample) * spacingM;

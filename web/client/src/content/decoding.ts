@@ -1,9 +1,9 @@
 // Turns a blob's bytes into what a session holds, in a shape that leaves a worker cheaply.
-import type { ZoneDocument } from "../land/api.js";
+import type { ZoneContent } from "../land/api.js";
 import { type Mesh, readMesh } from "../space/mesh.js";
 import { steepestRiseM } from "../space/tiles.js";
 import * as json from "../wire/json.js";
-import { HEIGHT_STEPS_PER_M, readZoneDocument } from "../wire/streamed.js";
+import { HEIGHT_STEPS_PER_M, readZoneContent } from "../wire/streamed.js";
 import { decodePng, GREY_16, RGBA_8 } from "./png.js";
 
 const ITEMS_PER_BATCH = 50;
@@ -27,7 +27,7 @@ interface HeightsForm {
 }
 
 /** Some items of one of a zone's lists, as JSON. To copy a whole zone in would hold up a frame. */
-export type Batch = readonly [list: keyof ZoneDocument, items: string];
+export type Batch = readonly [list: keyof ZoneContent, items: string];
 
 interface Results {
   bytes: Bytes;
@@ -48,7 +48,7 @@ export async function decode(bytes: Bytes, form: Form): Promise<Decoded> {
     case "mesh":
       return readMesh(bytes);
     case "zone":
-      return inBatches(readZoneDocument(json.parse(bytes)));
+      return inBatches(readZoneContent(json.parse(bytes)));
     case "blend":
       return decodePng(bytes, form.samples, RGBA_8);
     case "objects":
@@ -76,9 +76,9 @@ function toHeights(pixels: Bytes, { samples, base, step }: HeightsForm): Results
   return { heightsM, riseM: steepestRiseM(heightsM, samples) };
 }
 
-function inBatches(zone: ZoneDocument): Batch[] {
+function inBatches(zone: ZoneContent): Batch[] {
   const batches: Batch[] = [];
-  for (const list of Object.keys(zone) as (keyof ZoneDocument)[]) {
+  for (const list of Object.keys(zone) as (keyof ZoneContent)[]) {
     for (let at = 0; at < zone[list].length; at += ITEMS_PER_BATCH) {
       batches.push([list, JSON.stringify(zone[list].slice(at, at + ITEMS_PER_BATCH))]);
     }

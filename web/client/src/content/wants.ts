@@ -1,5 +1,5 @@
 // What a session needs and lacks, and in which order. Its shell does the fetching.
-import type { Pending } from "../land/api.js";
+import type { PendingContent } from "../land/api.js";
 import type { Blob } from "../wire/land.js";
 import type { Decoded, Form } from "./decoding.js";
 
@@ -8,7 +8,7 @@ const RANKS = { ground: 0, zone: 0, blend: 1, far: 2, model: 3, small: 4, large:
 /** What is large is fetched only for something this near. */
 const NEAR_M = 150;
 
-export interface Want<F extends Form = Form> extends Omit<Pending, "bytes"> {
+export interface Want<F extends Form = Form> extends Omit<PendingContent, "bytes"> {
   readonly blob: Blob;
   readonly form: F;
   distanceM(): number;

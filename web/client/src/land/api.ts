@@ -20,11 +20,11 @@ export interface Land {
   readonly isReady: boolean;
   readonly stats: ContentStats;
   /** The tile of this level whose {@link Tile.at} is x and z. */
-  tile(level: Level, x: number, z: number): Tile | undefined;
+  tile(level: TileLevel, x: number, z: number): Tile | undefined;
   /** The ground's height, in a bounded world too. Nothing where no tile of level 0 has loaded. */
   heightM(x: number, z: number): number | undefined;
   /** All that is wanted and has not loaded, the most urgent first. */
-  pending(): Pending[];
+  pending(): PendingContent[];
   /**
    * A tile came, took the place of one with its key, got its blend or was edited; or it went. Each
    * of these returns a function that stops the calls.
@@ -71,13 +71,13 @@ export interface ObjectKind {
 }
 
 /** Level 0 is walked on. A tile of level 1 covers 8 × 8 of those, and is only for drawing. */
-export type Level = 0 | 1;
+export type TileLevel = 0 | 1;
 
 /** A square of land. Neighbours share the samples of their edge. Edits change its arrays in place. */
 export interface Tile {
   /** `level/x/z` */
   readonly key: string;
-  readonly level: Level;
+  readonly level: TileLevel;
   /** Counted in tiles of its level. */
   readonly at: Pair;
   /** Its least x and z. */
@@ -115,7 +115,7 @@ export interface LandObject {
   readonly roll: number;
 }
 
-export interface Zone extends ZoneDocument {
+export interface Zone extends ZoneContent {
   readonly name: string;
   /** The least x and z, then the greatest. */
   readonly boundsM: readonly [number, number, number, number];
@@ -124,7 +124,7 @@ export interface Zone extends ZoneDocument {
 }
 
 /** Every `at` is in the world's coordinates, and every `file` and `image` is an asset's path. */
-export interface ZoneDocument {
+export interface ZoneContent {
   readonly pieces: readonly Piece[];
   readonly models: readonly ZoneModel[];
   readonly lights: readonly ZoneLight[];
@@ -170,7 +170,7 @@ export interface Region {
   readonly isLoaded: boolean;
 }
 
-export interface Pending {
+export interface PendingContent {
   readonly kind: "ground" | "zone" | "blend" | "far" | "model" | "small" | "large";
   /** A tile's key, a zone's name or an asset's path. */
   readonly name: string;
@@ -179,10 +179,10 @@ export interface Pending {
 
 /** Of tiles, zones and assets together. */
 export interface ContentStats {
-  bytesDownloaded: number;
-  bytesFromCache: number;
+  readonly bytesDownloaded: number;
+  readonly bytesFromCache: number;
   /** In memory now, as decoded. */
-  bytesHeld: number;
+  readonly bytesHeld: number;
 }
 
 /** The world's models, images and sounds, by paths such as `models/fox.gltf`. */

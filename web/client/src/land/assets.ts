@@ -1,7 +1,7 @@
 // The world's assets, each loaded once and kept while anything holds it.
 import { isNear, type Wants } from "../content/wants.js";
 import type { Listing } from "../wire/land.js";
-import type { Asset, AssetHold, Pending } from "./api.js";
+import type { Asset, AssetHold, PendingContent } from "./api.js";
 
 const LARGE_BYTES = 256 << 10;
 const MODEL = /\.(glb|gltf)$/i;
@@ -108,6 +108,6 @@ export class Library {
   }
 }
 
-function kindOf(path: string, { bytes }: Listing): Pending["kind"] {
+function kindOf(path: string, { bytes }: Listing): PendingContent["kind"] {
   return MODEL.test(path) ? "model" : bytes < LARGE_BYTES ? "small" : "large";
 }

@@ -7,7 +7,7 @@ import { type Bounds, distanceToM } from "../space/bounds.js";
 import { levelLength } from "../space/vector.js";
 import { cosine, sine } from "../space/yaw.js";
 import type { Notice } from "../wire/streamed.js";
-import type { WorldInfo } from "../wire/world.js";
+import type { WorldMessage } from "../wire/world.js";
 import type { Region } from "./api.js";
 import { Library } from "./assets.js";
 import type { Supply } from "./supply.js";
@@ -50,7 +50,7 @@ export class Streaming implements Supply {
     this.zoning.markStale();
   }
 
-  adopt({ land, assets, contentUrl }: WorldInfo): void {
+  adopt({ land, assets, contentUrl }: WorldMessage): void {
     this.contentUrl = contentUrl;
     for (const path of this.library.relist(assets)) this.events.push(["asset", path]);
     this.tiling.adopt(land);

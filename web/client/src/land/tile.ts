@@ -4,7 +4,7 @@ import type { Bounds } from "../space/bounds.js";
 import { type Plot, steepestRiseM, type Tiles } from "../space/tiles.js";
 import { TAU } from "../space/yaw.js";
 import { type Edits, HEIGHT_STEPS_PER_M, type TilePlace } from "../wire/streamed.js";
-import type { LandObject, Level, Pair, Tile } from "./api.js";
+import type { LandObject, TileLevel, Pair, Tile } from "./api.js";
 
 const FAR_TILES = 8;
 const FAR_SAMPLES = 129;
@@ -64,7 +64,7 @@ const NO_HEIGHTS = new Float32Array();
 
 export class HeldTile implements Tile, Plot {
   readonly key: string;
-  readonly level: Level;
+  readonly level: TileLevel;
   readonly at: Pair;
   readonly cornerM: Pair;
   readonly sideM: number;

@@ -3,7 +3,7 @@ import type { Batch } from "../content/decoding.js";
 import { Layer, Layers } from "../space/layers.js";
 import type { Blob, Listing } from "../wire/land.js";
 import type { ZoneNotice } from "../wire/streamed.js";
-import type { Zone, ZoneDocument } from "./api.js";
+import type { Zone, ZoneContent } from "./api.js";
 import { Colliders, type Holder } from "./colliders.js";
 import type { Supply } from "./supply.js";
 
@@ -92,7 +92,7 @@ export class Zoning {
       yield;
     }
     const { name, boundsM, isFar } = told.notice;
-    const zone: Zone = { ...(document satisfies ZoneDocument), name, boundsM, isFar };
+    const zone: Zone = { ...(document satisfies ZoneContent), name, boundsM, isFar };
     const solids = isFar ? [] : zone.models.filter(({ solid }) => solid);
     told.loaded = { zone, solidModels: new Set(solids.map(({ file }) => file)) };
     this.shown.set(name, zone);

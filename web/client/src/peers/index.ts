@@ -1,5 +1,5 @@
 // Peer mode: nearby browsers send each other their motion, and the server sends less.
-import type { Client, EntityId, Types } from "../api.js";
+import type { Client, EntityId, WorldTypes } from "../api.js";
 import { sessionOf } from "../shell/shell.js";
 import { Mesh } from "./mesh.js";
 
@@ -25,9 +25,9 @@ export interface Peers {
 
 const meshes = new WeakMap<object, Peers>();
 
-export function peersOf<T extends Types>(typed: Client<T>): Peers {
-  const client = typed as unknown as Client;
-  const peers = meshes.get(client) ?? new Mesh(client, sessionOf(client));
+export function peersOf<T extends WorldTypes>(client: Client<T>): Peers {
+  const untyped = client as unknown as Client;
+  const peers = meshes.get(client) ?? new Mesh(untyped, sessionOf(untyped));
   meshes.set(client, peers);
   return peers;
 }

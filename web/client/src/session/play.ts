@@ -1,5 +1,5 @@
 // One connection's time in the world: state packets in, input packets out.
-import type { Entity, EntityId, World } from "../api.js";
+import type { Entity, EntityId, WorldInfo } from "../api.js";
 import type { Piece } from "../declarations.js";
 import type { Streaming } from "../land/streaming.js";
 import { bodyFrom } from "../space/body.js";
@@ -15,7 +15,7 @@ import type { Welcome } from "../wire/control.js";
 import { type Ack, ackAfter, type Input, type InputPacket, patienceTicks } from "../wire/input.js";
 import { type Own, PacketReader } from "../wire/packet.js";
 import type { MotorState } from "../wire/state.js";
-import { publicWorld, type WorldInfo } from "../wire/world.js";
+import { publicWorld, type WorldMessage } from "../wire/world.js";
 import { Clock } from "./clock.js";
 import type { Companion } from "./companion.js";
 import type { SessionEvent } from "./event.js";
@@ -42,7 +42,7 @@ export interface Lasting {
 }
 
 export class Play {
-  world: World;
+  world: WorldInfo;
   motor: Motor;
   prediction: Prediction | undefined;
   newestTick = 0;
@@ -70,7 +70,7 @@ export class Play {
 
   constructor(
     welcome: Welcome,
-    public info: WorldInfo,
+    public info: WorldMessage,
     private readonly terrain: Ground,
     /** The terrain, unless that is endless. */
     private readonly grid: Heightfield | undefined,
@@ -87,7 +87,7 @@ export class Play {
     this.stats = lasting.stats;
   }
 
-  reload(info: WorldInfo): void {
+  reload(info: WorldMessage): void {
     const { components, prefabs } = this.info.schema;
     const { schema } = info;
     if (schema.components.length < components.length || schema.prefabs.length < prefabs.length) {

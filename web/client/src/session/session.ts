@@ -1,7 +1,7 @@
 // The client as a state machine: time, in seconds, and bytes go in; bytes and events come out.
 //
 // A session outlives its connections. Its shell calls `open` for each, and `lose` when one ends.
-import type { Entity, EntityId, Fields, Status, World } from "../api.js";
+import type { Entity, EntityId, Fields, Status, WorldInfo } from "../api.js";
 import type { Piece } from "../declarations.js";
 import { Streaming } from "../land/streaming.js";
 import type { Heightfield } from "../space/terrain.js";
@@ -11,7 +11,7 @@ import * as control from "../wire/control.js";
 import { encodeInputPacket, type InputPacket, ownButton } from "../wire/input.js";
 import { find } from "../wire/schema.js";
 import { CONTROL, PACKET, type Parcel } from "../wire/stream.js";
-import type { WorldInfo } from "../wire/world.js";
+import type { WorldMessage } from "../wire/world.js";
 import { Acting, NOT_JOINED } from "./acting.js";
 import type { Companion } from "./companion.js";
 import { emitted, type SessionEvent, type Ticket } from "./event.js";
@@ -50,7 +50,7 @@ export class Session implements Lasting {
   /** Stays through a reconnection, so that there is something to draw. */
   private play: Play | undefined;
   /** What this connection has been told ahead of its welcome. */
-  private announced: WorldInfo | undefined;
+  private announced: WorldMessage | undefined;
   private readonly acting = new Acting(this.events);
   private signposts: control.Signposts | undefined;
   private receipted = 0;
@@ -73,7 +73,7 @@ export class Session implements Lasting {
     return this.hello.token;
   }
 
-  get world(): World | undefined {
+  get world(): WorldInfo | undefined {
     return this.play?.world;
   }
 
@@ -188,7 +188,7 @@ export class Session implements Lasting {
     }
   }
 
-  private handleWorld(world: WorldInfo): void {
+  private handleWorld(world: WorldMessage): void {
     if (this.playing) {
       this.intent.releaseRetired(world.schema.inputs);
       this.streaming.adopt(world);

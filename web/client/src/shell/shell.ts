@@ -116,7 +116,7 @@ export class Shell implements api.Client {
     return this.#session.views;
   }
 
-  get world(): api.World | undefined {
+  get world(): api.WorldInfo | undefined {
     return this.#session.world;
   }
 

@@ -1,5 +1,5 @@
 // Zones' colliders. Each zone's are indexed apart, so that a scene takes or drops them in an instant.
-import type { ZoneDocument } from "../land/api.js";
+import type { ZoneContent } from "../land/api.js";
 import { type Bounds, distanceToM, grown, inGrid } from "./bounds.js";
 import type { Mesh } from "./mesh.js";
 import { Placement } from "./placement.js";
@@ -24,7 +24,7 @@ export class Layer {
   constructor(readonly name: string) {}
 
   /** Takes in a zone, in short steps. `meshOf` gives the triangles of a model, by its path. */
-  *fill(zone: ZoneDocument, meshOf: (path: string) => Mesh | undefined): Generator<void> {
+  *fill(zone: ZoneContent, meshOf: (path: string) => Mesh | undefined): Generator<void> {
     for (const piece of zone.pieces) {
       if (piece.kind === "decor") continue;
       const solid = Solid.ofPiece(piece);

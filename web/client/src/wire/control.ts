@@ -6,7 +6,7 @@ import { BitReader, BitWriter, fromUtf8, MAX_U16, MAX_U32, toUtf8 } from "./bits
 import * as json from "./json.js";
 import { readPiece } from "./look.js";
 import { type Notice, readNotice } from "./streamed.js";
-import { readWorld, type WorldInfo } from "./world.js";
+import { readWorld, type WorldMessage } from "./world.js";
 
 export const PROTOCOL_VERSION = 1;
 
@@ -95,7 +95,7 @@ export interface Signposts {
 
 export type ServerControl =
   | { kind: "scenery"; scenery: readonly Piece[] }
-  | { kind: "world"; world: WorldInfo }
+  | { kind: "world"; world: WorldMessage }
   | { kind: "fault"; fault: string | undefined }
   | { kind: "view"; name: string; value: unknown }
   | { kind: "welcome"; welcome: Welcome }

@@ -1,6 +1,6 @@
 // Kinds: what a field may hold, read from a schema's JSON and checked against a game's values.
 import type { Vec3 } from "../api.js";
-import type { Field, Kind, Shape } from "../declarations.js";
+import type { Field, FieldKind, Declaration } from "../declarations.js";
 import { MAX_U16, toUtf8 } from "./bits.js";
 import * as json from "./json.js";
 import { MAX_DISTANCE_M } from "./position.js";
@@ -9,7 +9,7 @@ const MAX_ID = 2n ** 64n - 1n;
 /** How deep lists, maps and records may lie in each other. */
 const MAX_NESTING = 4;
 
-export function readShape(value: unknown): Shape {
+export function readShape(value: unknown): Declaration {
   const { name, fields } = json.object(value);
   return { name: json.text(name), fields: readFields(fields, 0) };
 }
@@ -22,17 +22,18 @@ function readFields(value: unknown, depth: number): Field[] {
   return json.list(value, json.object).map(read);
 }
 
-function readKind(value: unknown, depth: number): Kind {
+function readKind(value: unknown, depth: number): FieldKind {
   const kind = depth <= MAX_NESTING ? readUnchecked(json.object(value), depth + 1) : json.wrong();
   json.whole(lastCode(kind));
   return kind;
 }
 
-function readUnchecked(kind: json.JsonObject, innerDepth: number): Kind {
+function readUnchecked(kind: json.JsonObject, innerDepth: number): FieldKind {
   const { type, min, max } = kind;
   const inner = (value: unknown) => readKind(value, innerDepth);
   const limit = (value: unknown) => json.whole(value, Number.MIN_SAFE_INTEGER);
   const count = (value: unknown) => json.whole(value, 0, MAX_U16);
+  const range = () => ({ min: json.real(min), max: json.real(max), step: json.real(kind.step) });
   switch (type) {
     case "bool":
     case "entity":
@@ -40,11 +41,13 @@ function readUnchecked(kind: json.JsonObject, innerDepth: number): Kind {
       return { type };
     case "int":
       return { type, min: limit(min), max: limit(max) };
+    // These two are given the names by which a script declares them.
     case "real":
-    case "vector":
-      return { type, min: json.real(min), max: json.real(max), step: json.real(kind.step) };
+      return { type: "number", ...range() };
     case "choice":
-      return { type, options: json.list(kind.options, json.text) };
+      return { type: "enum", options: json.list(kind.options, json.text) };
+    case "vector":
+      return { type, ...range() };
     case "text":
       return { type, maxBytes: count(kind.max_bytes) };
     case "list":
@@ -59,16 +62,16 @@ function readUnchecked(kind: json.JsonObject, innerDepth: number): Kind {
 }
 
 /** The highest code of a number, of each part of a vector, or of a count. */
-export function lastCode(kind: Kind): number {
+export function lastCode(kind: FieldKind): number {
   switch (kind.type) {
     case "bool":
       return 1;
     case "int":
       return kind.max - kind.min;
-    case "real":
+    case "number":
     case "vector":
       return nearestCode(kind, kind.max);
-    case "choice":
+    case "enum":
       return kind.options.length - 1;
     case "list":
     case "map":
@@ -82,15 +85,15 @@ export function nearestCode({ min, step }: { min: number; step: number }, value:
   return Math.floor((value - min) / step + 0.5);
 }
 
-export function allows(kind: Kind, value: unknown): boolean {
+export function allows(kind: FieldKind, value: unknown): boolean {
   switch (kind.type) {
     case "bool":
       return typeof value === "boolean";
     case "int":
       return Number.isInteger(value) && isWithin(value, kind.min, kind.max);
-    case "real":
+    case "number":
       return isWithin(value, kind.min, kind.max);
-    case "choice":
+    case "enum":
       return typeof value === "string" && kind.options.includes(value);
     case "text":
       return typeof value === "string" && toUtf8(value).length <= kind.maxBytes;
@@ -131,15 +134,15 @@ function isVectorWithin(value: unknown, min: number, max: number): boolean {
 }
 
 /** Finishes the sentence "it must be". */
-export function describe(kind: Kind): string {
+export function describe(kind: FieldKind): string {
   switch (kind.type) {
     case "bool":
       return "true or false";
     case "int":
       return `a whole number from ${kind.min} to ${kind.max}`;
-    case "real":
+    case "number":
       return `a number from ${kind.min} to ${kind.max}`;
-    case "choice":
+    case "enum":
       return `one of ${kind.options.join(", ")}`;
     case "text":
       return `text of at most ${kind.maxBytes} bytes`;

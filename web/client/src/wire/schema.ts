@@ -2,7 +2,14 @@
 //
 // An id means the same bytes for as long as a server runs. A reload that changes a shape gives it
 // a new id and retires the old, so whatever is still on its way can be read.
-import type { Action, Declarations, Event, Input, Prefab, Shape } from "../declarations.js";
+import type {
+  Action,
+  Declarations,
+  WorldEvent,
+  Input,
+  Prefab,
+  Declaration,
+} from "../declarations.js";
 import { Undeclared } from "./bits.js";
 import * as json from "./json.js";
 import { readShape } from "./kind.js";
@@ -47,7 +54,7 @@ export interface VehicleSettings {
 }
 
 export interface ListedAction extends Listed<Action> {
-  readonly result: Shape;
+  readonly result: Declaration;
   readonly cost: Cost | undefined;
 }
 
@@ -59,10 +66,10 @@ export interface Cost {
 }
 
 export interface Schema {
-  readonly components: readonly Listed<Shape>[];
+  readonly components: readonly Listed<Declaration>[];
   readonly prefabs: readonly ListedPrefab[];
   readonly actions: readonly ListedAction[];
-  readonly events: readonly Listed<Event>[];
+  readonly events: readonly Listed<WorldEvent>[];
   readonly inputs: readonly Listed<Input>[];
 }
 

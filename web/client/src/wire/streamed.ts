@@ -1,5 +1,5 @@
 // Reads the Stream message, by which a server says what a client should hold, and zones' documents.
-import type { Level, Pair, Region, Zone, ZoneDocument } from "../land/api.js";
+import type { TileLevel, Pair, Region, Zone, ZoneContent } from "../land/api.js";
 import { MAX_U32 } from "./bits.js";
 import * as json from "./json.js";
 import { type Blob, readBlob } from "./land.js";
@@ -11,7 +11,7 @@ const ZONE_FORMAT = 1;
 const MAX_I32 = 2 ** 31 - 1;
 
 export interface TilePlace {
-  readonly level: Level;
+  readonly level: TileLevel;
   readonly at: Pair;
 }
 
@@ -57,7 +57,7 @@ export function readNotice(value: unknown): Notice | undefined {
   return undefined;
 }
 
-export function readZoneDocument(value: unknown): ZoneDocument {
+export function readZoneContent(value: unknown): ZoneContent {
   const zone = json.object(value);
   if (zone.format !== ZONE_FORMAT)
     throw new Error("the zone is in a format unknown to this client");
@@ -93,7 +93,7 @@ export function readZoneDocument(value: unknown): ZoneDocument {
 
 function readPlace(value: unknown): TilePlace {
   const { level, at } = json.object(value);
-  return { level: json.whole(level, 0, 1) as Level, at: readPair(at, readInteger) };
+  return { level: json.whole(level, 0, 1) as TileLevel, at: readPair(at, readInteger) };
 }
 
 export function readTile(value: unknown): TileNotice {

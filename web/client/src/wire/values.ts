@@ -1,6 +1,6 @@
 // The values of a component, an action or an event, and the bits that each takes.
 import type { EntityId, Fields, Value, Vec3 } from "../api.js";
-import type { Field, Kind, Shape } from "../declarations.js";
+import type { Field, FieldKind, Declaration } from "../declarations.js";
 import { BitReader, BitWriter, fromUtf8, Malformed, toUtf8 } from "./bits.js";
 import { allows, describe, lastCode, nearestCode } from "./kind.js";
 import { readPosition, writePosition } from "./position.js";
@@ -12,7 +12,7 @@ export interface Stamped {
 }
 
 /** Throws an error that names the field which the shape does not allow. */
-export function encodeFields(shape: Shape, fields: Fields): Uint8Array {
+export function encodeFields(shape: Declaration, fields: Fields): Uint8Array {
   const extra = Object.keys(fields).find((key) => shape.fields.every(({ name }) => name !== key));
   if (extra !== undefined) throw new Error(`\`${shape.name}\` has no field \`${extra}\``);
   const missing = shape.fields.find(({ name }) => !Object.hasOwn(fields, name));
@@ -24,13 +24,13 @@ export function encodeFields(shape: Shape, fields: Fields): Uint8Array {
   return writer.toBytes();
 }
 
-export function decodeFields(shape: Shape, bytes: Uint8Array): Fields {
+export function decodeFields(shape: Declaration, bytes: Uint8Array): Fields {
   const { fields, stamp } = decodeStamped(shape, bytes);
   return stamp === undefined ? fields : tooLong();
 }
 
 /** Two more bytes may follow a component that actions are paid from. */
-export function decodeStamped(shape: Shape, bytes: Uint8Array): Stamped {
+export function decodeStamped(shape: Declaration, bytes: Uint8Array): Stamped {
   const reader = new BitReader(bytes);
   const fields = readRecord(shape.fields, reader);
   if (reader.isFinished()) return { fields, stamp: undefined };
@@ -48,16 +48,16 @@ export function isSameValue(a: Value | undefined, b: Value | undefined): boolean
 }
 
 /** Takes only a value that the kind allows. */
-function write(kind: Kind, value: Value, writer: BitWriter): void {
+function write(kind: FieldKind, value: Value, writer: BitWriter): void {
   const put = (code: number) => writer.put(code, widthOf(lastCode(kind)));
   switch (kind.type) {
     case "bool":
       return put(Number(value));
     case "int":
       return put((value as number) - kind.min);
-    case "real":
+    case "number":
       return put(nearestCode(kind, value as number));
-    case "choice":
+    case "enum":
       return put(kind.options.indexOf(value as string));
     case "text":
       return writer.putBytes(toUtf8(value as string));
@@ -87,15 +87,15 @@ function write(kind: Kind, value: Value, writer: BitWriter): void {
   }
 }
 
-function read(kind: Kind, reader: BitReader): Value {
+function read(kind: FieldKind, reader: BitReader): Value {
   switch (kind.type) {
     case "bool":
       return reader.flag();
     case "int":
       return kind.min + readCode(kind, reader);
-    case "real":
+    case "number":
       return readReal(kind, reader);
-    case "choice":
+    case "enum":
       return kind.options[readCode(kind, reader)];
     case "text": {
       const bytes = reader.bytes();
@@ -125,11 +125,11 @@ function readRecord(fields: readonly Field[], reader: BitReader): Fields {
   return Object.fromEntries(fields.map((field) => [field.name, read(field, reader)]));
 }
 
-function readReal(kind: Extract<Kind, { step: number }>, reader: BitReader): number {
+function readReal(kind: Extract<FieldKind, { step: number }>, reader: BitReader): number {
   return Math.min(kind.min + readCode(kind, reader) * kind.step, kind.max);
 }
 
-function readCode(kind: Kind, reader: BitReader): number {
+function readCode(kind: FieldKind, reader: BitReader): number {
   const last = lastCode(kind);
   const code = reader.get(widthOf(last));
   return code <= last ? code : outOfRange();

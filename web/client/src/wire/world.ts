@@ -1,5 +1,5 @@
 // What every client of a world is told, on joining and after each reload.
-import type { Terrain, World } from "../api.js";
+import type { Terrain, WorldInfo } from "../api.js";
 import type { Catalogue, Piece, ViewerSettings } from "../declarations.js";
 import type { LandInfo } from "../land/api.js";
 import { Malformed } from "./bits.js";
@@ -11,7 +11,7 @@ import { currentDeclarations, readSchema, type Schema } from "./schema.js";
 const MIN_TICK_RATE = 5;
 const MAX_TICK_RATE = 120;
 
-export interface WorldInfo {
+export interface WorldMessage {
   readonly name: string;
   readonly tickRate: number;
   /** Empty in an endless world, which has `land` instead. */
@@ -49,7 +49,7 @@ export interface MotorSettings {
   readonly stepM: number;
 }
 
-export function readWorld(value: unknown): WorldInfo {
+export function readWorld(value: unknown): WorldMessage {
   const world = json.object(value);
   const tickRate = json.whole(world.tick_rate);
   if (tickRate < MIN_TICK_RATE || tickRate > MAX_TICK_RATE) {
@@ -98,10 +98,10 @@ function readMotorSettings(motor: json.JsonObject): MotorSettings {
 
 /** What a game sees of it. */
 export function publicWorld(
-  info: WorldInfo,
+  info: WorldMessage,
   terrain: Terrain | undefined,
   scenery: readonly Piece[],
-): World {
+): WorldInfo {
   const { name, tickRate, viewer, schema, catalogue } = info;
   return { name, tickRate, terrain, scenery, viewer, catalogue, ...currentDeclarations(schema) };
 }

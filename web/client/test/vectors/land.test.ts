@@ -13,7 +13,7 @@ import { Solid } from "../../src/space/solid.js";
 import { CELL_M } from "../../src/space/squares.js";
 import { Tiles } from "../../src/space/tiles.js";
 import { readPiece } from "../../src/wire/look.js";
-import { readZoneDocument } from "../../src/wire/streamed.js";
+import { readZoneContent } from "../../src/wire/streamed.js";
 import { readWorld } from "../../src/wire/world.js";
 import {
   changeStatic,
@@ -41,7 +41,7 @@ async function stage(run: typeof vectors) {
   );
   for (const { name, document } of run.zones) {
     const layer = new Layer(name);
-    Array.from(layer.fill(readZoneDocument(document), (path) => meshes[path]));
+    Array.from(layer.fill(readZoneContent(document), (path) => meshes[path]));
     layers.add(layer);
   }
   for (const cell of run.awaited) {

@@ -1,14 +1,14 @@
 // A notice board with a panel, and a way to place a stump that takes E and Escape for a while.
 
 export default function (viewer) {
-  const notices = viewer.panel({ title: "Notices", key: "B" });
+  const notices = viewer.addPanel({ title: "Notices", key: "B" });
   for (const name of ["Fence", "Well", "Mill"]) {
     const button = notices.element.appendChild(document.createElement("button"));
     button.textContent = name;
     button.onclick = () => notices.say(`${name} is taken`);
   }
   notices.onClose(() => viewer.notify("Come again"));
-  viewer.prompt({ key: "E", targets: ["Board"], rangeM: 30, text: "Read", use: notices.open });
+  viewer.addPrompt({ key: "E", targets: ["Board"], rangeM: 30, text: "Read", use: notices.open });
   viewer.onKey("V", (down) => down && place(viewer), "Build");
 }
 

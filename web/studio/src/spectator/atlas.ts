@@ -1,15 +1,15 @@
 // Which tiles and zones there are about a place, and how to ask for them.
-import type { LandInfo, Level } from "@throng/client";
-import { boundsAround, distanceToM, inGrid } from "@throng/client/spectating";
+import type { LandInfo, TileLevel } from "@throng/client";
 import { call } from "../server/calls.js";
 import type { Bounds } from "../api/common.js";
 import type { TileFiles, ZoneFile } from "../api/land.js";
+import { boundsAround, distanceToM, inGrid } from "../sdk.js";
 
 const NEAR = { reachM: 400, mostTiles: 3 };
 const TILES_PER_FAR = 8;
 
 export interface Place {
-  level: Level;
+  level: TileLevel;
   at: [number, number];
 }
 
@@ -33,7 +33,7 @@ export const WORLD_ATLAS: Atlas = {
   zones: async (bounds) => (await call("land/zones", { bounds })).zones,
 };
 
-function within(level: Level, sideM: number, x: number, z: number, reachM: number): Place[] {
+function within(level: TileLevel, sideM: number, x: number, z: number, reachM: number): Place[] {
   const [west, north, east, south] = inGrid(boundsAround(x, z, reachM), sideM);
   const found: { place: Place; distanceM: number }[] = [];
   for (let row = north; row <= south; row++) {

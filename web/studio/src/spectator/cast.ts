@@ -1,9 +1,9 @@
 // The entities that frames tell of, and where each is between the last two frames.
 import type { Entity, EntityId, Fields, Pose, Value } from "@throng/client";
-import type { Schema } from "@throng/client/spectating";
 import { turnBetween } from "@throng/viewer";
 import type { Json } from "../api/common.js";
 import type { Frame } from "../api/replay.js";
+import type { Schema } from "../sdk.js";
 
 const POSE_STRIDE = 6;
 /** Anything that goes further between two frames was teleported. */

@@ -1,7 +1,7 @@
 // The view out of a player's eyes.
 import type { EntityId, Pose } from "@throng/client";
-import { CROUCHED, EYE } from "@throng/client/spectating";
 import type { Vantage } from "@throng/viewer";
+import { CROUCHED, EYE } from "../sdk.js";
 import type { Cast } from "./cast.js";
 
 /** Nothing while the player is not there. `heightM` is that of a standing avatar. */

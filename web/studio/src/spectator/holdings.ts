@@ -1,15 +1,15 @@
 // What is drawn of a world apart from its entities: its declarations, tiles, zones and assets.
-import type { Assets, Terrain, Vec3, World } from "@throng/client";
-import * as sdk from "@throng/client/spectating";
+import type { Assets, Terrain, Vec3, WorldInfo } from "@throng/client";
 import type { HeldLand } from "@throng/viewer";
 import type { Json } from "../api/common.js";
+import * as sdk from "../sdk.js";
 
 const CHORES_MS = 2;
 
 export class Holdings {
-  info: sdk.WorldInfo | undefined;
+  info: sdk.WorldMessage | undefined;
   /** Absent until a bounded world's terrain has come too. */
-  world: World | undefined;
+  world: WorldInfo | undefined;
   readonly land: HeldLand;
   readonly assets: Assets;
   readonly streaming: sdk.Streaming;

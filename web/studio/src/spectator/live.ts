@@ -1,5 +1,5 @@
 // Fills a spectator's cast from the running world, a few times a second.
-import { boundsAround } from "@throng/client/spectating";
+import { boundsAround } from "../sdk.js";
 import { call } from "../server/calls.js";
 import type { Spectator } from "./spectator.js";
 

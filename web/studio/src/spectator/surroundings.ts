@@ -1,6 +1,6 @@
 // Keeps the tiles and zones about the camera loaded and fresh, one request at a time.
 import type { Vec3 } from "@throng/client";
-import { boundsAround, keyOf, readTile, readZone } from "@throng/client/spectating";
+import { boundsAround, keyOf, readTile, readZone } from "../sdk.js";
 import type { Atlas, Place } from "./atlas.js";
 import type { Holdings } from "./holdings.js";
 

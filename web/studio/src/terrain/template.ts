@@ -1,7 +1,7 @@
 // A template to edit by itself: one tile, with plain ground running out from its edges.
 import type { LandInfo, Tile } from "@throng/client";
-import { keyOf } from "@throng/client/spectating";
 import type { HeldLand } from "@throng/viewer";
+import { keyOf } from "../sdk.js";
 import { call } from "../server/calls.js";
 import type { Atlas } from "../spectator/atlas.js";
 

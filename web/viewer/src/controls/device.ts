@@ -1,5 +1,5 @@
 // Which of a keyboard, a pad and a touch screen the player used last. CSS reads it from the body.
-import type { Device } from "../extension/api.js";
+import type { Device } from "@throng/client/viewer";
 import { isTextField } from "./keys.js";
 
 export const device = { current: "keyboard" as Device, onChange: [] as (() => void)[] };

@@ -1,6 +1,6 @@
 // Chooses the kind of camera, and works out what its crosshair covers. No frame need be drawn for
 // either: an aiming camera always lies on the line of the gaze through its pivot.
-import type { Client, Vec3, World } from "@throng/client";
+import type { Client, Vec3, WorldInfo } from "@throng/client";
 import { Vector3 } from "three";
 import { clearM, ownEntity, ownVehicle, prefabOf, stanceOf } from "../world/entities.js";
 
@@ -25,7 +25,7 @@ export function viewpointOf(client: Client): Viewpoint {
 }
 
 /** Whether the world is played with a crosshair and a captured mouse. */
-export function aims(world: World | undefined): boolean {
+export function aims(world: WorldInfo | undefined): boolean {
   if (world?.viewer.camera === "first_person") return true;
   for (const action of world?.actions.values() ?? []) if (action.aimed) return true;
   return false;

@@ -1,5 +1,5 @@
 // The world's sound files, decoded. Those of its events are kept ready, unless they are large.
-import type { Client, World } from "@throng/client";
+import type { Client, WorldInfo } from "@throng/client";
 import { reportAssetFault } from "../world/faults.js";
 import { type Held, Shelf } from "../world/shelf.js";
 
@@ -26,7 +26,7 @@ export class Recordings {
     report: (path, reason) => reportAssetFault("sound", path, reason),
   });
   private readonly recent = new Map<string, Recent>();
-  private world: World | undefined;
+  private world: WorldInfo | undefined;
   private ofEvents: Held<AudioBuffer>[] = [];
 
   hold(path: string): Held<AudioBuffer> {

@@ -1,9 +1,9 @@
 // Loads the world's client module, replaces it when it changes, and reports its errors.
 import type { Client } from "@throng/client";
+import type { ClientModule } from "@throng/client/viewer";
 import type { Connection } from "../connection.js";
 import { showFault } from "../hud/faults.js";
 import type { Camera } from "../scene/camera.js";
-import type { ClientModule } from "./api.js";
 import { Run, type Services } from "./run.js";
 
 /** A file of the module in a stack trace, with its line. */

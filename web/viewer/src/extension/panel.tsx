@@ -1,9 +1,9 @@
 // A client module's own panel, which the desk treats as one of the viewer's.
+import type { Panel, PanelOptions } from "@throng/client/viewer";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { make } from "../hud/page.js";
 import type { Desk, PanelName } from "../panels/desk.js";
 import type { Panel as Listing } from "../panels/list.js";
-import type { Panel, PanelOptions } from "./api.js";
 
 let made = 0;
 
@@ -21,7 +21,7 @@ export function addPanel(
     hooks.add(added);
     return () => void hooks.delete(added);
   };
-  let waiting = 0;
+  let badge = 0;
   const listing: Listing = {
     title,
     key,
@@ -29,7 +29,7 @@ export function addPanel(
     ownsKey: true,
     Body: () => <Holder element={element} />,
     isOffered: () => true,
-    waiting: () => waiting,
+    waiting: () => badge,
     onToggle(isOpen) {
       if (!isOpen) listing.report = undefined;
       // The hooks wait for the redraw, so that they can measure and focus what is in the panel.
@@ -51,12 +51,12 @@ export function addPanel(
       if (text !== listing.title) desk.redraw();
       listing.title = text;
     },
-    get waiting() {
-      return waiting;
+    get badge() {
+      return badge;
     },
-    set waiting(count) {
-      if (count !== waiting) desk.redraw();
-      waiting = count;
+    set badge(count) {
+      if (count !== badge) desk.redraw();
+      badge = count;
     },
     open: () => void (desk.panels.has(name) && desk.open(name)),
     close: () => desk.close(name),

@@ -1,5 +1,16 @@
 // One run of a client module: the API that it is given, and the undoing of all that it added.
-import type { Client, Entity, Vec3 } from "@throng/client";
+import type { Assets, Client, Entity, Land, Vec3 } from "@throng/client";
+import type {
+  ClientModule,
+  PanelOptions,
+  Panel,
+  Preview,
+  PromptOptions,
+  Ring,
+  ScreenPoint,
+  Viewer,
+  BuiltInPanel,
+} from "@throng/client/viewer";
 import { MathUtils, Vector3 } from "three";
 import type { Actions } from "../controls/actions.js";
 import { device } from "../controls/device.js";
@@ -13,21 +24,10 @@ import { find, make } from "../hud/page.js";
 import type { Desk } from "../panels/desk.js";
 import type { Camera } from "../scene/camera.js";
 import type { Staging } from "../scene/staging/staging.js";
-import type {
-  ClientModule,
-  PanelOptions,
-  Panel,
-  Preview,
-  Prompt,
-  Ring,
-  ScreenPoint,
-  Viewer,
-  ViewerPanel,
-} from "./api.js";
 import { addPanel } from "./panel.js";
 
 const MAX_ZOOM = 10;
-const OPENABLE: readonly ViewerPanel[] = [
+const OPENABLE: readonly BuiltInPanel[] = [
   "account",
   "appearance",
   "bag",
@@ -90,7 +90,7 @@ export class Run {
     this.untilStopped(() => (gaze.magnification = 1));
     this.untilStopped(() => (staging.hour = undefined));
     return {
-      client: this.scopedClient(),
+      client: this.scoped(this.client),
       element,
       get yaw() {
         return gaze.yaw;
@@ -122,16 +122,16 @@ export class Run {
       onKey: (key, f, does) => this.onKey(key, this.guarded(f), does),
       takeKey: (key, f, does) => this.takeKey(key, this.guarded(f), does),
       keyName: (key) => help.nameOf(key),
-      prompt: (prompt) => this.prompt(prompt),
-      panel: (options) => this.panel(options),
-      open: (name) => this.open(name),
+      addPrompt: (prompt) => this.addPrompt(prompt),
+      addPanel: (options) => this.addPanel(options),
+      openPanel: (name) => this.openPanel(name),
       notify: (text) => notify(String(text)),
-      preview: (prefab, components = {}) => this.preview({ id: 0n, prefab, components }),
-      ring: () => this.ring(),
+      addPreview: (prefab, components = {}) => this.addPreview({ id: 0n, prefab, components }),
+      addRing: () => this.addRing(),
       onOutcome: (f) => this.untilStopped(actions.listen(this.guarded(f))),
       toScreen: (at) => this.toScreen(at),
       addStyle: (path) => this.addStyle(path),
-      play: (sound, at) => sounds.play(sound, at),
+      playSound: (sound, at) => sounds.play(sound, at),
       hide: (part) => {
         document.body.classList.add(`without-${part}`);
         this.untilStopped(() => document.body.classList.remove(`without-${part}`));
@@ -139,17 +139,18 @@ export class Run {
     };
   }
 
-  /** The client, with listeners that end with the run and cannot throw into the SDK. */
-  private scopedClient(): Client {
-    return new Proxy(this.client, {
-      get: (client, key) => {
-        const member: unknown = Reflect.get(client, key);
+  /** The client or a part of it, with listeners that end with the run and cannot throw into the SDK. */
+  private scoped<Source extends Client | Land | Assets>(source: Source): Source {
+    return new Proxy(source, {
+      get: (_, key) => {
+        const member: unknown = Reflect.get(source, key);
+        if (key === "land" || key === "assets") return this.scoped(this.client[key]);
         if (typeof member !== "function") return member;
-        if (!SUBSCRIBERS.includes(key)) return member.bind(client);
+        if (!SUBSCRIBERS.includes(key)) return member.bind(source);
         return (name: string, f: () => void) =>
-          this.untilStopped(member.call(client, name, this.guarded(f)));
+          this.untilStopped(member.call(source, name, this.guarded(f)));
       },
-      set: (client, key, value) => Reflect.set(client, key, value),
+      set: (_, key, value) => Reflect.set(source, key, value),
     });
   }
 
@@ -174,7 +175,7 @@ export class Run {
     });
   }
 
-  private prompt(prompt: Prompt): () => void {
+  private addPrompt(prompt: PromptOptions): () => void {
     const { key, targets, rangeM, text } = prompt;
     for (const prefab of targets) this.expectPrefab(prefab);
     const withdraw = this.services.prompts.add({
@@ -192,20 +193,20 @@ export class Run {
     });
   }
 
-  private panel(options: PanelOptions): Panel {
+  private addPanel(options: PanelOptions): Panel {
     const { panel, toggle, remove } = addPanel(this.services.desk, options, (f) => this.guarded(f));
     if (options.key) this.onKey(options.key, (down) => down && toggle());
     this.untilStopped(remove);
     return panel;
   }
 
-  private open(name: ViewerPanel): void {
+  private openPanel(name: BuiltInPanel): void {
     if (!OPENABLE.includes(name))
       throw new Error(`there is no panel "${name}" to open: there are ${OPENABLE.join(", ")}`);
     if (!this.stopper.signal.aborted) this.services.desk.open(name);
   }
 
-  private preview(likeness: Entity): Preview {
+  private addPreview(likeness: Entity): Preview {
     this.expectPrefab(likeness.prefab);
     const { previews } = this.services.staging;
     const preview: Preview = { at: undefined, yaw: 0, isValid: true, remove: () => remove() };
@@ -214,7 +215,7 @@ export class Run {
     return preview;
   }
 
-  private ring(): Ring {
+  private addRing(): Ring {
     const { rings } = this.services.staging;
     const ring: Ring = { at: undefined, radiusM: 1, colour: "#ffffff", remove: () => remove() };
     rings.add(ring);
@@ -229,9 +230,9 @@ export class Run {
   private toScreen(at: Vec3): ScreenPoint | undefined {
     const [{ camera }, point] = [this, new Vector3()];
     if (!camera) return undefined;
-    const inFrame = camera.toScreenPx(at, 0, point);
+    const isOnScreen = camera.toScreenPx(at, 0, point);
     const distanceM = camera.eyeM.distanceTo(at);
-    return point.z > 0 ? { x: point.x, y: point.y, distanceM, inFrame } : undefined;
+    return point.z > 0 ? { x: point.x, y: point.y, distanceM, isOnScreen } : undefined;
   }
 
   private addStyle(path: string): Promise<void> {

@@ -1,5 +1,5 @@
 // Reads what a look names as `Component.field`.
-import type { Entity, Look, Paint, Value, World } from "@throng/client";
+import type { Entity, Look, Paint, Value, WorldInfo } from "@throng/client";
 
 /** Looks are read for every entity in every frame, and a world names few fields. */
 const splitPaths = new Map<string, string[]>();
@@ -16,11 +16,11 @@ export function textOf(value: Value | undefined): string {
 }
 
 /** How full a number field is, from 0 to 1 of its declared maximum. */
-export function shareOf(world: World, entity: Entity, path: string): number | undefined {
+export function shareOf(world: WorldInfo, entity: Entity, path: string): number | undefined {
   const [component, name] = split(path);
   const field = world.components.get(component)?.fields.find((each) => each.name === name);
   const value = fieldOf(entity, path);
-  if (typeof value !== "number" || (field?.type !== "int" && field?.type !== "real")) return;
+  if (typeof value !== "number" || (field?.type !== "int" && field?.type !== "number")) return;
   return field.max > 0 ? Math.min(Math.max(value / field.max, 0), 1) : 0;
 }
 

@@ -5,7 +5,7 @@
 import type { Input } from "../../wire/input.js";
 import type { Collider } from "../../wire/look.js";
 import type { ListedPrefab } from "../../wire/schema.js";
-import type { MotorSettings, WorldInfo } from "../../wire/world.js";
+import type { MotorSettings, WorldMessage } from "../../wire/world.js";
 import { type Body, groundM } from "../body.js";
 import type { Scene } from "../scene.js";
 import { drive } from "./driving.js";
@@ -22,7 +22,7 @@ export class Motor {
   private readonly prefabs: readonly ListedPrefab[];
 
   constructor(
-    world: WorldInfo,
+    world: WorldMessage,
     readonly scene: Scene,
   ) {
     this.settings = world.motor;

@@ -1,6 +1,6 @@
 // Drags each kind of brush along the pointer's path.
 import type { Pair, Vec3 } from "@throng/client";
-import { HEIGHT_STEPS_PER_M } from "@throng/client/spectating";
+import { HEIGHT_STEPS_PER_M } from "../../sdk.js";
 import type { Gesture } from "../gesture.js";
 import { kindOf, pixelOf, YAW_STEPS } from "../objects/pixel.js";
 import { type Settings, TOOLS } from "../settings.js";

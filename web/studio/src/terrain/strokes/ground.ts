@@ -1,6 +1,6 @@
 // Reads and writes the tiles that are shown, in coordinates that run on across them.
 import type { LandInfo, Pair, Vec3 } from "@throng/client";
-import { HEIGHT_STEPS_PER_M, type HeldTile, keyOf } from "@throng/client/spectating";
+import { HEIGHT_STEPS_PER_M, type HeldTile, keyOf } from "../../sdk.js";
 import type { Holdings } from "../../spectator/holdings.js";
 import { blendOf } from "../brushes/painting.js";
 import { homesOf, type Part, periodOf } from "./grid.js";

@@ -1,7 +1,7 @@
 // Shows strokes on the tiles until the server's own tiles have them.
 //
 // A sketch holds values and not differences, so it does no harm on a tile that already has it.
-import type { HeldTile } from "@throng/client/spectating";
+import type { HeldTile } from "../../sdk.js";
 import type { Spectator } from "../../spectator/spectator.js";
 import { PARTS } from "./grid.js";
 import type { Ground } from "./ground.js";

@@ -1,5 +1,5 @@
 // What the large map adds: the regions, and which tiles and zones have loaded or are on their way.
-import type { Land, Pending, Vec3 } from "@throng/client";
+import type { Land, PendingContent, Vec3 } from "@throng/client";
 import { TILES_PER_FAR } from "../../scene/land/endless/quilt.js";
 import { find, make, setText } from "../page.js";
 
@@ -71,7 +71,7 @@ function inkPath(pen: CanvasRenderingContext2D, ink: string, fill: number, strok
   pen.globalAlpha = 1;
 }
 
-function list({ tiles, zones, regions, stats }: Land, pending: readonly Pending[]): void {
+function list({ tiles, zones, regions, stats }: Land, pending: readonly PendingContent[]): void {
   const near = [...tiles.values()].filter(({ level }) => level === 0).length;
   const nearZones = [...zones.values()].filter(({ isFar }) => !isFar).map(({ name }) => name);
   const readings = {

@@ -1,5 +1,5 @@
 // The world's recipes, and the jobs that are under way.
-import type { Job } from "@throng/client";
+import type { CraftingJob } from "@throng/client";
 import { useState } from "preact/hooks";
 import { duration } from "../../text.js";
 import { useDesk, useRedrawEvery } from "../hooks.js";
@@ -77,7 +77,7 @@ export function Crafting() {
   );
 }
 
-function Progress({ id, recipe, seconds, remaining_s }: Job) {
+function Progress({ id, recipe, seconds, remaining_s }: CraftingJob) {
   const [{ client, bagAtMs }, act] = [useDesk(), useAct()];
   const catalogue = client.world?.catalogue;
   const item = catalogue?.recipes.get(recipe)?.makes ?? recipe;

@@ -1,7 +1,7 @@
 // Draws translucent copies of prefabs' looks, green where they may stand and red where they may not.
 import type { Entity } from "@throng/client";
+import type { Preview } from "@throng/client/viewer";
 import { Group, type Vector3 } from "three";
-import type { Preview } from "../../extension/api.js";
 import { prefabOf } from "../../world/entities.js";
 import { holds } from "../../world/fields.js";
 import type { Spectacle } from "../../world/spectacle.js";

@@ -1,7 +1,7 @@
 // Drapes circles over the ground and the sea, each as a chain of short straight pieces.
+import type { Ring } from "@throng/client/viewer";
 import { MathUtils, PlaneGeometry, DoubleSide, type Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Ring } from "../../extension/api.js";
 import { Instances } from "../instances.js";
 import { type Landscape, NO_GROUND_M } from "../land/landscape.js";
 import { DRAW_ORDER, type Shading } from "../shading.js";

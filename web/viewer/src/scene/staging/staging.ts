@@ -1,6 +1,6 @@
 // What a frame shows beyond the world's own state, at the wish of a client module or a panel.
 import type { Entity } from "@throng/client";
-import type { Preview, Ring } from "../../extension/api.js";
+import type { Preview, Ring } from "@throng/client/viewer";
 import type { Appearance } from "../../world/appearance.js";
 
 export class Staging {

@@ -1,5 +1,5 @@
 // An endless world's land: keeps what is drawn in step with the tiles that the client holds.
-import type { LandInfo, Level, Tile } from "@throng/client";
+import type { LandInfo, TileLevel, Tile } from "@throng/client";
 import { type Color, MathUtils, Vector3 } from "three";
 import type { Quality } from "../../../quality.js";
 import type { HeldLand, Spectacle } from "../../../world/spectacle.js";
@@ -122,7 +122,7 @@ export class EndlessLand implements Landscape {
     for (const part of [this.ground, this.near, this.far, this.palette]) part.dispose();
   }
 
-  private patchAt(level: Level, x: number, z: number): Patch | undefined {
+  private patchAt(level: TileLevel, x: number, z: number): Patch | undefined {
     const sideM = this.info.tileM * TILES_PER_FAR ** level;
     return this.quilt.patch(level, Math.floor(x / sideM), Math.floor(z / sideM));
   }

@@ -1,5 +1,5 @@
 // Keeps a map of the land's light and blend about the eye, and bakes it anew as tiles come and go.
-import type { LandInfo, Level, Pair } from "@throng/client";
+import type { LandInfo, TileLevel, Pair } from "@throng/client";
 import type { IUniform, Texture, Vector2, Vector3 } from "three";
 import type { HeldLand } from "../../../world/spectacle.js";
 import { type Budget, URGENCY } from "../../budget.js";
@@ -28,7 +28,7 @@ export class FollowingMap {
   private readonly textures = new Set<Texture>();
 
   constructor(
-    private readonly level: Level,
+    private readonly level: TileLevel,
     private readonly uniforms: MapUniforms,
     private readonly budget: Budget,
     private readonly screen: Screen,

@@ -1,5 +1,5 @@
 // Pieces tiles together: a near tile takes the place of the one chunk of a far tile that it covers.
-import type { Land, Level, Tile } from "@throng/client";
+import type { Land, TileLevel, Tile } from "@throng/client";
 import { MathUtils } from "three";
 import { buildChunks, type Chunk, CHUNK_SQUARES, type Cover } from "../chunks.js";
 import { type Sheet, sheetOf } from "../sheet.js";
@@ -37,7 +37,7 @@ export class Quilt implements Cover {
   }
 
   /** By its {@link Tile.at}. */
-  patch(level: Level, x: number, z: number): Patch | undefined {
+  patch(level: TileLevel, x: number, z: number): Patch | undefined {
     // Places are mostly asked for in runs, and a key is slow to make.
     const last = this.lastFound[level];
     if (last?.tile.at[0] === x && last.tile.at[1] === z) return last;

@@ -1,5 +1,5 @@
 // Copies the tiles about a place into one grid, in which no tile's edge can be told.
-import type { Land, LandInfo, Level, Pair, Tile } from "@throng/client";
+import type { Land, LandInfo, TileLevel, Pair, Tile } from "@throng/client";
 import { CHUNK_SQUARES } from "../chunks.js";
 import { heightOnM, type Sheet, sheetOf } from "../sheet.js";
 import { TILES_PER_FAR } from "./quilt.js";
@@ -16,7 +16,7 @@ type Tiles = Pick<Land, "tile">;
 
 /** A square of the samples of one level, which are counted from the world's origin. */
 export interface Frame {
-  readonly level: Level;
+  readonly level: TileLevel;
   readonly first: Pair;
   /** In texels. */
   readonly side: number;
@@ -32,7 +32,7 @@ export interface Survey {
   readonly blends: Uint8ClampedArray;
 }
 
-export function frameAbout(info: LandInfo, level: Level, x: number, z: number): Frame {
+export function frameAbout(info: LandInfo, level: TileLevel, x: number, z: number): Frame {
   const squaresPerTile = level === 0 ? info.samples - 1 : CHUNK_SQUARES * TILES_PER_FAR;
   const spacingM = level === 0 ? info.tileM / squaresPerTile : info.tileM / CHUNK_SQUARES;
   const side = SIDES[level];
@@ -112,7 +112,12 @@ function rowCopier(land: Tiles, frame: Frame, into: Survey, columns: Run, rows: 
 }
 
 /** Where a tile is missing its heights still bear on its neighbours' slopes and shadows. */
-function gapFiller(far: Tile | undefined, level: Level, { sheet, blends }: Survey, columns: Run) {
+function gapFiller(
+  far: Tile | undefined,
+  level: TileLevel,
+  { sheet, blends }: Survey,
+  columns: Run,
+) {
   const below = far && sheetOf(far);
   const { heightsM, cornerM, spacingM, columns: side } = sheet;
   return (row: number) => {

@@ -1,5 +1,5 @@
 // The trees and rocks of the tiles. Each frame draws those that it frames, or whose shadows it may.
-import type { LandInfo, ObjectKind, Tile, World } from "@throng/client";
+import type { LandInfo, ObjectKind, Tile, WorldInfo } from "@throng/client";
 import { Group, type Material, MathUtils, Quaternion, Vector3 } from "three";
 import type { Quality } from "../../../quality.js";
 import type { HeldLand, Spectacle } from "../../../world/spectacle.js";
@@ -40,7 +40,7 @@ export class Objects {
   /** By {@link Tile.key}. */
   private readonly sorted = new Map<string, Sorted>();
   private readonly kinds = new Map<number, Kind>();
-  private declared: { info: LandInfo; world: World } | undefined;
+  private declared: { info: LandInfo; world: WorldInfo } | undefined;
   private stopDeclaring: (() => void) | undefined;
   private isSorting = false;
 
@@ -113,7 +113,7 @@ export class Objects {
     }
   }
 
-  private *declare({ objects }: LandInfo, { prefabs }: World) {
+  private *declare({ objects }: LandInfo, { prefabs }: WorldInfo) {
     for (const number of new Set([...objects.keys(), ...this.kinds.keys()])) {
       const [kind, old] = [objects.get(number), this.kinds.get(number)?.stand];
       old?.group.removeFromParent();

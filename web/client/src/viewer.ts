@@ -1,16 +1,16 @@
-// What a world's client module is given. Worlds depend on these types, so they only ever grow.
-import type { Client, Entity, Fields, Outcome, Types, Vec3 } from "@throng/client";
+// What the viewer gives a world's client module. Worlds depend on these types, so they only ever grow.
+import type { Client, Entity, Fields, Outcome, WorldTypes, Vec3 } from "./api.js";
 
 /**
  * The default export of `client/main.js`. It is called once the player is in the world, and again
  * after each change to `client/` and each rejoin. It may return a function that cleans up.
  */
-export type ClientModule<T extends Types = Types> = (
+export type ClientModule<T extends WorldTypes = WorldTypes> = (
   viewer: Viewer<T>,
 ) => void | (() => void) | Promise<void | (() => void)>;
 
 /** All that is added through this, the client's listeners too, is removed when the module stops. */
-export interface Viewer<T extends Types = Types> {
+export interface Viewer<T extends WorldTypes = WorldTypes> {
   readonly client: Client<T>;
   /** Empty, and as large as the window. Clicks pass through it, unless a child's CSS takes them. */
   readonly element: HTMLElement;
@@ -38,20 +38,20 @@ export interface Viewer<T extends Types = Types> {
   /** What to tell the player to press for a key: its name, a pad's button, or nothing on touch. */
   keyName(key: string): string;
   /** Offers something to do at an entity, as an action's prompt does. Returns what withdraws it. */
-  prompt(prompt: Prompt<T>): () => void;
+  addPrompt(options: PromptOptions<T>): () => void;
   /** Adds a panel, which starts closed. */
-  panel(options: PanelOptions): Panel;
+  addPanel(options: PanelOptions): Panel;
   /** Opens one of the viewer's own panels, if the world has it. */
-  open(panel: ViewerPanel): void;
+  openPanel(panel: BuiltInPanel): void;
   /** Shows a line for a moment, where the viewer shows refusals. */
   notify(text: string): void;
   /**
    * Draws a translucent copy of a prefab's look, once it has an `at`. A look that depends on fields
    * reads them from `components`.
    */
-  preview(prefab: string, components?: Record<string, Fields>): Preview;
+  addPreview(prefab: string, components?: Record<string, Fields>): Preview;
   /** Draws a circle on the ground, once it has an `at`. */
-  ring(): Ring;
+  addRing(): Ring;
   /** Calls `f` with the answer to each action that the viewer sent from its key. */
   onOutcome(f: (action: keyof T["actions"] & string, outcome: Outcome) => void): () => void;
   /** Where a point of the world was in the last frame. Nothing if it is behind the camera. */
@@ -59,7 +59,7 @@ export interface Viewer<T extends Types = Types> {
   /** Links a style sheet of the `client/` folder, such as `"style.css"`. */
   addStyle(path: string): Promise<void>;
   /** Plays one of the viewer's sounds or a world's sound file, from a point if one is given. */
-  play(
+  playSound(
     sound: "shot" | "boom" | "chime" | "thud" | "whoosh" | `${string}/${string}`,
     at?: Vec3,
   ): void;
@@ -80,11 +80,11 @@ export interface Viewer<T extends Types = Types> {
 
 export type Device = "keyboard" | "pad" | "touch";
 
-export type ViewerPanel =
+export type BuiltInPanel =
   "account" | "appearance" | "bag" | "crafting" | "journal" | "lobby" | "mail" | "people" | "trade";
 
 /** Of the prompts and the actions on one key, the one with the nearest target wins. */
-export interface Prompt<T extends Types = Types> {
+export interface PromptOptions<T extends WorldTypes = WorldTypes> {
   key: string;
   /** The names of prefabs. */
   targets: readonly string[];
@@ -108,7 +108,7 @@ export interface Panel {
   readonly isOpen: boolean;
   title: string;
   /** A count on its button in the dock. Zero shows none. */
-  waiting: number;
+  badge: number;
   open(): void;
   close(): void;
   /** Shows a line at its foot until it closes, such as why something was refused. */
@@ -143,5 +143,5 @@ export interface ScreenPoint {
   /** From the camera. */
   distanceM: number;
   /** False if the point is beyond the window's edge. */
-  inFrame: boolean;
+  isOnScreen: boolean;
 }
