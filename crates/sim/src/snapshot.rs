@@ -63,7 +63,10 @@ impl Sim {
         self.write_fields(out)?;
         self.motor.scene.write_fields(out)?;
         let tiles = self.config.terrain.tiles().into_iter().flat_map(|tiles| tiles.all());
-        shared::write(out, &tiles.collect::<Vec<_>>())?;
+        let (tiles, objects): (Vec<_>, Vec<_>) =
+            tiles.map(|(at, tile, objects)| ((at, tile.clone()), objects)).unzip();
+        shared::write(out, &tiles)?;
+        packed::write(out, &objects)?;
         packed::write(out, &self.publisher.cells)?;
         self.entities.write_snapshot(out)
     }
@@ -72,9 +75,13 @@ impl Sim {
         self.read_fields(bytes)?;
         self.motor.scene.read_fields(bytes)?;
         let tiles: Vec<([i32; 2], Arc<Tile>)> = shared::read(bytes)?;
+        let objects: Vec<_> = packed::read(bytes)?;
         if !tiles.is_empty() {
             self.change_tiles(&[], |all| {
-                tiles.into_iter().for_each(|(at, it)| all.set(at, Some(it)))
+                for ((at, tile), objects) in tiles.into_iter().zip(objects) {
+                    all.set(at, Some(tile));
+                    all.set_objects(at, objects);
+                }
             });
         }
         self.publisher.cells = packed::read(bytes)?;

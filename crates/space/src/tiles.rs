@@ -12,6 +12,7 @@ use throng_wire::{
 
 use crate::{
     Solid, Tile,
+    objects::Objects,
     terrain::{locate, triangle},
     tile::{Pixel, STEPS_PER_M, offset_in_cell},
 };
@@ -45,7 +46,7 @@ pub struct Object {
 pub struct Tiles {
     info: Arc<LandInfo>,
     spacing_m: f64,
-    colliders: FxHashMap<u16, Collider>,
+    colliders: Arc<FxHashMap<u16, Collider>>,
     /// No object's collider reaches farther from its middle.
     widest_m: f64,
     loaded: FxHashMap<[i32; 2], Laid>,
@@ -57,16 +58,7 @@ pub struct Tiles {
 struct Laid {
     tile: Arc<Tile>,
     steepest_rise: u32,
-    /// The objects that differ from the tile's own, by pixel.
-    swaps: Option<Arc<FxHashMap<u32, Pixel>>>,
-}
-
-impl Laid {
-    #[inline]
-    fn object(&self, index: u32) -> Pixel {
-        let swapped = self.swaps.as_ref().and_then(|swaps| swaps.get(&index));
-        swapped.or(self.tile.objects.get(index as usize)).copied().unwrap_or_default()
-    }
+    objects: Objects,
 }
 
 impl Tiles {
@@ -78,7 +70,7 @@ impl Tiles {
             spacing_m: info.tile_m / f64::from(info.samples.max(2) - 1),
             widest_m: widths.fold(0.0, f64::max),
             info,
-            colliders,
+            colliders: colliders.into(),
             loaded: FxHashMap::default(),
             relief,
         }
@@ -102,8 +94,8 @@ impl Tiles {
     }
 
     /// In no order.
-    pub fn all(&self) -> impl Iterator<Item = ([i32; 2], Arc<Tile>)> {
-        self.loaded.iter().map(|(at, it)| (*at, it.tile.clone()))
+    pub fn all(&self) -> impl Iterator<Item = ([i32; 2], &Arc<Tile>, &Objects)> {
+        self.loaded.iter().map(|(at, it)| (*at, &it.tile, &it.objects))
     }
 
     pub fn count(&self) -> usize {
@@ -114,21 +106,31 @@ impl Tiles {
     pub fn set(&mut self, at: [i32; 2], tile: Option<Arc<Tile>>) {
         let samples = usize::from(self.info.samples);
         match tile.filter(|tile| samples >= 2 && tile.heights.len() == samples * samples) {
-            Some(tile) => self
-                .loaded
-                .insert(at, Laid { steepest_rise: tile.steepest_rise(), tile, swaps: None }),
+            Some(tile) => {
+                let (steepest_rise, objects) = (tile.steepest_rise(), Objects::of(&tile));
+                self.loaded.insert(at, Laid { tile, steepest_rise, objects })
+            }
             None => self.loaded.remove(&at),
         };
     }
 
-    /// Changes an object until the tile is set again. The tile itself stays as it is, and shared.
-    pub fn swap_object(&mut self, at: [i32; 2], index: u32, pixel: Pixel) {
-        let Some(Laid { tile, swaps, .. }) = self.loaded.get_mut(&at) else { return };
-        let swaps = Arc::make_mut(swaps.get_or_insert_default());
-        match pixel == tile.objects.get(index as usize).copied().unwrap_or_default() {
-            true => swaps.remove(&index),
-            false => swaps.insert(index, pixel),
-        };
+    /// Changes objects until the tile is set again. The tile itself stays as it is, and shared.
+    pub fn swap_objects(&mut self, at: [i32; 2], pixels: impl IntoIterator<Item = (u32, Pixel)>) {
+        self.loaded
+            .get_mut(&at)
+            .into_iter()
+            .zip([pixels])
+            .for_each(|(it, new)| it.objects.swap(new));
+    }
+
+    pub fn set_objects(&mut self, at: [i32; 2], objects: Objects) {
+        self.loaded.entry(at).and_modify(|it| it.objects = objects);
+    }
+
+    /// Whether there is something to run into in a pixel, either now or after it is given a value.
+    pub fn is_solid_or_will_be(&self, at: [i32; 2], index: u32, new: Pixel) -> bool {
+        let old = self.loaded.get(&at).map(|it| it.objects.get(index));
+        old.into_iter().chain([new]).any(|it| self.colliders.contains_key(&it.kind()))
     }
 
     /// The tile that a point is in.
@@ -203,24 +205,16 @@ impl Tiles {
     ) -> impl Iterator<Item = Object> {
         let tiles =
             bounds.squares(self.info.tile_m).filter_map(|at| Some((at, self.loaded.get(&at)?)));
-        tiles.filter(|(_, it)| !it.tile.objects.is_empty() || it.swaps.is_some()).flat_map(
-            move |(at, laid)| {
-                let [left, top, right, bottom] =
-                    [0, 1, 2, 3].map(|it| self.cell(bounds.0[it], at[it % 2]));
-                let side = laid.tile.samples as u32;
-                let indices =
-                    (top..=bottom).flat_map(move |row| row * side + left..=row * side + right);
-                indices.filter_map(move |index| {
-                    let pixel = laid.object(index);
-                    (pixel.kind() != 0 && wanted(pixel.kind())).then(|| Object {
-                        tile: at,
-                        index,
-                        pixel,
-                        at: self.spot(at, index),
-                    })
-                })
-            },
-        )
+        tiles.flat_map(move |(at, laid)| {
+            let cells = [0, 1, 2, 3].map(|it| self.cell(bounds.0[it], at[it % 2]));
+            let found = laid.objects.within(laid.tile.samples as u32, cells);
+            found.filter(move |(_, pixel)| wanted(pixel.kind())).map(move |(index, pixel)| Object {
+                tile: at,
+                index,
+                pixel,
+                at: self.spot(at, index),
+            })
+        })
     }
 
     /// Those within a radius, of the kind of a name if one is given, nearest first.

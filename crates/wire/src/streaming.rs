@@ -43,7 +43,7 @@ pub struct TileFiles {
 }
 
 /// One of a tile's three pictures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Sheet {
     Heights,
     Blends,
@@ -59,8 +59,11 @@ impl Sheet {
 #[serde(default)]
 pub struct Edits {
     pub at: [i32; 2],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub heights: Vec<i64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blends: Vec<i64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub objects: Vec<i64>,
 }
 

@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use rustc_hash::FxHashMap;
 use throng_space::{Layer, Scene, Tile, Tiles, Vec3, tile::Pixel};
 use throng_wire::{
     CellKey,
@@ -36,7 +37,7 @@ struct Part {
     need: Option<(Need, bool)>,
     /// The old stays until the new has loaded.
     loaded: Option<Loaded>,
-    edits: BTreeMap<(Sheet, u32), i64>,
+    edits: FxHashMap<(Sheet, u32), u32>,
     /// What a client that draws would fetch as well.
     drawn: Vec<Blob>,
     is_stale: bool,
@@ -49,7 +50,7 @@ pub struct Land {
     changed: BTreeSet<Name>,
     layers: BTreeMap<String, Arc<Layer>>,
     /// Edits of objects that it has yet to follow. They are frequent, and leave the ground as it is.
-    swaps: Vec<([i32; 2], u32, i64)>,
+    swaps: Vec<([i32; 2], u32, Pixel)>,
     assets: Arc<Assets>,
     has_needs: bool,
     draws: bool,
@@ -73,9 +74,9 @@ impl Land {
                 });
                 let Some(part) = self.parts.get_mut(&name) else { return };
                 for ((sheet, index), value) in pixels {
-                    part.edits.insert((sheet, index), value);
+                    part.edits.insert((sheet, index), value as u32);
                     match sheet {
-                        Sheet::Objects => self.swaps.push((edits.at, index, value)),
+                        Sheet::Objects => self.swaps.push((edits.at, index, Pixel(value as u32))),
                         _ => _ = self.changed.insert(name.clone()),
                     }
                 }
@@ -109,7 +110,7 @@ impl Land {
         let loaded = loaded.filter(|_| need.is_some());
         self.parts.insert(
             name.clone(),
-            Part { bounds, need, loaded, edits: BTreeMap::new(), drawn, is_stale: false },
+            Part { bounds, need, loaded, edits: FxHashMap::default(), drawn, is_stale: false },
         );
         self.changed.insert(name);
         self.has_needs = true;
@@ -190,9 +191,9 @@ impl Land {
         let swaps = std::mem::take(&mut self.swaps);
         if !swaps.is_empty() {
             scene.change_tiles(|all| {
-                swaps
-                    .into_iter()
-                    .for_each(|(at, index, it)| all.swap_object(at, index, Pixel(it as u32)))
+                for some in swaps.chunk_by(|a, b| a.0 == b.0) {
+                    all.swap_objects(some[0].0, some.iter().map(|(_, index, it)| (*index, *it)));
+                }
             });
         }
         let (mut tiles, mut has_zones) = (Vec::new(), false);
@@ -270,12 +271,11 @@ impl Session {
 /// Clients in one process share a tile until its ground is edited.
 fn lay(all: &mut Tiles, at: [i32; 2], loaded: Option<(&Arc<Tile>, &Part)>) {
     let Some((tile, part)) = loaded else { return all.set(at, None) };
-    let edits = |sheet| part.edits.range((sheet, 0)..=(sheet, u32::MAX));
+    let edits = |sheet| part.edits.iter().filter(move |(place, _)| place.0 == sheet);
     let mut tile = tile.clone();
     for ((sheet, index), value) in edits(Sheet::Heights) {
-        Arc::make_mut(&mut tile).set(*sheet, *index, *value);
+        Arc::make_mut(&mut tile).set(*sheet, *index, (*value).into());
     }
     all.set(at, Some(tile));
-    edits(Sheet::Objects)
-        .for_each(|((_, index), it)| all.swap_object(at, *index, Pixel(*it as u32)));
+    all.swap_objects(at, edits(Sheet::Objects).map(|((_, index), it)| (*index, Pixel(*it))));
 }

@@ -156,6 +156,31 @@ fn every_client_has_the_objects_that_the_sim_has_after_edits_of_objects_and_of_t
 }
 
 #[test]
+fn edits_reach_whoever_is_near_at_once_and_those_far_off_together_within_two_seconds() {
+    let mut played =
+        Folder::new(ENDLESS, TREE, &[("land/land.toml", TREES)]).start(Deployment::lone(1), 2);
+    played.leap(1, [120.0, 0.0]);
+    let (lab, editor) = (&mut played.lab, 0);
+    let counts = |lab: &throng_lab::Lab| {
+        [editor, 1].map(|it| {
+            let tiles = lab.players[it].session.scene().unwrap().terrain().tiles().unwrap();
+            tiles.objects_near(Vec3::ZERO, 60.0, None).len()
+        })
+    };
+    for round in 0..3 {
+        for count in 1..=4 {
+            let at = Vec3::new(f64::from(round) * 4.0 + 1.0, 0.0, f64::from(count) * 4.0 + 9.0);
+            lab.intervene(Some(avatar(lab, editor)), &|turn| turn.add_object("rock", at, 0.0))
+                .unwrap();
+            lab.run(seconds(0.3));
+            assert_eq!(counts(lab), [4 * round + count, 4 * round].map(|it| it as usize));
+        }
+        lab.run(seconds(1.2));
+        assert_eq!(counts(lab), [4 * round as usize + 4; 2]);
+    }
+}
+
+#[test]
 fn a_crash_keeps_an_edit_with_what_its_handler_saved_or_neither() {
     let script = "
         local Dug = world.component('Dug', { n = field.int(0, 999) }, { saved = true })

@@ -70,7 +70,12 @@ impl Game {
             let zones =
                 zones.filter(|zone| zone.phase == 0).map(|zone| Item::Zone(zone.name.clone()));
             for item in tiles.map(|at| Item::Tile(TileKey::near(at))).chain(zones) {
-                found.extend(self.streaming.digests(&item).map(|digests| (item, digests)));
+                let Some([files, _]) = self.streaming.digests(&item) else { continue };
+                let heights = match &item {
+                    Item::Tile(key) => self.streaming.plots.all[&key.at].heights_digest,
+                    _ => 0,
+                };
+                found.insert(item, [files, heights]);
             }
         }
         found

@@ -57,12 +57,7 @@ impl Game {
         for (at, index, share) in
             sim.config.terrain.tiles().map(|tiles| under(tiles, stroke)).unwrap_or_default()
         {
-            let old = self
-                .streaming
-                .plots
-                .all
-                .get(&at)
-                .and_then(|plot| plot.tile.as_ref()?.get(sheet, index));
+            let old = self.streaming.plots.all.get(&at).and_then(|plot| plot.get((sheet, index)));
             if let Some(new) = old.map(|old| change(old, share)).filter(|new| Some(*new) != old) {
                 self.write_pixel(sim, at, (sheet, index), new);
             }

@@ -5,6 +5,7 @@
 mod covering;
 mod editing;
 mod geography;
+mod plot;
 mod plots;
 mod stock;
 mod switches;

@@ -7,45 +7,25 @@ use std::{
     sync::Arc,
 };
 
-use throng_space::Tile;
+use throng_space::{Tile, Tiles, tile::Pixel};
 use throng_wire::{
     content::Bounds,
-    control::ServerControl,
     saved::{Key, Record, Table, tile_number},
-    streaming::{Edits, Sheet, Stream, TileKey},
+    streaming::{Sheet, TileKey},
 };
 
-use super::{Item, News, Place};
+use super::{
+    Item, News, Place, Streaming,
+    plot::{Pixels, Plot},
+};
 use crate::{Sim, game::Game};
 
-/// A player who is further behind than this many ticks' edits is sent them all again.
-const REMEMBERED_CHANGES: usize = 8;
-const PIXELS_PER_MESSAGE: usize = 4096;
 /// Up to this many edits of a tile in a tick each disturb only what is around them.
 const SCATTERED_EDITS: usize = 16;
-
-type Pixels = BTreeMap<Place, i64>;
-
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Plot {
-    /// With its edits.
-    #[serde(with = "throng_wire::snapshot::shared")]
-    pub tile: Option<Arc<Tile>>,
-    edits: Pixels,
-    /// Of the edits that the terrain has, whatever their order.
-    pub digest: u64,
-    /// The last changes, each with the digest before it.
-    history: VecDeque<(u64, Vec<Vec<u8>>)>,
-    /// Edits that the terrain has yet to be given, each with the value that it replaced.
-    fresh: BTreeMap<Place, Option<i64>>,
-    /// Its edits have been read from the store, and the terrain has this tile.
-    is_read: bool,
-    pub is_laid: bool,
-    is_replaced: bool,
-    /// Another sim has saved these, and these are being read.
-    stale: BTreeSet<Place>,
-    reading: Option<Vec<Key>>,
-}
+/// Whoever is farther than this out of sight of an edit hears of it later, with the tile's others.
+/// Told one by one, a crowd's edits cost more than all else that it is sent.
+const NEAR_SIGHT_M: f64 = 16.0;
+const FAR_DELAY_S: u64 = 2;
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Plots {
@@ -54,6 +34,8 @@ pub struct Plots {
     unread: BTreeSet<[i32; 2]>,
     outdated: BTreeSet<[i32; 2]>,
     changed: BTreeSet<[i32; 2]>,
+    /// Those whose far watchers are to be told of their edits, each with when.
+    behind: VecDeque<(u64, [i32; 2])>,
     /// On this tick.
     written: BTreeMap<[i32; 2], Pixels>,
     /// An instance saves nothing, so this has the edits of the tiles that it has dropped.
@@ -71,78 +53,33 @@ fn pixel_of(record: &Record) -> Option<(Place, i64)> {
     Some(((*Sheet::ALL.get(sheet as usize)?, index), record.read().ok()?))
 }
 
-fn digest_of((sheet, index): Place, value: i64) -> u64 {
-    fastrand::Rng::with_seed(
-        (sheet as u64) << 62 ^ u64::from(index) << 36 ^ value as u64 & ((1 << 36) - 1),
-    )
-    .u64(..)
-}
-
-fn messages(at: [i32; 2], pixels: impl Iterator<Item = (Place, i64)>) -> Vec<Vec<u8>> {
-    let encode = |some: &[(Place, i64)]| {
-        ServerControl::Stream(Stream::Edits(Edits::new(at, some.iter().copied()))).encode()
+/// The parts of a tile that some of its pixels are in.
+fn parts_of(tiles: &Tiles, at: [i32; 2], indices: impl Iterator<Item = u32>) -> Vec<Bounds> {
+    let (whole, samples) = (Bounds::of_square(at, tiles.info().tile_m), tiles.info().samples);
+    let around = |index: u32| {
+        let [x, z] = [(0, index % u32::from(samples)), (1, index / u32::from(samples))]
+            .map(|(axis, it)| whole.0[axis] + f64::from(it) * tiles.spacing_m());
+        Bounds::around(x, z, tiles.spacing_m())
     };
-    pixels.collect::<Vec<_>>().chunks(PIXELS_PER_MESSAGE).map(encode).collect()
+    let parts: Vec<_> = indices.map(around).collect();
+    match parts.len() <= SCATTERED_EDITS {
+        true => parts,
+        false => parts.into_iter().reduce(Bounds::with).into_iter().collect(),
+    }
 }
 
-impl Plot {
-    fn set(&mut self, place: Place, value: i64) {
-        let old = self.edits.insert(place, value);
-        if old != Some(value) {
-            self.fresh.entry(place).or_insert(old);
-            self.tile.iter_mut().for_each(|tile| Arc::make_mut(tile).set(place.0, place.1, value));
-        }
-    }
-
-    /// What brings a client up to date from the edits of some digest, if that is known.
-    pub fn changes_since(&self, digest: u64) -> Option<impl Iterator<Item = &Vec<u8>> + Clone> {
-        let first = self.history.iter().rposition(|(before, _)| *before == digest)?;
-        Some(self.history.range(first..).flat_map(|(_, messages)| messages))
-    }
-
-    pub fn all_edits(&self, at: [i32; 2]) -> Vec<Vec<u8>> {
-        let laid = |(place, value): (&Place, &i64)| {
-            Some((*place, self.fresh.get(place).copied().unwrap_or(Some(*value))?))
-        };
-        messages(at, self.edits.iter().filter_map(laid))
-    }
-
-    /// Takes up its fresh edits, and gives the parts of the tile that they are in.
-    fn settle(&mut self, at: [i32; 2], whole: Bounds, samples: u32) -> Vec<Bounds> {
-        let (fresh, before) = (std::mem::take(&mut self.fresh), self.digest);
-        for (place, old) in &fresh {
-            self.digest ^=
-                old.map_or(0, |old| digest_of(*place, old)) ^ digest_of(*place, self.edits[place]);
-        }
-        if !std::mem::replace(&mut self.is_laid, true) | std::mem::take(&mut self.is_replaced) {
-            self.history.clear();
-            return vec![whole];
-        }
-        if self.history.len() == REMEMBERED_CHANGES {
-            self.history.pop_front();
-        }
-        self.history.push_back((
-            before,
-            messages(at, fresh.keys().map(|place| (*place, self.edits[place]))),
-        ));
-        let spacing_m = (whole.0[2] - whole.0[0]) / f64::from(samples - 1);
-        let around = |(_, index): &Place| {
-            let [x, z] = [(0, index % samples), (1, index / samples)]
-                .map(|(axis, it)| whole.0[axis] + f64::from(it) * spacing_m);
-            Bounds::around(x, z, spacing_m)
-        };
-        let parts = fresh.keys().filter(|(sheet, _)| *sheet != Sheet::Blends).map(around);
-        match fresh.len() <= SCATTERED_EDITS {
-            true => parts.collect(),
-            false => parts.reduce(Bounds::with).into_iter().collect(),
-        }
-    }
+/// What the terrain is to have in one place.
+struct Laying {
+    at: [i32; 2],
+    /// Nothing if only objects have changed.
+    tile: Option<Option<Arc<Tile>>>,
+    objects: Vec<(u32, Pixel)>,
 }
 
 impl Plots {
     pub fn add(&mut self, at: [i32; 2], is_saved: bool) {
         self.is_saved = is_saved;
-        self.all.insert(at, Plot { is_read: !is_saved, ..Plot::default() });
+        self.all.insert(at, Plot::new(!is_saved));
         self.unread.extend(is_saved.then_some(at));
         self.shelved.remove(&at).into_iter().for_each(|pixels| self.take_in(at, pixels));
     }
@@ -154,19 +91,16 @@ impl Plots {
         self.changed.insert(at);
     }
 
-    pub fn set_tile(&mut self, at: [i32; 2], mut tile: Arc<Tile>) {
+    pub fn set_tile(&mut self, at: [i32; 2], tile: Arc<Tile>) {
         let Some(plot) = self.all.get_mut(&at) else { return };
-        plot.edits.iter().for_each(|((sheet, index), value)| {
-            Arc::make_mut(&mut tile).set(*sheet, *index, *value)
-        });
-        (plot.tile, plot.is_replaced) = (Some(tile), true);
+        plot.set_tile(tile);
         self.changed.insert(at);
     }
 
     pub fn take_in(&mut self, at: [i32; 2], pixels: impl IntoIterator<Item = (Place, i64)>) {
         if let Some(plot) = self.all.get_mut(&at) {
             pixels.into_iter().for_each(|(place, value)| plot.set(place, value));
-            self.changed.extend((!plot.fresh.is_empty()).then_some(at));
+            self.changed.extend(plot.has_fresh_edits().then_some(at));
         }
     }
 
@@ -208,7 +142,7 @@ impl Game {
             (&mut self.streaming.plots, &mut self.books.journal);
         let mut take_in = |at: [i32; 2], plot: &mut Plot, records: Vec<Record>| {
             records.iter().filter_map(pixel_of).for_each(|(place, value)| plot.set(place, value));
-            changed.extend((!plot.fresh.is_empty() || !plot.is_laid).then_some(at));
+            changed.extend((plot.has_fresh_edits() || !plot.is_laid).then_some(at));
         };
         unread.retain(|at| {
             let found = journal.groups(Table::Edits, vec![tile_number(*at)]);
@@ -239,34 +173,66 @@ impl Game {
     /// Gives the terrain all that has come, gone or been edited since the last tick, at one go.
     pub(super) fn lay_tiles(&mut self, sim: &mut Sim) {
         self.take_in_surveys(sim);
-        let Some(land) = sim.config.terrain.tiles().map(|tiles| tiles.info().clone()) else {
-            return;
-        };
-        let (mut tiles, mut bounds) = (Vec::new(), Vec::new());
-        for at in std::mem::take(&mut self.streaming.plots.changed) {
-            match self.streaming.plots.all.get_mut(&at).filter(|it| it.is_read && it.tile.is_some())
-            {
-                Some(plot) => {
-                    let is_edit = plot.is_laid && !plot.is_replaced;
-                    bounds.extend(plot.settle(
-                        at,
-                        Bounds::of_square(at, land.tile_m),
-                        land.samples.into(),
-                    ));
-                    tiles.push((at, plot.tile.clone()));
-                    let kept = self.streaming.stock.items.get(&Item::Tile(TileKey::near(at)));
-                    kept.inspect(|kept| match is_edit {
-                        true => self.streaming.watchers.alert_to_edits(&kept.watchers, at),
-                        false => self.streaming.watchers.alert(&kept.watchers),
-                    });
+        let terrain = sim.config.terrain.clone();
+        let Some(tiles) = terrain.tiles() else { return };
+        let (changed, mut disturbed) =
+            (std::mem::take(&mut self.streaming.plots.changed), Vec::new());
+        let layings: Vec<_> = changed
+            .into_iter()
+            .map(|at| self.settle_plot(sim, (tiles, at), &mut disturbed))
+            .collect();
+        if !layings.is_empty() {
+            sim.change_tiles(&disturbed, |all| {
+                for Laying { at, tile, objects } in layings {
+                    tile.into_iter().for_each(|tile| all.set(at, tile));
+                    all.swap_objects(at, objects);
                 }
-                None => tiles.push((at, None)),
-            }
-        }
-        if !tiles.is_empty() {
-            sim.change_tiles(&bounds, |all| {
-                tiles.into_iter().for_each(|(at, tile)| all.set(at, tile))
             });
+        }
+        let Streaming { plots, stock, watchers, .. } = &mut self.streaming;
+        while let Some((_, at)) = plots.behind.pop_front_if(|(due, _)| *due <= self.ticks) {
+            plots.all.get_mut(&at).into_iter().for_each(Plot::catch_up);
+            let kept = stock.items.get(&Item::Tile(TileKey::near(at)));
+            kept.inspect(|kept| watchers.alert_to_edits(&kept.watchers, at, |_| true));
+        }
+    }
+
+    fn settle_plot(
+        &mut self,
+        sim: &Sim,
+        (tiles, at): (&Tiles, [i32; 2]),
+        disturbed: &mut Vec<Bounds>,
+    ) -> Laying {
+        let Streaming { plots, stock, watchers, .. } = &mut self.streaming;
+        let Some(plot) = plots.all.get_mut(&at).filter(|it| it.is_read && it.tile.is_some()) else {
+            return Laying { at, tile: Some(None), objects: Vec::new() };
+        };
+        let kept = stock.items.get(&Item::Tile(TileKey::near(at)));
+        let (places, whole) = (plot.settle(), |plot: &Plot| Laying {
+            at,
+            tile: Some(plot.tile.clone()),
+            objects: plot.objects(plot.edits.keys()),
+        });
+        let Some(places) = places else {
+            disturbed.push(Bounds::of_square(at, tiles.info().tile_m));
+            kept.inspect(|kept| watchers.alert(&kept.watchers));
+            return whole(plot);
+        };
+        let (objects, parts) =
+            (plot.objects(&places), parts_of(tiles, at, places.iter().map(|it| it.1)));
+        let solid =
+            objects.iter().filter(|(index, new)| tiles.is_solid_or_will_be(at, *index, *new));
+        let heights = places.iter().filter(|it| it.0 == Sheet::Heights);
+        disturbed.extend(parts_of(tiles, at, heights.map(|it| it.1).chain(solid.map(|it| it.0))));
+
+        let near_m = f64::from(sim.config.view_m) + NEAR_SIGHT_M;
+        let is_near = |spot| parts.iter().any(|part| part.distance_m(spot) <= near_m);
+        kept.inspect(|kept| watchers.alert_to_edits(&kept.watchers, at, is_near));
+        let due = self.ticks + FAR_DELAY_S * sim.ticks_per_s();
+        plots.behind.extend(plot.has_just_fallen_behind().then_some((due, at)));
+        match places.iter().all(|it| it.0 == Sheet::Objects) {
+            true => Laying { at, tile: None, objects },
+            false => whole(plot),
         }
     }
 }

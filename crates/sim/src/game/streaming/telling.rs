@@ -15,8 +15,6 @@ use crate::{Sim, game::Game};
 
 /// A heavily edited tile takes many bytes, and a connection may have only so many waiting.
 const BYTES_PER_S: u64 = 200_000;
-/// Edits of a tile that take no more than this are sent without a look at the rest of what a player has.
-const FEW_BYTES: usize = 256;
 /// A player is shown the regions that are this near, for the overlay.
 const REGIONS_M: f64 = 1000.0;
 const MAX_REGIONS: usize = 40;
@@ -68,8 +66,11 @@ impl Streaming {
         let notice = self.stock.items[item].notice.iter().map(|(bytes, _)| bytes.clone());
         let Item::Tile(TileKey { level: 0, at }) = item else { return notice.collect() };
         let plot = &self.plots.all[at];
-        match old.filter(|old| old[0] == files).and_then(|[_, edits]| plot.changes_since(edits)) {
-            Some(changes) => changes.cloned().collect(),
+        match old
+            .filter(|old| old[0] == files)
+            .and_then(|[_, edits]| plot.changes_since(*at, edits))
+        {
+            Some(changes) => changes,
             None => notice.chain(plot.all_edits(*at)).collect(),
         }
     }
@@ -92,13 +93,13 @@ impl Game {
         else {
             return false;
         };
-        let Some(changes) = self.streaming.plots.all[&at]
-            .changes_since(had[1])
-            .filter(|it| it.clone().map(Vec::len).sum::<usize>() <= FEW_BYTES)
-        else {
-            return false;
-        };
-        changes.for_each(|message| sim.show(avatar, message));
+        if *had != new {
+            let plot = self.streaming.plots.all.get_mut(&at);
+            let Some(change) = plot.and_then(|it| it.small_change_since(at, had[1])) else {
+                return false;
+            };
+            sim.show(avatar, change);
+        }
         *had = new;
         true
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use throng_space::{Vec3, tile::Pixel};
-use throng_wire::{EntityId, content::Bounds};
+use throng_wire::{EntityId, content::Bounds, streaming::Sheet};
 
 use super::Edit;
 use crate::{
@@ -12,6 +12,8 @@ use crate::{
 };
 
 const TOUCHES_PER_TICK: usize = 100;
+/// A player feels about it each time that it has gone this share of the shortest reach.
+const STRIDE: f64 = 0.125;
 
 impl Sim {
     /// Whether this sim decides what is made at a place.
@@ -29,20 +31,22 @@ impl Game {
         else {
             return;
         };
+        let stride_m = STRIDE * kinds.values().map(|(_, touch_m)| *touch_m).fold(reach_m, f64::min);
         // One who stands still may have had a tile load under it.
-        let is_sweep = self.ticks.is_multiple_of(sim.ticks_per_s());
+        let is_turn =
+            |id: EntityId| self.ticks.wrapping_add(id.0).is_multiple_of(sim.ticks_per_s());
         let mut touched = BTreeMap::new();
-        for at in self.streaming.watchers.positions(is_sweep) {
+        for at in self.streaming.watchers.strides(stride_m, is_turn) {
             for object in
                 tiles.objects(Bounds::around(at.x, at.z, reach_m), |kind| kinds.contains_key(&kind))
             {
                 let (prefab, touch_m) = kinds[&object.pixel.kind()];
-                let tile =
-                    self.streaming.plots.all.get(&object.tile).and_then(|plot| plot.tile.as_ref());
-                let is_there = tile.is_some_and(|tile| {
-                    tile.objects.get(object.index as usize) == Some(&object.pixel)
-                });
-                if (object.at - at).length() <= touch_m && is_there && sim.governs(object.at) {
+                let is_there = || {
+                    let plot = self.streaming.plots.all.get(&object.tile);
+                    plot.and_then(|it| it.get((Sheet::Objects, object.index)))
+                        == Some(object.pixel.0.into())
+                };
+                if (object.at - at).length() <= touch_m && is_there() && sim.governs(object.at) {
                     touched.insert((object.tile, object.index), (prefab, object));
                 }
             }

@@ -48,7 +48,7 @@ pub struct Watcher {
     edited: Vec<[i32; 2]>,
     is_held: bool,
     at: Vec3,
-    has_moved: bool,
+    strode_at: Vec3,
     seen: u64,
 }
 
@@ -74,14 +74,28 @@ impl Watchers {
         }
     }
 
-    pub fn alert_to_edits(&mut self, ids: &BTreeSet<EntityId>, at: [i32; 2]) {
+    pub fn alert_to_edits(
+        &mut self,
+        ids: &BTreeSet<EntityId>,
+        at: [i32; 2],
+        is_near: impl Fn([f64; 2]) -> bool,
+    ) {
         for id in ids {
-            self.all.get_mut(id).into_iter().for_each(|watcher| watcher.edited.push(at));
+            let watcher = self.all.get_mut(id).filter(|it| is_near([it.at.x, it.at.z]));
+            watcher.into_iter().for_each(|watcher| watcher.edited.push(at));
         }
     }
 
-    pub fn positions(&self, of_all: bool) -> impl Iterator<Item = Vec3> {
-        self.all.values().filter(move |it| of_all || it.has_moved).map(|it| it.at)
+    /// Where those are who have gone so far since they were last given here, or whose turn it is.
+    pub fn strides(&mut self, stride_m: f64, is_turn: impl Fn(EntityId) -> bool) -> Vec<Vec3> {
+        let is_due = |(id, it): &(&EntityId, &mut Watcher)| {
+            (it.at - it.strode_at).length() >= stride_m || is_turn(**id)
+        };
+        let note = |(_, it): (_, &mut Watcher)| {
+            it.strode_at = it.at;
+            it.at
+        };
+        self.all.iter_mut().filter(is_due).map(note).collect()
     }
 }
 
@@ -149,8 +163,7 @@ impl Game {
         let watcher = watchers.all.entry(id).or_default();
         let has_leapt = watcher.seen == 0
             || (0..2).any(|axis| spot[axis].abs_diff(watcher.outlook.spot[axis]) > 1);
-        (watcher.has_moved, watcher.at, watcher.seen) =
-            (watcher.at != body.position, body.position, self.ticks);
+        (watcher.at, watcher.seen) = (body.position, self.ticks);
         let is_planned = (watcher.outlook != outlook && *plans > 0) || has_leapt;
         let (mut is_due, mut is_held) = (watcher.is_due || is_planned, watcher.is_held);
         for at in std::mem::take(&mut watcher.edited) {
