@@ -38,7 +38,7 @@ function measure(hasPeers) {
     const result = {
       sent_bytes_per_s: rate("udp_sent_bytes_total"),
       received_bytes_per_s: rate("udp_received_bytes_total"),
-      state_bytes_per_s: rate("sent_bytes_total"),
+      state_bytes_per_s: rate("state_sent_bytes_total"),
       links: hasPeers ? await Promise.all(pages.map(linksOf)) : undefined,
       cuts: hasPeers ? await cut(pages[0], pages[1]) : undefined,
     };

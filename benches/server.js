@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 export const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 export const THRONG = process.env.THRONG_BIN ?? inProject("target/release/throng");
 /** Each world's side for a number of players, and how long they take to spread over it and meet. */
-const WORLDS = {
+export const WORLDS = {
   field: { sideM: (clients) => Math.sqrt(clients * 314.16), settlingS: 3 },
   skirmish: { sideM: (clients) => 240 * Math.sqrt(Math.max(clients / 256, 1)), settlingS: 25 },
 };
@@ -22,18 +22,31 @@ export async function runPinned(core, command, ...words) {
   return JSON.parse(stdout);
 }
 
+/** Runs bots on the second core. Those that could not all join have still reported, and that is a result too. */
+export const runBots = (url, count, seconds, ...more) =>
+  runPinned(
+    1,
+    THRONG,
+    "bots",
+    url,
+    "--count",
+    count,
+    "--seconds",
+    seconds,
+    "--json",
+    ...more,
+  ).catch((error) => (error.stdout ? JSON.parse(error.stdout) : Promise.reject(error)));
+
+/** How fast a figure has grown between two samples, to a tenth. */
+export const perS = (before, after, name) =>
+  Math.round((10_000 * (after[name] - before[name])) / (after.atMs - before.atMs)) / 10;
+
 export async function measureServer(clients, seconds, transport = "quic", world = "field") {
   const { sideM, settlingS } = WORLDS[world];
   return withServer(world, [`world.side_m=${sideM(clients)}`], async (url, server) => {
     await sleep(1000);
     const empty = await sample(server.pid, url);
-    const bots = runPinned(
-      1,
-      THRONG,
-      ...["bots", url, "--count", clients, "--transport", transport, "--json"],
-      ...["--seconds", seconds + settlingS + 2],
-      // Bots that could not all join have still reported, and that is a result too.
-    ).catch((error) => (error.stdout ? JSON.parse(error.stdout) : Promise.reject(error)));
+    const bots = runBots(url, clients, seconds + settlingS + 2, "--transport", transport);
     let isOver = false;
     const allJoined = async () => {
       while (!isOver && (await sample(server.pid, url)).clients < clients) await sleep(200);
@@ -94,13 +107,15 @@ export async function sample(pid, url) {
     atMs: performance.now(),
     cpuMs: cpuNs / 1e6,
     residentKb: Number(/VmRSS:\s*(\d+)/.exec(read("status"))[1]),
+    descriptors: readdirSync(`/proc/${pid}/fd`).length,
     clients: metric("clients"),
+    isFull: metric("at_capacity") === 1,
     ticks: metric("ticks_total"),
     handlers: metric("handlers_total"),
     late: metric("ticks_late_total"),
     entities: metric("entities"),
     transactions: metric("item_transactions_total"),
-    faults: metric("faults_total"),
+    faults: metric("handler_faults_total"),
   };
 }
 

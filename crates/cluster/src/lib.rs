@@ -10,7 +10,7 @@ mod signposts;
 mod warden;
 
 pub use self::{
-    links::{Hearing, Links, Post},
+    links::{Hearing, Links, MAX_MESSAGE_BYTES, Post},
     warden::{Exclusion, Identity, Standing, Warden},
 };
 

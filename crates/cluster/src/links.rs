@@ -17,6 +17,8 @@ use throng_wire::{
 
 /// NATS takes 1 MB unless it is told otherwise.
 const SEGMENT_BYTES: usize = 256 << 10;
+/// With its header.
+pub const MAX_MESSAGE_BYTES: usize = SEGMENT_BYTES + 1024;
 const WINDOW_BYTES: usize = 4 << 20;
 const ACK_DELAY: Duration = Duration::from_millis(40);
 const FIRST_RETRY: Duration = Duration::from_millis(120);

@@ -5,11 +5,15 @@ use std::time::Duration;
 use throng_wire::{
     ConnectionId,
     chart::SimId,
-    control::{CloseReason, Closed},
+    control::{ClientControl, CloseReason, Closed},
     stream::Channel,
 };
 
 use crate::{TIMEOUT, cache::prefetch, tether::Tether, viewer::Viewer};
+
+/// A message counts once more for each so many bytes, and one that holds JSON counts so many times.
+const BYTES_PER_COUNT: usize = 512;
+const JSON_COST: f32 = 10.0;
 
 #[expect(
     clippy::large_enum_variant,
@@ -55,7 +59,7 @@ impl Connection {
 
     /// Notes one more message from the client.
     #[inline]
-    pub fn count(&mut self, now: Duration, channel: Channel) -> Result<(), Closed> {
+    pub fn count(&mut self, now: Duration, channel: Channel, bytes: &[u8]) -> Result<(), Closed> {
         // Until its hello, a connection cannot put off its timeout.
         if !matches!(self.phase, Phase::Greeting) {
             let elapsed_s = now.saturating_sub(self.heard_at).as_secs_f32();
@@ -63,7 +67,10 @@ impl Connection {
             self.heard_at = now;
         }
         let allowance = &mut self.allowances[channel as usize];
-        allowance.left -= 1.0;
+        allowance.left -= match channel {
+            Channel::Control if ClientControl::holds_json(bytes) => JSON_COST,
+            _ => (1 + bytes.len() / BYTES_PER_COUNT) as f32,
+        };
         if allowance.left < 0.0 {
             return Err(Closed::new(CloseReason::Flooding, "you sent too many messages"));
         }

@@ -28,7 +28,7 @@ use throng_wire::{
     bits::BitReader,
     bus::ToSim,
     chart::{Signposts, SimId},
-    control::{ClientControl, CloseReason, Closed, ServerControl},
+    control::{ClientControl, CloseReason, Closed, Hello, Report, ServerControl},
     input::InputPacket,
     stream::Channel,
     world::WorldInfo,
@@ -93,6 +93,8 @@ pub struct Gateway {
     gauges: Option<Box<Gauges>>,
     /// While unset, whoever says hello is told to try again.
     pub is_open: bool,
+    /// While set, only those who resume a session are let in.
+    pub is_full: bool,
 }
 
 impl Gateway {
@@ -114,6 +116,7 @@ impl Gateway {
             forgets_losses: false,
             gauges: None,
             is_open: true,
+            is_full: false,
             config,
         }
     }
@@ -175,7 +178,7 @@ impl Gateway {
         bytes: &[u8],
     ) -> Result<(), Closed> {
         let Some(connection) = self.connections.get(id) else { return Ok(()) };
-        connection.count(now, Channel::Packet)?;
+        connection.count(now, Channel::Packet, bytes)?;
         let (packet, repeats) = InputPacket::read(bytes)?;
         if let Some((gauges, ack)) = self.gauges.as_mut().zip(packet.ack) {
             gauges.count_ack(now, id, ack);
@@ -223,10 +226,14 @@ impl Gateway {
         bytes: &[u8],
     ) -> Result<(), Closed> {
         let Some(connection) = self.connections.get(id) else { return Ok(()) };
-        connection.count(now, Channel::Control)?;
+        connection.count(now, Channel::Control, bytes)?;
+        let mut changed = None;
         match (ClientControl::decode(bytes)?, &mut connection.phase) {
             (ClientControl::ForeignHello(version), _) => {
                 return Err(Closed::wrong_version(version, PROTOCOL_VERSION));
+            }
+            (ClientControl::Hello(Hello { token: None, .. }), Phase::Greeting) if self.is_full => {
+                return Err(Closed::at_capacity());
             }
             (ClientControl::Hello(hello), phase @ Phase::Greeting) => {
                 let chart = &self.mirror.atlas.chart;
@@ -237,6 +244,8 @@ impl Gateway {
                 (*phase, connection.tether) =
                     (Phase::Waiting, chart.is_shared().then(Box::default));
                 connection.tether.iter_mut().for_each(|it| it.is_newcomer = hello.token.is_none());
+                let resuming = Hello { resume_only: true, ..hello };
+                changed = self.is_full.then(|| ClientControl::Hello(resuming).encode());
             }
             (ClientControl::Hello(_), _) => return Err(Malformed("a second hello").into()),
             (ClientControl::Action(request), Phase::Playing(viewer)) => {
@@ -259,6 +268,7 @@ impl Gateway {
                 viewer.set_thrift(asked, self.config.world.tick_rate);
                 return Ok(());
             }
+            (ClientControl::Report(Report::Unknown(_)), Phase::Playing(_)) => return Ok(()),
             (ClientControl::Goodbye, Phase::Waiting) | (_, Phase::Playing(_)) => {}
             _ => return Err(Malformed("a control message came before the welcome").into()),
         }
@@ -266,7 +276,7 @@ impl Gateway {
         if batch.len_bytes() >= MAX_UNSENT_BYTES {
             return Err(Closed::new(CloseReason::Timeout, "the server is overloaded"));
         }
-        batch.push(ToSim::Control(id, bytes));
+        batch.push(ToSim::Control(id, changed.as_deref().unwrap_or(bytes)));
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Turns the values of fields into Luau's and back.
 
+use std::cell::Cell;
+
 use mlua::{Function, Lua, Table, Value as LuaValue};
 use throng_sim::game::{Fault, Layout};
 use throng_wire::{
@@ -11,6 +13,9 @@ use crate::{
     handle::{entity_handle, entity_of},
     options::{Argument, mismatch, number, pairs, sequence, vector, whole},
 };
+
+/// Far more than any field or fact may hold.
+const MAX_GUESSED_BYTES: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct Converter {
@@ -144,16 +149,19 @@ fn read<'k>(kind: &'k Kind, given: &LuaValue) -> Result<Value, Misfit<'k>> {
         Kind::Entity if given.is_nil() => Some(Value::Entity(None)),
         Kind::Entity => entity_of(given).map(Value::from),
         Kind::Vector { .. } | Kind::Position => vector(given).map(Value::Vector),
-        Kind::List { of, .. } => {
+        Kind::List { of, max } => {
             let items = given.as_table().and_then(sequence).ok_or_else(misfit)?;
+            // It may hold one long text many times over, and the copies are outside the limit on memory.
+            let items = &items[..items.len().min(*max as usize + 1)];
             let item = |(index, item): (usize, &LuaValue)| {
                 checked(of, item).map_err(|it| within(format!("[{}]", index + 1))(it))
             };
             Some(Value::List(items.iter().enumerate().map(item).collect::<Result<_, _>>()?))
         }
-        Kind::Map { key, value, .. } => {
+        Kind::Map { key, value, max } => {
             let pair = |(k, v): &(LuaValue, LuaValue)| Ok((checked(key, k)?, checked(value, v)?));
-            let read: Result<Vec<_>, _> = pairs().ok_or_else(misfit)?.iter().map(pair).collect();
+            let read: Result<Vec<_>, _> =
+                pairs().ok_or_else(misfit)?.iter().take(*max as usize + 1).map(pair).collect();
             let mut pairs = read.map_err(within("[…]".into()))?;
             // Sorted, the same map is the same value however its table was filled.
             pairs.sort_by(|(a, _), (b, _)| order_of(a).cmp(&order_of(b)));
@@ -183,6 +191,12 @@ fn read<'k>(kind: &'k Kind, given: &LuaValue) -> Result<Value, Misfit<'k>> {
 
 /// A value with no kind to go by, as a migration gives one. Tables lie at most `depth` deep.
 pub(crate) fn guess(given: &LuaValue, depth: usize) -> Option<Value> {
+    guess_within(given, depth, &Cell::new(MAX_GUESSED_BYTES))
+}
+
+fn guess_within(given: &LuaValue, depth: usize, bytes_left: &Cell<usize>) -> Option<Value> {
+    let bytes = size_of::<Value>() + given.as_string().map_or(0, |text| text.as_bytes().len());
+    bytes_left.set(bytes_left.get().checked_sub(bytes)?);
     let Some(table) = given.as_table() else {
         let entity = || {
             (given.is_nil() || entity_of(given).is_some()).then(|| Value::Entity(entity_of(given)))
@@ -198,7 +212,7 @@ pub(crate) fn guess(given: &LuaValue, depth: usize) -> Option<Value> {
     if let Some(v) = vector(given).filter(|_| table.metatable().is_some()) {
         return Some(v.into());
     }
-    let inner = |value: &LuaValue| guess(value, depth.checked_sub(1)?);
+    let inner = |value: &LuaValue| guess_within(value, depth.checked_sub(1)?, bytes_left);
     if let Some(items) = sequence(table) {
         return items.iter().map(inner).collect::<Option<_>>().map(Value::List);
     }

@@ -14,14 +14,16 @@ pub struct Access {
     settings: NetworkSettings,
     players: Arc<Quota>,
     requests: Arc<Quota>,
+    handshakes: Arc<Quota>,
 }
 
 impl Access {
     /// A dropped player's avatar keeps its place for `linger`.
     pub fn new(settings: NetworkSettings, linger: Duration) -> Access {
         let limit = settings.connections_per_address;
-        let requests = Quota::new(limit.saturating_mul(REQUESTS_PER_CONNECTION), Duration::ZERO);
-        Access { settings, players: Quota::new(limit, linger), requests }
+        let [requests, handshakes] = [(); 2]
+            .map(|()| Quota::new(limit.saturating_mul(REQUESTS_PER_CONNECTION), Duration::ZERO));
+        Access { settings, players: Quota::new(limit, linger), requests, handshakes }
     }
 
     /// Whether a page from `origin` may use the server that it reached as `authority`. A client
@@ -65,8 +67,8 @@ impl Access {
         address
     }
 
-    fn is_trusted_proxy(&self, address: IpAddr) -> bool {
-        self.settings.trusted_proxies.iter().any(|range| range.contains(&address))
+    pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
+        self.settings.trusted_proxies.iter().any(|range| range.contains(&address.to_canonical()))
     }
 
     /// Counts a player's connection, unless its address has its limit already.
@@ -74,9 +76,14 @@ impl Access {
         self.players.permit(address)
     }
 
+    /// The same for a QUIC connection, from before it is known to be a player's.
+    pub fn permit_handshake(&self, address: IpAddr) -> Option<Permit> {
+        self.handshakes.permit(address)
+    }
+
     /// The same for an HTTP connection, of which a trusted proxy may have any number.
     pub fn permit_request(&self, peer: IpAddr) -> Option<Permit> {
-        if self.is_trusted_proxy(peer.to_canonical()) {
+        if self.is_trusted_proxy(peer) {
             Some(Permit::default())
         } else {
             self.requests.permit(peer)

@@ -123,7 +123,10 @@ impl Director {
         self.fetcher.exchange(deck);
         deck.stopwatch().lap(System::Saving);
         shared.metrics.handlers.inc_by(deck.game.handlers_run - handlers_run);
-        shared.metrics.transactions.inc_by(deck.game.health().transactions - health.transactions);
+        shared
+            .metrics
+            .item_transactions
+            .inc_by(deck.game.health().transactions - health.transactions);
         deck.notices().into_iter().for_each(|notice| self.log(notice));
         self.deck.publish();
         self.deck.stopwatch().lap(System::Watching);
@@ -150,7 +153,7 @@ impl Director {
         let sightings = std::mem::take(&mut self.deck.notebook().sightings);
         let count = sightings.len() as u64;
         if count > 0 && !self.shared.scribe.take(&self.deck, sightings) {
-            self.shared.metrics.events_dropped.inc_by(count);
+            self.shared.metrics.telemetry_dropped.inc_by(count);
         }
         self.deck.wind();
         self.reporter.attend(&mut self.deck, &self.profiler, &self.shared);
@@ -164,6 +167,7 @@ impl Director {
             host.lineage.clone(),
             host.assembly.sim.berth.charter.is_some(),
         );
+        locked(&shared.strain).note_thread(Duration::ZERO);
         self.reported_at = Instant::now();
         if host.is_done {
             shared.office.wake_warden();
@@ -175,7 +179,12 @@ impl Director {
         let (Host { sim, game, .. }, metrics) = (&*self.deck, &self.shared.metrics);
         let (health, gauges) = (
             game.health(),
-            [&metrics.entities, &metrics.queued, &metrics.unsaved, &metrics.saving_fails],
+            [
+                &metrics.entities,
+                &metrics.queued_clients,
+                &metrics.unsaved_records,
+                &metrics.sims_not_saving,
+            ],
         );
         let values =
             [sim.entity_count(), sim.queued_count(), health.backlog, health.is_failing.into()];
@@ -183,7 +192,8 @@ impl Director {
             let value = if has_ended { 0 } else { value as i64 };
             gauge.inc_by(value - std::mem::replace(counted, value));
         }
-        let totals = [(&metrics.handoffs, health.handoffs), (&metrics.commits, health.commits)];
+        let totals =
+            [(&metrics.handoffs, health.handoffs), (&metrics.store_commits, health.commits)];
         for ((counter, value), counted) in totals.into_iter().zip(&mut self.totals) {
             counter.inc_by(value - std::mem::replace(counted, value));
         }
@@ -249,7 +259,7 @@ impl Director {
         match notice {
             Notice::Printed(line) => return tracing::info!("script: {}", Printable(&line)),
             Notice::Failed(fault) => {
-                self.shared.metrics.faults.inc();
+                self.shared.metrics.handler_faults.inc();
                 tracing::error!("{}", assembly.explain(&fault));
                 return self.show(&Problem::of_fault(
                     &fault,

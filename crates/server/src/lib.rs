@@ -30,6 +30,7 @@ mod quota;
 mod recording;
 mod reporter;
 mod scribe;
+mod strain;
 mod surveyor;
 mod ticker;
 mod watcher;
@@ -67,6 +68,7 @@ use self::{
     pace::Pace,
     recording::Library,
     scribe::Scribe,
+    strain::Strain,
     watcher::Saved,
 };
 pub use self::{
@@ -163,6 +165,7 @@ struct Shared {
     /// Only a lone sim in development has one.
     pace: Option<Mutex<Pace>>,
     hearing: Mutex<Hearing>,
+    strain: Mutex<Strain>,
     stopping: AtomicBool,
 }
 
@@ -224,7 +227,9 @@ impl Server {
         let world = &World { code: edited.map_or(world.code.clone(), Arc::new), ..world.clone() };
         let ((stirs, stirred), (notes, noted)) =
             (mpsc::channel(), tokio::sync::mpsc::unbounded_channel());
-        let (telemetry, is_local) = (&world.settings.telemetry, address.ip().is_loopback());
+        let telemetry = &world.settings.telemetry;
+        let is_local =
+            address.ip().is_loopback() && world.settings.network.trusted_proxies.is_empty();
         let mut assembly = Assembly::new(world, options.native.clone());
         assembly.set_live()?;
         let shared = Arc::new(Shared {
@@ -269,6 +274,7 @@ impl Server {
             inquiries: Inquiries::default(),
             pace: (options.bus.is_none() && is_local).then(Mutex::default),
             hearing: Mutex::default(),
+            strain: Strain::new().into(),
             stopping: AtomicBool::new(false),
         });
         let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -1,10 +1,17 @@
 //! The bus between nodes: core NATS, with one subject for each process.
 
-use std::{fmt, io, path::PathBuf, str::FromStr, sync::Arc, thread, time::Duration};
+use std::{
+    fmt, io,
+    path::PathBuf,
+    str::FromStr,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
 
 use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber, connection::State};
 use futures_util::{FutureExt, StreamExt};
-use throng_cluster::{Identity, Links, Post};
+use throng_cluster::{Identity, Links, MAX_MESSAGE_BYTES, Post};
 use tokio::{runtime::Runtime, sync::mpsc, time::timeout};
 
 use crate::{CertificateFiles, Shared, certificates::client_config, office::locked};
@@ -75,6 +82,10 @@ impl Bus {
             let (client, subscriber) = runtime.block_on(async {
                 let client =
                     settings(options)?.name(&identity.name).connect(&options.servers.0).await?;
+                let most = client.server_info().max_payload;
+                if most < MAX_MESSAGE_BYTES {
+                    Err(format!("its `max_payload` is {most} bytes, and has to be at least {MAX_MESSAGE_BYTES}"))?;
+                }
                 let subscriber = client.subscribe(subject(identity.address)).await?;
                 Ok::<_, Box<dyn std::error::Error>>((client, subscriber))
             })?;
@@ -102,14 +113,14 @@ impl Bus {
 }
 
 fn settings(options: &BusOptions) -> Result<ConnectOptions, Box<dyn std::error::Error>> {
+    let last_logged = Mutex::new(None);
     let mut settings = ConnectOptions::new()
         .ping_interval(PING)
         .max_reconnects(None)
         .reconnect_delay_callback(|tries| if tries > 1 { RECONNECT } else { Duration::ZERO })
-        .event_callback(async |event| match event {
-            Event::Disconnected => tracing::warn!("NATS has gone, so the world is paused here"),
-            Event::ServerError(cause) => tracing::warn!("NATS says: {cause}"),
-            _ => {}
+        .event_callback(move |event| {
+            log(event, &mut locked(&last_logged));
+            std::future::ready(())
         });
     let text = |it: &str| percent_encoding::percent_decode_str(it).decode_utf8_lossy().into_owned();
     settings = match (options.servers.0[0].username(), options.servers.0[0].password()) {
@@ -127,6 +138,23 @@ fn settings(options: &BusOptions) -> Result<ConnectOptions, Box<dyn std::error::
         settings = settings.tls_client_config(config).require_tls(true);
     }
     Ok(settings)
+}
+
+/// A try to reconnect fails ten times a second, mostly as the last did.
+fn log(event: Event, last: &mut Option<String>) {
+    let line = match event {
+        Event::Connected => {
+            return last.take().into_iter().for_each(|_| tracing::info!("NATS is back"));
+        }
+        Event::Disconnected => "NATS has gone, so the world is paused here".into(),
+        Event::ServerError(cause) => format!("NATS says: {cause}"),
+        Event::ClientError(cause) => format!("cannot reach NATS: {cause}"),
+        Event::SlowConsumer(_) => "this node is too slow for what NATS brings".into(),
+        _ => return,
+    };
+    if last.as_ref() != Some(&line) {
+        tracing::warn!("{}", last.insert(line));
+    }
 }
 
 async fn carry(
@@ -152,7 +180,7 @@ async fn carry(
         while let Some(message) =
             message.take().or_else(|| subscriber.next().now_or_never().flatten())
         {
-            shared.metrics.bus_received.inc_by(message.payload.len() as u64);
+            shared.metrics.bus_received_bytes.inc_by(message.payload.len() as u64);
             if let Err(malformed) = links.handle(now, &message.payload) {
                 tracing::warn!("NATS brought {malformed}");
             }
@@ -163,7 +191,7 @@ async fn carry(
         // What cannot go now is sent again by its link.
         let is_connected = client.connection_state() == State::Connected;
         for (address, bytes) in outgoing.drain(..).filter(|_| is_connected) {
-            shared.metrics.bus_sent.inc_by(bytes.len() as u64);
+            shared.metrics.bus_sent_bytes.inc_by(bytes.len() as u64);
             if timeout(CLOGGED, client.publish(subject(address), bytes.into())).await.is_err() {
                 break;
             }

@@ -16,8 +16,8 @@ use throng_wire::{
 };
 
 use crate::{
-    Assembly, Host, Keeper, Shared, StartError, director::Director, now_ms, recording::Moment,
-    watcher::Saved,
+    Assembly, Host, Keeper, Shared, StartError, director::Director, now_ms, office::locked,
+    recording::Moment, watcher::Saved,
 };
 
 /// Luau's compiler recurses once for each level that a script nests, up to its own limit.
@@ -62,6 +62,7 @@ impl Drop for TickTimer {
         let metrics = &self.shared.metrics;
         metrics.ticks.inc_by(self.shared.crew.count_tick(self.sim).into());
         metrics.tick_seconds.observe(self.began.elapsed().as_secs_f64());
+        locked(&self.shared.strain).note_tick(self.due.elapsed(), self.period);
         if self.due.elapsed() > self.period || *self.abandoned.get_mut() {
             metrics.ticks_late.inc();
         }
@@ -227,7 +228,7 @@ impl Summary {
             tracing::info!(
                 "players: {} in the world, {} in the queue",
                 now.clients,
-                metrics.queued.get()
+                metrics.queued_clients.get()
             );
         }
         if now.ticks_late != self.ticks_late {

@@ -70,6 +70,9 @@ pub struct Hello {
     /// False if the player has opted out of telemetry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub telemetry: Option<bool>,
+    /// A gateway with no room sets this: unless the token resumes a session, the answer is `Full`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resume_only: bool,
 }
 
 /// What a client says of itself. None is counted or sent again.
@@ -147,7 +150,7 @@ pub enum CloseReason {
     Flooding,
     /// Nothing was heard for too long, or the client did not read what it was sent.
     Timeout,
-    /// The world and its queue are full, or the client's address has all the connections it may.
+    /// The world and its queue are full, the server is at its capacity, or the client's address has all the connections it may.
     Full,
     /// Another connection resumed the session.
     Replaced,
@@ -179,6 +182,14 @@ pub struct Closed {
 impl Closed {
     pub fn new(reason: CloseReason, detail: impl fmt::Display) -> Closed {
         Closed { reason, detail: detail.to_string() }
+    }
+
+    pub fn at_capacity() -> Closed {
+        Closed::new(CloseReason::Full, "the server is at its capacity; try again later")
+    }
+
+    pub fn crowded_address() -> Closed {
+        Closed::new(CloseReason::Full, "there are too many connections from your address")
     }
 
     pub fn wrong_version(client: u32, server: u32) -> Closed {
@@ -218,6 +229,11 @@ impl<'a> ClientControl<'a> {
             Self::Thrift(thrift) => encode(THRIFT, None, &to_json(thrift)),
             Self::Goodbye => encode(CLOSING, None, &[]),
         }
+    }
+
+    /// Whether a message is of a kind that holds JSON, which is slow to read.
+    pub fn holds_json(bytes: &[u8]) -> bool {
+        bytes.first().is_some_and(|kind| matches!((*kind).into(), OPENING | REPORT | THRIFT))
     }
 
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Malformed> {

@@ -166,10 +166,11 @@ impl Link for QuicLink {
         self.transmit_by = None;
         match channel {
             Channel::Packet => {
-                self.connection
-                    .datagrams()
-                    .send(Bytes::copy_from_slice(bytes), true)
-                    .map_err(io::Error::other)?;
+                match self.connection.datagrams().send(Bytes::copy_from_slice(bytes), true) {
+                    // The network might have lost it too.
+                    Ok(()) | Err(quinn_proto::SendDatagramError::TooLarge) => {}
+                    Err(error) => return Err(io::Error::other(error)),
+                }
             }
             Channel::Control => stream::append(&mut self.unwritten, bytes),
         }
@@ -215,7 +216,7 @@ fn config(certificate_hashes: &[String]) -> Result<ClientConfig, DialError> {
         .max_concurrent_bidi_streams(0_u8.into())
         .max_concurrent_uni_streams(0_u8.into())
         // An input that cannot leave soon is worthless: the next packet repeats it.
-        .datagram_send_buffer_size(256)
+        .datagram_send_buffer_size(512)
         .initial_rtt(Duration::from_millis(100));
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
     config.transport_config(transport.into());

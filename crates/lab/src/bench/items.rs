@@ -10,7 +10,8 @@ use throng_store::{Address, audit::audit};
 use crate::bots::{self, Fleet, Plan, Progress, behaviours};
 
 const WARM_UP: Duration = Duration::from_secs(2);
-const COUNTED: [&str; 4] = ["ticks_total", "ticks_late_total", "commits_total", "tick_seconds_sum"];
+const COUNTED: [&str; 4] =
+    ["ticks_total", "ticks_late_total", "store_commits_total", "tick_seconds_sum"];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {

@@ -59,6 +59,11 @@ fn a_script_that_loops_recurses_or_eats_memory_fails_alone_and_the_world_goes_on
         ("local text = 'x'; while true do text ..= text end", "memory"),
         ("table.move({}, 1, 2e9, 2)", "runs too long"),
         (
+            "string.find(string.rep('a', 2e6), string.rep('a', 1e6) .. 'b', 1, true)",
+            "runs too long",
+        ),
+        ("string.split(string.rep('a', 2e6), string.rep('a', 1e6) .. 'b')", "runs too long"),
+        (
             "local big = table.create(100000, 0); for _ = 1, 1000 do table.find(big, 1) end",
             "runs too long",
         ),
@@ -83,6 +88,20 @@ fn a_script_that_loops_recurses_or_eats_memory_fails_alone_and_the_world_goes_on
             (Some(Value::Int(before + 15)), 2)
         );
     }
+}
+
+#[test]
+fn a_table_that_holds_one_long_text_many_times_over_is_not_copied_out_of_the_sandbox() {
+    let mut lab = play(
+        "local Notes = world.message('Notes', { all = field.list(field.text(20), 4) })
+        Avatar:on(world.action('Do', {}), function(self)
+            local long = string.rep('x', 2e7)
+            print(table.unpack(table.create(5000, long)))
+            print((pcall(self.send, self, Notes, { all = table.create(5000, long) })))
+        end)",
+    );
+    act(&mut lab, 0, "Do", &[]).unwrap();
+    assert_eq!(printed(&mut lab), ["x".repeat(2000), "false".into()]);
 }
 
 #[test]

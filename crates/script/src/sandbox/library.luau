@@ -34,7 +34,11 @@ end)
 tables.move = priced(tables.move, function(_: any, first: any, last: any)
 	return (tonumber(last) or 0) - (tonumber(first) or 0)
 end)
-strings.find = priced(strings.find, bytes)
-strings.split = priced(strings.split, bytes)
+-- At worst, all that is sought is compared at each place.
+local function search(text: any, sought: any): number
+	return bytes(text) * math.max(1, bytes(sought) / 8)
+end
+strings.find = priced(strings.find, search)
+strings.split = priced(strings.split, search)
 unicode.len = priced(unicode.len, bytes)
 unicode.offset = priced(unicode.offset, bytes)

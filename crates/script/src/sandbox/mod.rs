@@ -48,8 +48,21 @@ impl Sandbox {
         let globals = lua.globals();
         REMOVED.iter().try_for_each(|name| globals.raw_set(*name, LuaValue::Nil))?;
         let print = lua.create_function(move |_, values: MultiValue| {
-            let words = values.iter().map(LuaValue::to_string).collect::<Result<Vec<_>, _>>()?;
-            print(words.join(" ").chars().take(MAX_PRINTED_CHARS).collect());
+            // Whatever is copied here is outside the limit on memory.
+            let (mut line, most_bytes) = (String::new(), 4 * MAX_PRINTED_CHARS);
+            for (index, value) in values.iter().enumerate() {
+                line.extend((index > 0).then_some(' '));
+                line += &match value.as_string().map(|text| text.as_bytes()) {
+                    Some(bytes) => {
+                        String::from_utf8_lossy(&bytes[..bytes.len().min(most_bytes)]).into()
+                    }
+                    None => value.to_string()?,
+                };
+                if line.len() >= most_bytes {
+                    break;
+                }
+            }
+            print(line.chars().take(MAX_PRINTED_CHARS).collect());
             Ok(())
         })?;
         globals.raw_set("print", print)?;

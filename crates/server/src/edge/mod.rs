@@ -27,11 +27,13 @@ use throng_wire::{
 use self::{quic::Quic, websocket::WebSockets};
 pub use self::{
     socket::Socket,
-    websocket::{WebSocketMail, bridge},
+    websocket::{WebSocketMail, bridge, refuse},
 };
 use crate::{
     Assembly, Shared,
     mailbox::{Inbox, Mail},
+    office::locked,
+    strain::FEWEST_PLAYERS,
     ticker::TickTimer,
 };
 
@@ -52,6 +54,8 @@ const BUS_DELAY: Duration = Duration::from_millis(1);
 /// wake-up. So on a cluster all is held until this long before the tick.
 const LAST_CALL: Duration = Duration::from_millis(6);
 const MAIL_PER_TURN: usize = 4096;
+/// The share of its time at which a sim has no room.
+const FULL_SIM: f32 = 0.9;
 
 /// Which transport has a connection.
 #[derive(Clone, Copy)]
@@ -273,8 +277,8 @@ impl Edge {
         self.quic.send_queued(&mut self.core, 0);
         self.quic.flush_socket();
         self.ticks.clear();
-        self.core.shared.metrics.bytes_sent.inc_by(bytes);
-        self.core.shared.metrics.packets_sent.inc_by(count);
+        self.core.shared.metrics.state_sent_bytes.inc_by(bytes);
+        self.core.shared.metrics.state_sent_packets.inc_by(count);
     }
 
     /// Nothing if what it has for sims can go now.
@@ -310,6 +314,30 @@ impl Edge {
                 .metrics
                 .clients
                 .inc_by(clients - std::mem::replace(&mut self.clients, clients));
+            self.review_strain();
         }
+    }
+
+    fn review_strain(&mut self) {
+        let Shared { strain, metrics, .. } = &*self.core.shared;
+        let mut strain = locked(strain);
+        strain.note_thread(self.quic.take_handshake_time());
+        let is_full = strain.is_full(metrics.clients.get() as u32) || self.are_all_sims_full();
+        drop(strain);
+        self.core.gateway.is_full = is_full;
+        match (metrics.at_capacity.set(is_full.into()), is_full) {
+            (0, true) => tracing::warn!("this node is at its capacity, and turns newcomers away"),
+            (1, false) => tracing::info!("this node takes newcomers again"),
+            _ => {}
+        }
+    }
+
+    /// While one has room, borders move to ease the others.
+    fn are_all_sims_full(&self) -> bool {
+        let loads = || self.standing.beats.iter().flat_map(|beat| &beat.loads);
+        let is_full = |sim| {
+            loads().any(|it| it.sim == sim && it.busy > FULL_SIM && it.players >= FEWEST_PLAYERS)
+        };
+        loads().next().is_some() && self.standing.chart.world_sims().all(is_full)
     }
 }

@@ -10,7 +10,7 @@ use quinn_proto::{
 use throng_gateway::{Output, TIMEOUT};
 use throng_wire::{
     ConnectionId,
-    control::{CloseReason, Closed, MAX_CLIENT_CONTROL_BYTES},
+    control::{Closed, MAX_CLIENT_CONTROL_BYTES},
     stream::{self, Channel},
 };
 
@@ -20,6 +20,9 @@ use crate::quota::Permit;
 /// Holds a tick's packets. A peer that has not sent them by the next tick is congested.
 pub const DATAGRAM_QUEUE_BYTES: usize = 32 << 10;
 
+/// HTTP/3's settings, its tables and a session's last words take far less.
+const MAX_IGNORED_BYTES: usize = 16 << 10;
+
 /// The peer has broken the rules of its transport, or has gone.
 struct Hangup;
 
@@ -28,6 +31,9 @@ pub struct Peer {
     /// While the gateway has it.
     id: Option<ConnectionId>,
     permit: Option<Permit>,
+    _handshake: Permit,
+    /// Of streams that say nothing that matters here.
+    ignored_bytes: usize,
     is_webtransport: bool,
     /// Its WebTransport request has had an answer.
     answered: bool,
@@ -47,12 +53,14 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(mut connection: Connection, now: Instant) -> Peer {
+    pub fn new(mut connection: Connection, now: Instant, handshake: Permit) -> Peer {
         Peer {
             empty_queue_space: connection.datagrams().send_buffer_space(),
             connection,
             id: None,
             permit: None,
+            _handshake: handshake,
+            ignored_bytes: 0,
             is_webtransport: false,
             answered: false,
             control: None,
@@ -127,7 +135,8 @@ impl Peer {
     }
 
     fn open(&mut self, core: &mut Core, handle: ConnectionHandle) -> Result<(), Hangup> {
-        (self.id, self.close_at) = (Some(core.open(Route::Quic(handle)).ok_or(Hangup)?), None);
+        self.id = Some(core.open(Route::Quic(handle)).ok_or(Hangup)?);
+        self.close_at = self.permit.is_none().then(|| core.now + 2 * LAST_WORDS);
         Ok(())
     }
 
@@ -166,9 +175,8 @@ impl Peer {
         stream: StreamId,
     ) -> Result<(), Hangup> {
         let (bytes, ended) = self.take_bytes(stream);
-        // HTTP/3's own streams say nothing that matters here.
         if stream.dir() == Dir::Uni {
-            return Ok(());
+            return self.ignore(&mut &bytes[..]);
         }
         let index = stream.index() as usize;
         let mut unread = std::mem::take(self.unread.get_mut(index).ok_or(Hangup)?);
@@ -181,6 +189,11 @@ impl Peer {
         }
         self.unread[index] = rest.to_vec();
         if ended { Err(Hangup) } else { Ok(()) }
+    }
+
+    fn ignore(&mut self, bytes: &mut &[u8]) -> Result<(), Hangup> {
+        self.ignored_bytes += std::mem::take(bytes).len();
+        if self.ignored_bytes > MAX_IGNORED_BYTES { Err(Hangup) } else { Ok(()) }
     }
 
     /// What has arrived on a stream, and whether that is all there will be.
@@ -206,8 +219,7 @@ impl Peer {
         rest: &mut &[u8],
     ) -> Result<(), Hangup> {
         if self.answered {
-            *rest = &[];
-            return Ok(());
+            return self.ignore(rest);
         }
         let Some(answer) = webtransport::answer(rest, &core.shared.access).map_err(|_| Hangup)?
         else {
@@ -228,10 +240,7 @@ impl Peer {
         stream: StreamId,
         rest: &mut &[u8],
     ) -> Result<(), Hangup> {
-        let Some(id) = self.id else {
-            *rest = &[];
-            return Ok(());
-        };
+        let Some(id) = self.id else { return self.ignore(rest) };
         if self.control.is_none() {
             if self.is_webtransport
                 && !webtransport::take_stream_preamble(rest).map_err(|_| Hangup)?
@@ -241,13 +250,7 @@ impl Peer {
             self.control = Some(stream);
             // Only now is there a stream to give the reason on.
             if self.permit.is_none() {
-                core.gateway.close(
-                    id,
-                    Closed::new(
-                        CloseReason::Full,
-                        "there are too many connections from your address",
-                    ),
-                );
+                core.gateway.close(id, Closed::crowded_address());
             }
         }
         loop {

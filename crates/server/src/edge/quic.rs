@@ -31,11 +31,12 @@ use crate::{
     certificates::Certificates,
     mailbox::{Mail, Mailbox},
     metrics::Metrics,
+    quota::Permit,
 };
 
 /// After this many batches the loop looks at its mail, so that a flood cannot hold up a tick.
 const BATCHES_PER_TURN: usize = 8;
-/// Handshakes may begin for this long in each turn, which is about a fifth of the thread's time.
+/// Handshakes may begin for this long in each turn, for a fifth of the thread's time in all, or a twentieth at capacity.
 const HANDSHAKE_TIME: Duration = Duration::from_micros(400);
 /// More would-be connections than this are dropped; their clients try again.
 const MAX_WAITING: usize = 1024;
@@ -63,7 +64,7 @@ pub struct Quic {
     /// Peers that no tick will flush, so that their timers need watching.
     off_tick: BTreeSet<usize>,
     /// Peers with something to send that should not wait for a tick.
-    urgent: Vec<ConnectionHandle>,
+    urgent: Urgent,
     /// The datagram whose peer is being loaded.
     arriving: Option<(ConnectionHandle, ConnectionEvent)>,
     /// The peers whose packets are queued, and how many each has.
@@ -72,6 +73,7 @@ pub struct Quic {
     waiting: VecDeque<Incoming>,
     timers_checked_at: Instant,
     handshakes_resume_at: Instant,
+    handshake_time: Duration,
     scratch: Vec<u8>,
 }
 
@@ -97,13 +99,14 @@ impl Quic {
             gateways,
             peers: Vec::new(),
             off_tick: BTreeSet::new(),
-            urgent: Vec::new(),
+            urgent: Urgent::default(),
             arriving: None,
             leaving: VecDeque::new(),
             leaving_packets: VecDeque::new(),
             waiting: VecDeque::new(),
             timers_checked_at: Instant::now(),
             handshakes_resume_at: Instant::now(),
+            handshake_time: Duration::ZERO,
             scratch: Vec::new(),
         })
     }
@@ -217,6 +220,7 @@ impl Quic {
     #[inline]
     fn flush_peer(&mut self, core: &mut Core, handle: ConnectionHandle) {
         let Some(peer) = self.peers[handle.0].as_mut() else { return };
+        self.urgent.strike(handle);
         peer.handle_timers(core, handle);
         self.scratch.clear();
         while let Some(transmit) = peer.connection.poll_transmit(core.now, 1, &mut self.scratch) {
@@ -242,8 +246,12 @@ impl Quic {
     }
 
     pub fn count_bytes(&mut self, metrics: &Metrics) {
-        metrics.udp_sent.inc_by(std::mem::take(&mut self.socket.sent_bytes));
-        metrics.udp_received.inc_by(std::mem::take(&mut self.socket.received_bytes));
+        metrics.udp_sent_bytes.inc_by(std::mem::take(&mut self.socket.sent_bytes));
+        metrics.udp_received_bytes.inc_by(std::mem::take(&mut self.socket.received_bytes));
+    }
+
+    pub fn take_handshake_time(&mut self) -> Duration {
+        std::mem::take(&mut self.handshake_time)
     }
 
     pub fn flush_socket(&mut self) {
@@ -261,7 +269,6 @@ impl Quic {
                 }
             }
         }
-        self.urgent.dedup();
         while let Some(handle) = self.urgent.pop() {
             self.flush_peer(core, handle);
         }
@@ -279,19 +286,27 @@ impl Quic {
         {
             self.scratch.clear();
             let crowded = self.off_tick.len() + self.waiting.len() > MAX_UNPROVEN;
-            let response = if self.off_tick.len() >= MAX_OFF_TICK {
-                Some(self.endpoint.refuse(incoming, &mut self.scratch))
-            } else if crowded && !incoming.remote_address_validated() && incoming.may_retry() {
-                self.endpoint.retry(incoming, &mut self.scratch).ok()
-            } else {
-                self.accept(core.now, incoming)
+            // Only an address that is proven is counted, or anyone could use up its limit by forging it.
+            let is_proven = incoming.remote_address_validated();
+            let permit = match is_proven {
+                true => core.shared.access.permit_handshake(incoming.remote_address().ip()),
+                false => Some(Permit::default()),
+            };
+            let response = match permit.filter(|_| self.off_tick.len() < MAX_OFF_TICK) {
+                None => Some(self.endpoint.refuse(incoming, &mut self.scratch)),
+                Some(_) if crowded && !is_proven && incoming.may_retry() => {
+                    self.endpoint.retry(incoming, &mut self.scratch).ok()
+                }
+                Some(permit) => self.accept(core.now, incoming, permit),
             };
             response.into_iter().for_each(|transmit| self.respond(transmit));
         }
-        self.handshakes_resume_at = began + 5 * began.elapsed();
+        let spent = began.elapsed();
+        self.handshake_time += spent;
+        self.handshakes_resume_at = began + if core.gateway.is_full { 20 } else { 5 } * spent;
     }
 
-    fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
+    fn accept(&mut self, now: Instant, incoming: Incoming, permit: Permit) -> Option<Transmit> {
         let (handle, connection) =
             match self.endpoint.accept(incoming, now, &mut self.scratch, None) {
                 Ok(accepted) => accepted,
@@ -300,7 +315,7 @@ impl Quic {
         if self.peers.len() <= handle.0 {
             self.peers.resize_with(handle.0 + 1, || None);
         }
-        self.peers[handle.0] = Some(Box::new(Peer::new(connection, now)));
+        self.peers[handle.0] = Some(Box::new(Peer::new(connection, now, permit)));
         self.urgent.push(handle);
         None
     }
@@ -309,6 +324,33 @@ impl Quic {
 impl Drop for Quic {
     fn drop(&mut self) {
         self.waiting.drain(..).for_each(|incoming| self.endpoint.ignore(incoming));
+    }
+}
+
+/// Most control messages come with a tick and leave with its packets, after which a second visit
+/// to their peer would find nothing to send.
+#[derive(Default)]
+struct Urgent {
+    listed: Vec<ConnectionHandle>,
+    /// By handle.
+    is_due: Vec<bool>,
+}
+
+impl Urgent {
+    fn push(&mut self, handle: ConnectionHandle) {
+        self.is_due.resize(self.is_due.len().max(handle.0 + 1), false);
+        if !std::mem::replace(&mut self.is_due[handle.0], true) {
+            self.listed.push(handle);
+        }
+    }
+
+    #[inline]
+    fn strike(&mut self, handle: ConnectionHandle) {
+        self.is_due.get_mut(handle.0).into_iter().for_each(|it| *it = false);
+    }
+
+    fn pop(&mut self) -> Option<ConnectionHandle> {
+        std::iter::from_fn(|| self.listed.pop()).find(|it| std::mem::take(&mut self.is_due[it.0]))
     }
 }
 

@@ -13,7 +13,11 @@ use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use rustc_hash::FxHashMap;
 use throng_gateway::{Output, Packets, TIMEOUT};
-use throng_wire::{ConnectionId, Malformed, stream::Channel};
+use throng_wire::{
+    ConnectionId, Malformed,
+    control::{Closed, ServerControl},
+    stream::Channel,
+};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{Core, LAST_WORDS, MAX_UNSENT_BYTES, Route};
@@ -117,6 +121,7 @@ pub async fn bridge(socket: WebSocket, gateway: Mailbox) {
     let tell = |news| gateway.send(Mail::WebSocket(WebSocketMail { key, news }));
     let (sender, mut outgoing) = mpsc::unbounded_channel();
     let unsent_bytes = Arc::new(AtomicUsize::new(0));
+    let outlet = sender.downgrade();
     tell(News::Opened(Outlet { sender, unsent_bytes: unsent_bytes.clone() }));
 
     let (mut sink, mut stream) = socket.split();
@@ -126,6 +131,8 @@ pub async fn bridge(socket: WebSocket, gateway: Mailbox) {
             (unread.clone().acquire_owned().await, stream.next().await)
         {
             match message {
+                // The gateway has let it go, and the writer ends the socket.
+                Ok(_) if outlet.strong_count() == 0 => return std::future::pending().await,
                 Ok(Message::Binary(bytes)) => tell(News::Message(bytes, permit)),
                 Ok(Message::Ping(_) | Message::Pong(_)) => tokio::time::sleep(PING_PAUSE).await,
                 Ok(Message::Close(_)) => return,
@@ -158,6 +165,13 @@ pub async fn bridge(socket: WebSocket, gateway: Mailbox) {
         () = write => {}
     }
     tell(News::Closed);
+}
+
+/// A page cannot read why an upgrade was refused, so it is told after one.
+pub async fn refuse(mut socket: WebSocket, closed: Closed) {
+    let reason = Message::binary(Channel::Control.wrap(&ServerControl::Closed(closed).encode()));
+    let _ = tokio::time::timeout(TIMEOUT, socket.send(reason)).await;
+    tokio::time::sleep(LAST_WORDS).await;
 }
 
 fn is_too_long(error: &axum::Error) -> bool {

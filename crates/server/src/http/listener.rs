@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
-use axum::{Extension, Router};
+use axum::{Extension, Router, middleware::AddExtension};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -13,7 +13,10 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
 use tower_layer::Layer;
 
-use super::Site;
+use super::{
+    Site,
+    pacing::{Paced, Pacing},
+};
 
 const MAX_HEADER_BYTES: usize = 32 << 10;
 /// Longer than the largest terrain takes on a slow link. A WebSocket is not subject to it.
@@ -47,18 +50,21 @@ pub async fn serve(listener: std::net::TcpListener, site: Site) -> io::Result<()
         };
         let Some(permit) = shared.access.permit_request(peer.ip()) else { continue };
         let (tls, router) = (tls.clone(), router.clone());
+        let pacing = Pacing::new(shared.access.is_trusted_proxy(peer.ip()));
         tokio::spawn(async move {
-            let _until_it_ends = permit;
             stream.set_nodelay(true)?;
             // State that the network is slow to take should wait in the gateway, which can merge it.
             #[cfg(target_os = "linux")]
             socket2::SockRef::from(&stream).set_tcp_notsent_lowat(16 << 10)?;
+            let (stream, router) = (
+                Paced::new(stream, pacing.clone(), permit),
+                (Extension(peer), Extension(pacing)).layer(router),
+            );
             match tls {
                 Some(tls) => {
-                    speak(tokio::time::timeout(TIMEOUT, tls.accept(stream)).await??, peer, router)
-                        .await
+                    speak(tokio::time::timeout(TIMEOUT, tls.accept(stream)).await??, router).await
                 }
-                None => speak(stream, peer, router).await,
+                None => speak(stream, router).await,
             }
         });
     }
@@ -66,17 +72,13 @@ pub async fn serve(listener: std::net::TcpListener, site: Site) -> io::Result<()
 
 async fn speak(
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    peer: SocketAddr,
-    router: Router,
+    router: AddExtension<AddExtension<Router, Arc<Pacing>>, SocketAddr>,
 ) -> io::Result<()> {
     let connection = hyper::server::conn::http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(TIMEOUT)
         .max_buf_size(MAX_HEADER_BYTES)
-        .serve_connection(
-            TokioIo::new(stream),
-            TowerToHyperService::new(Extension(peer).layer(router)),
-        )
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
         .with_upgrades();
     tokio::time::timeout(LONGEST_CONNECTION, connection).await?.map_err(io::Error::other)
 }

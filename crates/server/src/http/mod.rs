@@ -5,20 +5,19 @@ mod api;
 mod code;
 mod content;
 mod listener;
+mod pacing;
+mod play;
 mod status;
 mod viewer;
 
 use std::{
     net::{IpAddr, SocketAddr},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::{Arc, atomic::Ordering},
 };
 
 use axum::{
-    Extension, Router,
-    extract::{Path, Request, State, WebSocketUpgrade},
+    Router,
+    extract::{Path, Request, State},
     http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
@@ -27,10 +26,7 @@ use axum::{
 use bytes::Bytes;
 use throng_content::World;
 use throng_wire::{
-    PROTOCOL_VERSION,
-    content::CONTENT_PATH,
-    control::{Directions, MAX_CLIENT_CONTROL_BYTES},
-    stream::PLAY_PATH,
+    PROTOCOL_VERSION, content::CONTENT_PATH, control::Directions, stream::PLAY_PATH,
 };
 
 use self::viewer::Viewer;
@@ -38,7 +34,7 @@ pub use self::{
     api::STUDIO_ROUTES,
     listener::{listen, serve},
 };
-use crate::{Assembly, Options, Shared, StartError, edge};
+use crate::{Assembly, Options, Shared, StartError};
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 
@@ -55,7 +51,8 @@ pub struct Site {
     default_behaviour: Option<String>,
     /// The sectors, in rows.
     ground: Vec<Vec<u64>>,
-    websockets_opened: AtomicUsize,
+    turnstile: play::Turnstile,
+    behaviours: code::Encoded,
 }
 
 impl Site {
@@ -78,7 +75,8 @@ impl Site {
             api: api::Api::new(world, options)?,
             default_behaviour: world.settings.bots.behaviour.clone(),
             ground: assembly.ground(),
-            websockets_opened: AtomicUsize::new(0),
+            turnstile: play::Turnstile::new(options.gateways),
+            behaviours: code::Encoded::default(),
         })
     }
 
@@ -95,7 +93,7 @@ impl Site {
         Router::new()
             .route("/connect", get(directions))
             .route("/terrain/{hash}", get(terrain))
-            .route(PLAY_PATH, get(play))
+            .route(PLAY_PATH, get(play::answer))
             .route("/api/{*route}", any(api::answer))
             .route("/client/{*path}", get(code::client_file))
             .route_layer(middleware::from_fn_with_state(site.clone(), check_origin))
@@ -108,6 +106,7 @@ impl Site {
             .fallback(get(async |State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap| {
                 site.viewer.serve(uri.path(), &headers, &site.shared.office.standing().chart.urls)
             }))
+            .layer(middleware::from_fn(pacing::pace_requests))
             .with_state(site)
     }
 }
@@ -150,34 +149,6 @@ async fn terrain(State(site): State<Arc<Site>>, Path(hash): Path<String>) -> Res
         true => ([(header::CACHE_CONTROL, FOR_EVER)], site.terrain.clone()).into_response(),
         false => (StatusCode::NOT_FOUND, "The world has other terrain now.\n").into_response(),
     }
-}
-
-async fn play(
-    State(site): State<Arc<Site>>,
-    Extension(peer): Extension<SocketAddr>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    let Some(permit) = site.shared.access.permit_player(site.client_address(peer, &headers)) else {
-        return (StatusCode::TOO_MANY_REQUESTS, "Too many connections from your address.\n")
-            .into_response();
-    };
-    let turn = site.websockets_opened.fetch_add(1, Ordering::Relaxed);
-    let gateways = &site.shared.office.gateways;
-    let Some(gateway) = turn.checked_rem(gateways.len()).map(|at| gateways[at].clone()) else {
-        return (StatusCode::SERVICE_UNAVAILABLE, "This node takes no players.\n").into_response();
-    };
-    upgrade
-        // The default buffers take 256 KB a connection.
-        .read_buffer_size(4096)
-        .write_buffer_size(0)
-        .max_write_buffer_size(2 * throng_wire::control::MAX_SERVER_CONTROL_BYTES)
-        .max_frame_size(MAX_CLIENT_CONTROL_BYTES + 1)
-        .max_message_size(MAX_CLIENT_CONTROL_BYTES + 1)
-        .on_upgrade(async move |socket| {
-            edge::bridge(socket, gateway).await;
-            drop(permit);
-        })
 }
 
 async fn health(State(site): State<Arc<Site>>) -> (StatusCode, &'static str) {

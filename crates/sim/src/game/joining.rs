@@ -92,6 +92,7 @@ impl Game {
                 return self.reclaim(sim, arrival, reclaim).and(Err(Hitch::Passed));
             }
             (_, Some(id)) => return Err(self.knock(sim, id, arrival, None)),
+            _ if arrival.hello.resume_only => return Err(Hitch::Closed(Closed::at_capacity())),
             _ => {}
         }
         let secret = arrival.hello.login.as_deref();

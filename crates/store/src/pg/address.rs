@@ -1,10 +1,17 @@
 //! A PostgreSQL address, with libpq's meanings of `sslmode` and `sslrootcert`.
 
-use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    path::PathBuf,
+    str::FromStr,
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
 
 use postgres::{
     Client, Config,
-    config::{Host, SslMode},
+    config::{Host, SslMode, TargetSessionAttrs},
 };
 use rustls::{
     ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
@@ -79,7 +86,7 @@ impl fmt::Display for PostgresAddress {
 }
 
 impl PostgresAddress {
-    pub(super) fn connect(&self) -> Result<Client, Error> {
+    pub(super) fn connect(&self, must_write: bool) -> Result<Client, Error> {
         #[allow(deprecated, reason = "ring has no post-quantum key exchange")]
         let provider = Arc::new(crypto::ring::default_provider());
         let builder = ClientConfig::builder_with_provider(provider.clone())
@@ -91,7 +98,20 @@ impl PostgresAddress {
                 builder.dangerous().with_custom_certificate_verifier(Arc::new(Anyone(provider)))
             }
         };
-        Ok(self.config.connect(MakeRustlsConnect::new(builder.with_no_client_auth()))?)
+        let (mut config, tls) =
+            (self.config.clone(), MakeRustlsConnect::new(builder.with_no_client_auth()));
+        if must_write {
+            config.target_session_attrs(TargetSessionAttrs::ReadWrite);
+        }
+        // The driver's own limit ends once TCP has connected, and a proxy may then stay silent.
+        let each = config.get_connect_timeout().copied().unwrap_or(TIMEOUT);
+        let patience = each * (config.get_hosts().len() as u32 + 1);
+        let (answer, answered) = mpsc::channel();
+        thread::Builder::new()
+            .spawn(move || drop(answer.send(config.connect(tls))))
+            .map_err(|error| Error::Unavailable(error.to_string()))?;
+        let silence = |_| Error::Unavailable(format!("no answer came in {} s", patience.as_secs()));
+        Ok(answered.recv_timeout(patience).map_err(silence)??)
     }
 
     fn roots(&self) -> Result<RootCertStore, Error> {

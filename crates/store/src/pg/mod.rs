@@ -4,7 +4,9 @@ mod address;
 
 use std::{collections::HashMap, error::Error as _, thread, time::Duration};
 
-use postgres::{Client, Row, Statement, fallible_iterator::FallibleIterator, types::ToSql};
+use postgres::{
+    Client, Row, Statement, error::SqlState, fallible_iterator::FallibleIterator, types::ToSql,
+};
 use throng_wire::saved::{Guard, Key, MAX_SUM, Query, Record, Table, Write};
 
 pub use self::address::PostgresAddress;
@@ -48,6 +50,14 @@ impl Postgres {
     pub fn open(address: &PostgresAddress) -> Result<Postgres, Error> {
         let mut store =
             Postgres { address: address.clone(), line: None, tenure: None, in_transaction: false };
+        // In another, one player's name could fail a commit, which is then tried for ever.
+        let encoding: String =
+            store.run("SELECT current_setting('server_encoding')", &[])?[0].try_get(0)?;
+        if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
+            return Err(Error::Unavailable(format!(
+                "{address} has the encoding {encoding}: make a database with `createdb -E UTF8 -T template0`"
+            )));
+        }
         if !store.run("SELECT to_regclass('roster') IS NOT NULL", &[])?[0].get::<_, bool>(0) {
             let tables: String = Table::ALL.iter().map(|table| definition(*table)).collect();
             let lock = format!("SELECT pg_advisory_xact_lock({});", LOCKS[1]);
@@ -60,7 +70,7 @@ impl Postgres {
     fn connected(&mut self) -> Result<&mut (Client, HashMap<String, Statement>), Error> {
         if !self.in_transaction && self.line.as_ref().is_none_or(|line| line.0.is_closed()) {
             self.line = None;
-            let mut client = self.address.connect()?;
+            let mut client = self.address.connect(self.tenure.is_some())?;
             // The keepalives free the lock of a writer whose machine has vanished.
             client.batch_execute(
                 "SET synchronous_commit = on; SET default_transaction_isolation = 'read committed';
@@ -91,7 +101,12 @@ impl Postgres {
         if !statements.contains_key(sql) {
             statements.insert(sql.into(), client.prepare(sql)?);
         }
-        Ok(client.query(&statements[sql], values)?)
+        let rows = client.query(&statements[sql], values);
+        // After a failover, the address may lead to the new primary by now.
+        let is_standby =
+            |it: &postgres::Error| it.code() == Some(&SqlState::READ_ONLY_SQL_TRANSACTION);
+        self.line.take_if(|_| rows.as_ref().is_err_and(is_standby));
+        Ok(rows?)
     }
 
     fn hold(&mut self, tenure: Tenure) -> Result<(), Error> {
@@ -278,7 +293,9 @@ impl Store for Postgres {
         let mut names: Vec<_> =
             guards.iter().map(|Guard(table, key, _)| format!("{table:?} {key:?}")).collect();
         names.sort();
-        let lock = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))";
+        // Whoever freezes with these locks loses them.
+        let lock = "SELECT set_config('idle_in_transaction_session_timeout', '30s', true),
+                    pg_advisory_xact_lock(hashtextextended($1, 0))";
         names.iter().try_for_each(|name| self.run(lock, &[name]).map(drop))
     }
 

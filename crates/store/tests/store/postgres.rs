@@ -51,3 +51,39 @@ fn a_writer_outlasts_a_crash_of_its_database_with_its_lock_and_without_half_a_co
     assert_eq!(keys, [1, 4]);
     assert!(matches!(claim(&mut *at(&server.url()).open().unwrap()), Err(Error::InUse(_))));
 }
+
+#[test]
+fn a_database_that_cannot_hold_every_name_is_refused_and_a_standby_is_left_for_the_primary() {
+    let server = ScratchPostgres::start(None);
+    let mut admin = postgres::Client::connect(&server.url(), postgres::NoTls).unwrap();
+    let (base, own) =
+        server.url().rsplit_once('/').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    admin
+        .batch_execute("CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+        .unwrap();
+    let refusal = at(&format!("{base}/latin")).open().map(drop).unwrap_err().to_string();
+    assert!(refusal.contains("LATIN1") && refusal.contains("-E UTF8"), "{refusal}");
+
+    // A connection keeps the setting that it began with, as one to a standby keeps its server.
+    drop(at(&server.url()).open().unwrap());
+    let mut set_read_only = |to: &str| {
+        admin
+            .batch_execute(&format!(
+                "ALTER DATABASE {own} SET default_transaction_read_only = {to}"
+            ))
+            .unwrap()
+    };
+    set_read_only("on");
+    let mut store = at(&server.url()).open().unwrap();
+    set_read_only("off");
+    assert!(store.apply(&[], &[put(1, 0, 0)]).is_err());
+    store.apply(&[], &[put(1, 0, 0)]).unwrap();
+}
+
+#[test]
+fn a_server_that_accepts_and_stays_silent_is_given_up_on() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("postgres://me@{}/world?connect_timeout=1", silent.local_addr().unwrap());
+    let refusal = at(&url).open().map(drop).unwrap_err().to_string();
+    assert!(refusal.contains("no answer came in 2 s"), "{refusal}");
+}

@@ -4,7 +4,7 @@ use std::{
 };
 
 use throng_wire::{
-    control::{ClientControl, CloseReason, Hello, ServerControl},
+    control::{ClientControl, CloseReason, Closed, Hello, ServerControl},
     stream::Channel,
 };
 use tungstenite::{Message, WebSocket, client::ClientRequestBuilder, handshake::HandshakeError};
@@ -24,6 +24,10 @@ fn open(server: &Served, headers: &[(&str, &str)]) -> Result<WebSocket<TcpStream
         }
         Err(error) => panic!("{error}"),
     }
+}
+
+fn hello() -> Message {
+    Message::binary(Channel::Control.wrap(&ClientControl::Hello(Hello::default()).encode()))
 }
 
 fn close_reason(socket: &mut WebSocket<TcpStream>) -> CloseReason {
@@ -71,14 +75,11 @@ fn a_websocket_that_sends_malformed_oversized_or_too_many_messages_is_told_so_an
         (Message::text("hello"), 1, CloseReason::Malformed),
         (Message::binary(vec![1; 5000]), 1, CloseReason::Malformed),
         (Message::binary(vec![0; 5]), 3000, CloseReason::Flooding),
+        (Message::binary(&b"\x01\x04{\"later\":0}"[..]), 200, CloseReason::Flooding),
     ];
     for (message, times, reason) in offences {
         let mut socket = open(&server, &[]).unwrap();
-        socket
-            .send(Message::binary(
-                Channel::Control.wrap(&ClientControl::Hello(Hello::default()).encode()),
-            ))
-            .unwrap();
+        socket.send(hello()).unwrap();
         (0..times).for_each(|_| socket.send(message.clone()).unwrap());
         assert_eq!(close_reason(&mut socket), reason);
         clients.iter_mut().for_each(|client| drop(client.update()));
@@ -102,10 +103,7 @@ fn a_websocket_that_keeps_talking_but_stops_reading_is_dropped_and_nobody_else_i
     let (mut deaf, _) =
         tungstenite::client(format!("ws://{}/play", server.address), TcpStream::from(stream))
             .unwrap();
-    deaf.send(Message::binary(
-        Channel::Control.wrap(&ClientControl::Hello(Hello::default()).encode()),
-    ))
-    .unwrap();
+    deaf.send(hello()).unwrap();
     for count in [203.0, 202.0] {
         until(&mut clients, |_, _| {
             std::thread::sleep(std::time::Duration::from_millis(50));
@@ -141,23 +139,28 @@ fn a_page_may_connect_from_the_servers_host_from_loopback_and_from_allowed_origi
 #[test]
 fn connections_are_limited_by_the_address_that_a_trusted_proxy_gives() {
     let limit = ["--set", "network.connections_per_address=1"];
-    let from = |server: &Served, hops| open(server, &[("X-Forwarded-For", hops)]);
+    // The socket, if the first that it hears is not that there are too many.
+    let from = |server: &Served, hops| {
+        let mut socket = open(server, &[("X-Forwarded-For", hops)]).unwrap();
+        socket.send(hello()).unwrap();
+        let refusal = ServerControl::Closed(Closed::crowded_address()).encode();
+        (socket.read().unwrap().into_data() != Channel::Control.wrap(&refusal)).then_some(socket)
+    };
     let behind_proxy = Served::field(
         &[&limit[..], &["--set", r#"network.trusted_proxies=["127.0.0.0/8"]"#]].concat(),
     );
     let first = from(&behind_proxy, "192.0.2.1").unwrap();
-    assert_eq!(
-        from(&behind_proxy, "192.0.2.9, 192.0.2.1").err(),
-        Some(429),
+    assert!(
+        from(&behind_proxy, "192.0.2.9, 192.0.2.1").is_none(),
         "a client's own claim is ignored"
     );
-    assert!(from(&behind_proxy, "192.0.2.2").is_ok());
+    assert!(from(&behind_proxy, "192.0.2.2").is_some());
     drop(first);
-    until(&mut [], |_, _| from(&behind_proxy, "192.0.2.1").is_ok());
+    until(&mut [], |_, _| from(&behind_proxy, "192.0.2.1").is_some());
 
     let direct = Served::field(&limit);
     assert!(
-        [(); 3].map(|()| from(&direct, "192.0.2.1")).iter().all(Result::is_ok),
+        [(); 3].map(|()| from(&direct, "192.0.2.1")).iter().all(Option::is_some),
         "loopback has no limit"
     );
 }

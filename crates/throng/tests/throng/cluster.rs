@@ -237,3 +237,29 @@ fn one_process_spreads_its_sims_over_threads() {
     let bots = run(&["bots", &server.url, "--count", "40", "--seconds", "4", "--json"]).json();
     assert!(bots["disconnects"] == 0 && server.metric("throng_handoffs_total") > 0.0, "{bots}");
 }
+
+#[test]
+fn a_nats_that_takes_only_small_messages_is_refused_with_the_setting_to_change() {
+    let (folder, postgres) = (tempfile::tempdir().unwrap(), ScratchPostgres::start(None));
+    let settings = folder.path().join("nats.conf");
+    std::fs::write(&settings, "max_payload: 64KB\n").unwrap();
+    let nats = LocalNats::start(&["--config".into(), settings.into()], false).unwrap();
+    let (bus, store, data) = (nats.url(), postgres.url(), folder.path().to_str().unwrap());
+    let failed = run(&[
+        "run",
+        FIELD,
+        "--listen",
+        "127.0.0.1:0",
+        "--data",
+        data,
+        "--store",
+        &store,
+        "--cluster",
+        &bus,
+    ]);
+    assert!(
+        failed.status == Some(1) && failed.stderr.contains("`max_payload` is 65536"),
+        "{}",
+        failed.stderr
+    );
+}

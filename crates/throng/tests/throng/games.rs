@@ -217,7 +217,11 @@ fn bots_fetch_the_worlds_behaviours_and_fight() {
     }
     let report = bots(&["--count", "8", "--seconds", "3"]).json();
     assert_eq!(
-        (&report["connected"], &report["first_fault"], server.metric("throng_faults_total")),
+        (
+            &report["connected"],
+            &report["first_fault"],
+            server.metric("throng_handler_faults_total")
+        ),
         (&8.into(), &().into(), 0.0)
     );
     assert!(bots(&["--behaviour", "fihgt"]).stderr.contains("did you mean `fight`?"));

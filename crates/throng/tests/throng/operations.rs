@@ -106,7 +106,7 @@ fn the_world_plays_on_while_postgresql_is_down_and_saves_once_it_is_back() {
 
     database.crash();
     clients[0].set_controls(Controls::sprinting(1.0));
-    until(&mut clients, |_, _| server.metric("throng_saving_fails") == 1.0);
+    until(&mut clients, |_, _| server.metric("throng_sims_not_saving") == 1.0);
     assert!(ask(&mut clients, "items.drop", &one).contains("cannot save"));
     assert_eq!(
         server
@@ -117,7 +117,7 @@ fn the_world_plays_on_while_postgresql_is_down_and_saves_once_it_is_back() {
 
     thread::scope(|scope| {
         scope.spawn(|| database.resume());
-        until(&mut clients, |_, _| server.metric("throng_saving_fails") == 0.0);
+        until(&mut clients, |_, _| server.metric("throng_sims_not_saving") == 0.0);
     });
     assert_eq!(
         (ask(&mut clients, "items.drop", &one), clients[0].stats().disconnects),

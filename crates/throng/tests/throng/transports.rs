@@ -21,14 +21,16 @@ fn clients_on_either_transport_see_each_other_move_and_hear_each_other_speak() {
     let mut clients = TRANSPORTS.map(|transport| server.join(transport));
     for _ in 0..2 {
         move_and_be_seen(&mut clients);
-        let line = Value::Text("<b>hello</b>".into());
-        say(&mut clients[0], "<b>hello</b>");
+        // A packet that repeats so long an action is the largest that a client sends.
+        let text = format!("<b>{}</b>", "o".repeat(223));
+        say(&mut clients[0], &text);
+        let line = Value::Text(text);
         until(&mut clients, |_, events| events.iter().all(|events| lines(events) == [&line]));
         let speaker = clients[0].avatar().unwrap();
         let journeys = clients
             .each_ref()
             .map(|client| client.entity(speaker).unwrap().get("Journey", "metres").is_some());
-        assert_eq!(journeys, [true, false]);
+        assert_eq!((journeys, clients[0].stats().disconnects), ([true, false], 0));
         clients.reverse();
     }
 }

@@ -181,14 +181,18 @@ impl Call {
                 found => Ok(Some(found?)),
             })
         };
+        self.count_attempt()?;
         match look(login.clone()).await? {
             // The guest may be so new that the store has yet to hear of it.
             None if login.starts_with(Account::GUEST_PREFIX) => {
-                self.count_attempt()?;
                 self.order(Order::Flush).await?;
                 look(login).await
             }
-            found => Ok(found),
+            None => Ok(None),
+            found => {
+                quota::subscriber(self.address).inspect(|it| self.api().by_address.give_back(it));
+                Ok(found)
+            }
         }
     }
 

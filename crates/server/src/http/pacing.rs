@@ -1,0 +1,170 @@
+//! Slows down a TCP connection that asks or says too much, which costs less than reading it to refuse it.
+
+use std::{
+    io,
+    pin::Pin,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    task::{Context, Poll, ready},
+    time::{Duration, Instant},
+};
+
+use axum::{Extension, extract::Request, middleware::Next, response::Response};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
+    time::Sleep,
+};
+
+use crate::{office::locked, quota::Permit};
+
+const REQUESTS_PER_S: u32 = 50;
+const REQUESTS_AT_ONCE: u32 = 500;
+/// Of a WebSocket. Its empty fragments, for one, never reach a gateway's limits.
+const BYTES_PER_S: u32 = 32 << 10;
+const BYTES_AT_ONCE: u32 = 128 << 10;
+/// A read counts as at least this many bytes.
+const READ_BYTES: usize = 64;
+
+pub struct Bucket {
+    each: Duration,
+    burst: Duration,
+    full_at: Instant,
+}
+
+impl Bucket {
+    pub fn new(per_s: u32, at_once: u32) -> Bucket {
+        let each = Duration::from_secs(1) / per_s;
+        Bucket { each, burst: each * at_once, full_at: Instant::now() }
+    }
+
+    /// How long whoever takes any more has to wait.
+    pub fn wait(&self, now: Instant) -> Duration {
+        self.full_at.saturating_duration_since(now + self.burst)
+    }
+
+    pub fn take(&mut self, now: Instant, count: u32) -> Duration {
+        self.full_at = self.full_at.max(now) + self.each * count;
+        self.wait(now)
+    }
+}
+
+/// One connection's.
+pub struct Pacing {
+    /// A trusted proxy's requests are those of many.
+    requests: Option<Mutex<Bucket>>,
+    is_websocket: AtomicBool,
+}
+
+impl Pacing {
+    pub fn new(is_proxy: bool) -> Arc<Pacing> {
+        let requests = (!is_proxy).then(|| Bucket::new(REQUESTS_PER_S, REQUESTS_AT_ONCE).into());
+        Arc::new(Pacing { requests, is_websocket: false.into() })
+    }
+
+    pub fn upgrade(&self) {
+        self.is_websocket.store(true, Ordering::Relaxed);
+    }
+}
+
+pub async fn pace_requests(
+    Extension(pacing): Extension<Arc<Pacing>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let wait = pacing.requests.as_ref().map(|it| locked(it).take(Instant::now(), 1));
+    if let Some(wait) = wait.filter(|it| !it.is_zero()) {
+        tokio::time::sleep(wait).await;
+    }
+    next.run(request).await
+}
+
+pub struct Paced {
+    stream: TcpStream,
+    pacing: Arc<Pacing>,
+    bytes: Bucket,
+    pause: Option<Pin<Box<Sleep>>>,
+    _until_it_ends: Permit,
+}
+
+impl Paced {
+    pub fn new(stream: TcpStream, pacing: Arc<Pacing>, permit: Permit) -> Paced {
+        Paced {
+            stream,
+            pacing,
+            bytes: Bucket::new(BYTES_PER_S, BYTES_AT_ONCE),
+            pause: None,
+            _until_it_ends: permit,
+        }
+    }
+}
+
+impl AsyncRead for Paced {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        if let Some(pause) = &mut self.pause {
+            ready!(pause.as_mut().poll(context));
+            self.pause = None;
+        }
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        if self.pacing.is_websocket.load(Ordering::Relaxed) {
+            let count = (buffer.filled().len() - before).max(READ_BYTES);
+            let wait = self.bytes.take(Instant::now(), count as u32);
+            self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncWrite for Paced {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        parts: &[io::IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write_vectored(context, parts)
+    }
+
+    /// Without this, hyper copies each body before it writes it.
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_goes_at_once_and_the_rest_at_the_rate_however_long_it_was_idle() {
+        let mut bucket = Bucket::new(10, 3);
+        for now in [1, 1000].map(|idle_s| Instant::now() + Duration::from_secs(idle_s)) {
+            assert_eq!(
+                [1, 2, 1, 5].map(|count| bucket.take(now, count).as_millis()),
+                [0, 0, 100, 600]
+            );
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Whether a node has all the players that it can carry.
+//!
+//! That takes two signs. Slow ticks alone may be another program's doing, and busy cores alone that of
+//! work which yields to ticks.
+
+use std::{
+    collections::HashMap,
+    num::NonZero,
+    thread::{self, ThreadId},
+    time::{Duration, Instant},
+};
+
+/// The share of a core, or of all, at which newcomers are turned away, and under which they no longer are.
+const FULL: f32 = 0.8;
+const RELIEVED: f32 = 0.72;
+/// Ticks that are over within this share of their time leave room, whatever the cores are doing.
+const BRISK: f32 = 0.4;
+/// With fewer, the load is not the players', and turning others away would not ease it.
+pub const FEWEST_PLAYERS: u32 = 32;
+/// Each figure is the mean of about this long.
+const MEAN_S: f32 = 1.0;
+/// A thread that has not been heard of for this long has ended.
+const GONE: Duration = Duration::from_secs(3);
+
+pub struct Strain {
+    cores: f32,
+    process: Meter,
+    threads: HashMap<ThreadId, Meter>,
+    /// From when a tick is due to its last packet, in ticks.
+    lag: f32,
+    /// Spent on newcomers' handshakes, which end with the rush that brought them.
+    excused: Duration,
+    is_full: bool,
+}
+
+struct Meter {
+    read_at: Instant,
+    used: Duration,
+    share: f32,
+}
+
+impl Meter {
+    fn new(now: Instant, used: Duration) -> Meter {
+        Meter { read_at: now, used, share: 0.0 }
+    }
+
+    fn read(&mut self, now: Instant, used: Duration) {
+        let elapsed_s = now.saturating_duration_since(self.read_at).as_secs_f32();
+        if elapsed_s > 0.1 * MEAN_S {
+            let share = used.saturating_sub(self.used).as_secs_f32() / elapsed_s;
+            self.share += (share - self.share) * (elapsed_s / MEAN_S).min(1.0);
+            (self.read_at, self.used) = (now, used);
+        }
+    }
+}
+
+impl Strain {
+    pub fn new() -> Strain {
+        Strain {
+            cores: thread::available_parallelism().map_or(1, NonZero::get) as f32,
+            process: Meter::new(Instant::now(), cpu_times().unwrap_or_default()[0]),
+            threads: HashMap::new(),
+            lag: 0.0,
+            excused: Duration::ZERO,
+            is_full: false,
+        }
+    }
+
+    pub fn note_tick(&mut self, lag: Duration, period: Duration) {
+        // One slow tick, as for a reload, says little.
+        let lag = lag.div_duration_f32(period).min(1.5);
+        self.lag += (lag - self.lag) * (period.as_secs_f32() / MEAN_S).min(1.0);
+    }
+
+    /// Each sim and each gateway calls this from its own thread, a few times a second, with all the
+    /// time that it has spent on handshakes since it last did.
+    pub fn note_thread(&mut self, handshakes: Duration) {
+        cpu_times().into_iter().for_each(|times| self.note(Instant::now(), times, handshakes));
+    }
+
+    fn note(&mut self, now: Instant, [process, own]: [Duration; 2], handshakes: Duration) {
+        self.excused += handshakes;
+        self.process.read(now, process.saturating_sub(self.excused));
+        let meter = self.threads.entry(thread::current().id()).or_insert(Meter::new(now, own));
+        meter.used += handshakes;
+        meter.read(now, own);
+        self.threads.retain(|_, it| now < it.read_at + GONE);
+    }
+
+    pub fn is_full(&mut self, players: u32) -> bool {
+        let busiest = self.threads.values().map(|it| it.share).reduce(f32::max);
+        let share = busiest.map_or(self.lag, |it| it.max(self.process.share / self.cores));
+        self.is_full = players >= FEWEST_PLAYERS
+            && self.lag > BRISK
+            && share > if self.is_full { RELIEVED } else { FULL };
+        self.is_full
+    }
+}
+
+/// That of the process, and of the calling thread.
+#[cfg(target_os = "linux")]
+fn cpu_times() -> Option<[Duration; 2]> {
+    use rustix::time::{ClockId, clock_gettime};
+    let read = |clock| Duration::try_from(clock_gettime(clock)).unwrap_or_default();
+    Some([ClockId::ProcessCPUTime, ClockId::ThreadCPUTime].map(read))
+}
+
+/// Here the length of ticks has to stand for both signs.
+#[cfg(not(target_os = "linux"))]
+fn cpu_times() -> Option<[Duration; 2]> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TICK: Duration = Duration::from_millis(50);
+
+    /// Five seconds on one core for each of these shares: the thread's, its handshakes' and its ticks' lag.
+    fn verdicts<const N: usize>(players: u32, spells: [[f32; 3]; N]) -> [bool; N] {
+        let (mut now, mut used) = (Instant::now(), Duration::ZERO);
+        let mut strain = Strain { cores: 1.0, process: Meter::new(now, used), ..Strain::new() };
+        spells.map(|[busy, handshakes, lag]| {
+            let tick = |_| {
+                (now, used) = (now + TICK, used + TICK.mul_f32(busy));
+                strain.note_tick(TICK.mul_f32(lag), TICK);
+                strain.note(now, [used; 2], TICK.mul_f32(handshakes));
+                strain.is_full(players)
+            };
+            (0..100).map(tick).fold(false, |_, is_full| is_full)
+        })
+    }
+
+    #[test]
+    fn a_node_is_full_from_four_fifths_of_its_core_until_well_under_that() {
+        let spells = [0.75, 0.85, 0.75, 0.7].map(|busy| [busy, 0.0, 0.6]);
+        assert_eq!(verdicts(1000, spells), [false, true, true, false]);
+    }
+
+    #[test]
+    fn nobody_is_turned_away_for_a_load_that_is_not_the_players() {
+        let (neighbour, background, rush) = ([0.3, 0.0, 1.4], [1.0, 0.0, 0.2], [0.9, 0.2, 0.6]);
+        assert_eq!(verdicts(1000, [neighbour, rush, background]), [false; 3]);
+        assert_eq!(verdicts(FEWEST_PLAYERS - 1, [[1.0, 0.0, 1.0]]), [false]);
+    }
+}
