@@ -14,7 +14,7 @@ const [count = 1000, minutes = 30] = process.argv.slice(2).map(Number);
 
 await withServer("homestead", [], async (url, { pid, data }) => {
   const rampS = count / ARRIVALS_PER_S;
-  const bots = runBots(url, count, 60 * minutes, "--ramp", rampS);
+  const bots = runBots(url, count, 60 * minutes, "--ramp-s", rampS);
   await sleep(1000 * rampS);
   let before = await sample(pid, url);
   for (let period = 1; period <= PERIODS; period++) {

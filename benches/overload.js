@@ -15,7 +15,7 @@ await withServer(
   world,
   [`world.side_m=${WORLDS[world].sideM(count / 2)}`],
   async (url, { pid }) => {
-    const crowd = runBots(url, count, HELD_S, "--transport", transport, "--ramp", RAMP_S);
+    const crowd = runBots(url, count, HELD_S, "--transport", transport, "--ramp-s", RAMP_S);
     let before = await sample(pid, url);
     const report = async (when) => {
       const after = await sample(pid, url);

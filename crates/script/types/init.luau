@@ -155,11 +155,11 @@ export type Transaction = {
 	loot: string?,
 	--- Who gets what is made or moved, now or on coming back. By default the handler's own entity.
 	to: Entity?,
-	--- With this, the outcome comes as `world.Outcome`. Without it, a failure refuses the handler.
+	--- With this, the outcome comes as `world.Settled`. Without it, a failure refuses the handler.
 	tag: string?,
 }
 
---- A request to a host in `http.allowed_hosts`.
+--- A request to a host in `scripts.fetch_hosts`.
 export type Request = {
 	url: string,
 	--- By default `"GET"`, or with a body `"POST"`.
@@ -240,7 +240,7 @@ export type Entity = {
 	--- While false, shots, rays, triggers and bodies pass through it.
 	tangible: boolean,
 	--- Multiplies an avatar's or a walker's speed, from 0 to 10.
-	speed: number,
+	speed_scale: number,
 	--- How far an avatar's player sees.
 	view_m: number,
 	--- What an avatar is doing. Read only.
@@ -259,7 +259,7 @@ export type Entity = {
 	guild: string?,
 	--- The lobby of the instance that the handler's own entity is in, or nil in the open world. Read
 	--- only.
-	instance: string?,
+	lobby: string?,
 	--- How the handler's own walker's walk is going. Read only.
 	walking: "idle" | "moving" | "arrived" | "blocked",
 	--- Where an NPC was made, or where its spawner put its group. Read only.
@@ -315,7 +315,7 @@ export type Entity = {
 	--- Changes items, with an entry in the ledger.
 	transact: (self: Entity, transaction: Transaction) -> (),
 	--- Has an avatar do one of the engine's actions, such as `"craft.start"`, after this handler. It
-	--- gets `world.Outcome`.
+	--- gets `world.Settled`.
 	perform: (self: Entity, action: string, fields: Values?, tag: string?) -> (),
 	--- Sends an HTTP request. It gets `world.Fetched`.
 	fetch: (self: Entity, request: Request) -> (),
@@ -636,7 +636,7 @@ export type PrefabOptions = {
 	bounce: number?,
 	friction: number?,
 	--- Multiplies gravity for a dynamic body or a projectile.
-	gravity: number?,
+	gravity_scale: number?,
 	--- Whether an avatar, a walker or a vehicle pushes avatars aside. True by default.
 	bumps: boolean?,
 	vehicle: Vehicle?,
@@ -779,7 +779,7 @@ export type World = {
 	counter: (name: string) -> Counter,
 	--- Declares a leaderboard, whose `top` has `size` entries: 10 by default, and at most 100.
 	leaderboard: (name: string, options: { size: number? }?) -> Leaderboard,
-	--- Declares a kind of instance: a fresh copy of the map. It needs `cluster.instances`.
+	--- Declares a kind of instance: a fresh copy of the map. It needs `world.max_instances`.
 	lobby: (name: string, options: LobbyOptions?) -> (),
 	--- Declares something that makes NPCs near players, and out of their sight.
 	spawner: (name: string, spawner: Spawner) -> (),
@@ -865,7 +865,7 @@ export type World = {
 	--- To a saved entity, other than an avatar, each time that it comes back into memory.
 	Loaded: Message<{}>,
 	--- What came of a tagged `transact`, or of `perform`. Success is told once it is saved.
-	Outcome: Message<{ tag: string, ok: boolean, reason: string }>,
+	Settled: Message<{ tag: string, ok: boolean, reason: string }>,
 	--- To an avatar whose player has used an item.
 	Used: Message<{ item: string, quality: number }>,
 	--- To an avatar whose bag has had what a recipe makes.

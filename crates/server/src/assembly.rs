@@ -106,9 +106,9 @@ impl Assembly {
                 login_s: i64::from(settings.accounts.login_days) * 86_400,
                 channels: settings.chat.channels.clone(),
                 nearby_m: settings.chat.nearby_m,
-                allowed_hosts: settings.http.allowed_hosts.clone(),
+                fetch_hosts: settings.scripts.fetch_hosts.clone(),
                 ledger_entries: settings.saving.ledger_entries,
-                instances: settings.cluster.instances,
+                instances: settings.world.max_instances,
                 health: settings.telemetry.health.clone(),
             },
         };

@@ -217,7 +217,7 @@ impl Server {
         let inboxes = sockets.iter().map(|_| mailbox::inbox()).collect::<io::Result<Vec<_>>>()?;
         let (mailboxes, inboxes): (Vec<_>, Vec<_>) = inboxes.into_iter().unzip();
         let is_lone =
-            options.bus.is_none() && options.sims == 1 && world.settings.cluster.instances == 0;
+            options.bus.is_none() && options.sims == 1 && world.settings.world.max_instances == 0;
         let lone =
             Standing { node: Some(NodeId::default()), lease: Duration::MAX, ..Standing::default() };
         let copies =

@@ -102,10 +102,7 @@ impl Reporter {
             let _ = outcomes
                 .send((avatar, saved.map_err(|_| "The server could not write the file.".into())));
         };
-        thread::Builder::new()
-            .name("report".into())
-            .spawn(save)
-            .map_err(|_| "The server is too busy.")?;
+        crate::ticker::spawn(save).map_err(|_| "The server is too busy.")?;
         (self.began_at, self.is_saving) = (Some(Instant::now()), true);
         Ok(())
     }

@@ -100,7 +100,7 @@ pub struct Policy {
     pub login_s: i64,
     pub channels: Vec<game::Channel>,
     pub nearby_m: f64,
-    pub allowed_hosts: Vec<String>,
+    pub fetch_hosts: Vec<String>,
     /// How many of the newest are kept.
     pub ledger_entries: u32,
     /// How many may be open at once.

@@ -6,8 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Archive, Event, Exported, Filter};
 
-const EVENTS: [&str; 9] =
-    ["join", "leave", "enter", "quit", "death", "stuck", "quest_step", "quest_won", "quest_lost"];
+const EVENTS: [&str; 9] = [
+    "join",
+    "instance_leave",
+    "instance_enter",
+    "quit",
+    "death",
+    "stuck",
+    "quest_step",
+    "quest_won",
+    "quest_lost",
+];
 const SQUARE_M: f64 = 16.0;
 const PLACES: usize = 3;
 
@@ -111,12 +120,12 @@ impl<'a> Traveller<'a> {
         let (now_ms, here) = (event.time_ms - self.away_ms, maps.entry(map).or_default());
         // Imported events may have no joins.
         let is_new_here = self.map.is_none_or(|it| it.0 != map) && event.session.is_some();
-        if matches!(name, "join" | "enter") || is_new_here {
+        if matches!(name, "join" | "instance_enter") || is_new_here {
             self.map = Some((map, now_ms));
             here.row.attempts += 1;
         }
         match name {
-            "leave" => {
+            "instance_leave" => {
                 here.row.finished += 1;
                 here.times_ms
                     .extend(self.map.take().filter(|_| !is_new_here).map(|it| now_ms - it.1));
@@ -132,7 +141,7 @@ impl<'a> Traveller<'a> {
                 count(here);
                 self.quests.keys().for_each(|quest| count(quests.entry(quest).or_default()));
             }
-            "join" | "enter" => {}
+            "join" | "instance_enter" => {}
             _ => {
                 let Some((quest, step)) = event.detail.as_deref().and_then(|it| it.split_once('/'))
                 else {

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use throng_server::Native;
 
 use crate::commands::{
-    accounts, backup, bench, bots, budget, check, edits, heatmap, inspect, items, new, pack, path,
-    quest, replay, run, simulate, status, telemetry, test, tile, types,
+    accounts, backup, bench, bots, budget, check, completions, edits, heatmap, inspect, items, new,
+    pack, path, quest, replay, run, simulate, status, telemetry, test, tile, types,
 };
 
 /// A server for huge, seamless, real-time multiplayer worlds.
@@ -47,6 +47,7 @@ enum Command {
     Bench(bench::Bench),
     Simulate(simulate::Simulate),
     Inspect(inspect::Inspect),
+    Completions(completions::Completions),
 }
 
 pub fn run(native: Option<Native>) -> ExitCode {
@@ -77,6 +78,7 @@ pub fn run(native: Option<Native>) -> ExitCode {
         Command::Bench(command) => command.run(native),
         Command::Simulate(command) => command.run(native),
         Command::Inspect(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

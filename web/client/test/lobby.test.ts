@@ -13,7 +13,7 @@ const clients: Client[] = [];
 beforeEach(async () => {
   yard = new Yard();
   yard.editScript(IMPORT, `${IMPORT}\nworld.lobby("Duel", { max_players = 2 })`);
-  server = await serve(yard.folder, ["--set", "cluster.instances=2"]);
+  server = await serve(yard.folder, ["--set", "world.max_instances=2"]);
 });
 
 afterEach(async () => {

@@ -38,6 +38,7 @@ keys! { |field|
     world.view_m = field.whole(1..=2000)?;
     world.reach_m = field.real(1.0..=1000.0)?;
     world.max_rewind_ms = field.whole(0..=2000)?;
+    world.max_instances = field.whole(0..=1500)?;
     world.spawn_radius_m = Some(field.real(0.0..=MAX_SIDE_M)?);
 
     terrain.heightmap = field.parsed(path)?;
@@ -97,9 +98,8 @@ keys! { |field|
     chat.channels = field.list(channel)?;
     chat.nearby_m = field.real(1.0..=2000.0)?;
 
-    http.allowed_hosts = field.list(host)?;
+    scripts.fetch_hosts = field.list(host)?;
     cluster.sector_cells = field.whole(1..=64)?;
-    cluster.instances = field.whole(0..=1500)?;
     cluster.steer = field.flag()?;
 
     content.cache = field.parsed(path)?;

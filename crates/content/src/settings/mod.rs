@@ -29,7 +29,7 @@ pub struct Settings {
     pub saving: SavingSettings,
     pub accounts: AccountSettings,
     pub chat: ChatSettings,
-    pub http: HttpSettings,
+    pub scripts: ScriptSettings,
     pub cluster: ClusterSettings,
     pub content: ContentSettings,
     pub regions: RegionSettings,
@@ -59,8 +59,8 @@ impl Default for Settings {
                 jwt_audience: None,
             },
             chat: ChatSettings { channels: Channel::ALL.into(), nearby_m: 100.0 },
-            http: HttpSettings::default(),
-            cluster: ClusterSettings { sector_cells: 2, instances: 0, steer: false },
+            scripts: ScriptSettings::default(),
+            cluster: ClusterSettings { sector_cells: 2, steer: false },
             content: ContentSettings::default(),
             regions: RegionSettings { spacing_m: 400.0 },
             budget: BudgetSettings::default(),
@@ -90,6 +90,8 @@ pub struct WorldSettings {
     pub reach_m: f64,
     /// How far back a shooter's screen is believed.
     pub max_rewind_ms: u16,
+    /// How many may be open at once.
+    pub max_instances: u16,
     /// Avatars spawn within this distance of the centre, or without it evenly over the world.
     pub spawn_radius_m: Option<f64>,
 }
@@ -105,6 +107,7 @@ impl Default for WorldSettings {
             view_m: 100,
             reach_m: 128.0,
             max_rewind_ms: 500,
+            max_instances: 0,
             spawn_radius_m: None,
         }
     }
@@ -266,17 +269,15 @@ pub struct ChatSettings {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct HttpSettings {
+pub struct ScriptSettings {
     /// Each is a lower-case host, with its port if that is not the scheme's.
-    pub allowed_hosts: Vec<String>,
+    pub fetch_hosts: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClusterSettings {
     /// The side of a sector.
     pub sector_cells: u16,
-    /// How many may be open at once.
-    pub instances: u16,
     /// Players who join are sent on to a gateway that serves their part of the world.
     pub steer: bool,
 }

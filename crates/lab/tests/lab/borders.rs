@@ -191,7 +191,7 @@ fn queries_rays_triggers_explosions_and_bumps_reach_across() {
 #[test]
 fn a_projectile_and_a_rolling_body_cross_on_the_paths_that_they_take_in_one_process() {
     let script = "local ball = { shape = 'ball', size = vec(0.5, 0.5, 0.5) }
-        local Dart = world.prefab('Dart', { body = 'projectile', gravity = 1, collider = ball })
+        local Dart = world.prefab('Dart', { body = 'projectile', gravity_scale = 1, collider = ball })
         local Ball = world.prefab('Ball', { body = 'dynamic', collider = ball })
         Avatar:on(world.action('Throw', {}), function()
             Dart:spawn({ at = vec(-20, 2, 62), velocity = vec(40, 9, 0) })

@@ -15,7 +15,7 @@ use crate::{
 pub fn world(script: &str) -> World {
     let mut world =
         World { terrain: Terrain::flat([-256.0; 2], 512.0).unwrap().into(), ..kept::world(script) };
-    world.settings.cluster.instances = 2;
+    world.settings.world.max_instances = 2;
     world
 }
 

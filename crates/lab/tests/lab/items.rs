@@ -263,7 +263,7 @@ fn a_scripts_transaction_goes_with_its_handler_and_its_outcome_comes_once_it_is_
             if it.fails then world.refuse('no') end
         end)
         Avatar:on(world.action('Split', {}), function(self) self:perform('items.split', { stack = 99, count = 1 }, 'split') end)
-        Avatar:on(world.Outcome, function(_, it) print(`{it.tag} {it.ok}`) end)",
+        Avatar:on(world.Settled, function(_, it) print(`{it.tag} {it.ok}`) end)",
         1,
     );
     stock(&mut lab, 0, &[("gem", 3)]);

@@ -11,7 +11,7 @@ use crate::{
 const LOBBIES: &str = "world.lobby('Duel', { min_players = 2, max_players = 2 }); world.lobby('Crypt', { listed = false })
     world.prefab('Altar', {}):place({ at = vec(0, 0, 5) })
     Avatar:on(world.action('Descend', {}), function(self) self:perform('lobby.open', { lobby = 'Crypt' }) end)
-    Avatar:on(world.Arrived, function(self) print(self.name, self.instance) end)";
+    Avatar:on(world.Arrived, function(self) print(self.name, self.lobby) end)";
 
 fn gathered(nodes: usize) -> Lab {
     let mut lab =

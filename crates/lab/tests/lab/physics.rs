@@ -194,7 +194,7 @@ fn a_shell_fired_straight_up_comes_down_and_one_that_bursts_under_a_roof_spares_
         local Post = world.prefab('Post', { collider = { shape = 'box', size = vec(1, 1, 1) } })
         for _, y in { 0, 3.1 } do Post:place({ at = vec(21.5, y, 0) }) end
         Post:on(world.Blast, function(self) print('blast at', self.position.y) end)
-        local Shell = world.prefab('Shell', { body = 'projectile', gravity = 1 })
+        local Shell = world.prefab('Shell', { body = 'projectile', gravity_scale = 1 })
         Shell:on(world.Struck, function(self, struck) print(struck.normal.y); self:explode({ radius_m = 5 }) end)
         Shell:place({ at = vec(20, 1, 0), velocity = vec(0, 20, 0) })
         Shell:place({ at = vec(-20, 1, 0), velocity = vec(0, 20 / 30, 0) })",

@@ -87,9 +87,9 @@ fn running_and_driving_among_walls_cause_no_correction_over_a_centimetre() {
 #[test]
 fn prediction_follows_a_scripts_speed_push_teleport_and_turn() {
     let mut lab = play_over(
-        "Avatar:on(world.action('Haste', {}), function(self) self.speed = 2 end)
+        "Avatar:on(world.action('Haste', {}), function(self) self.speed_scale = 2 end)
         Avatar:on(world.action('Leap', {}), function(self) self:push(vec(0, 20, 0)) end)
-        Avatar:on(world.action('Home', {}), function(self) self.position, self.yaw, self.speed = vec(-300, 0, 9), 1.5, 0 end)",
+        Avatar:on(world.action('Home', {}), function(self) self.position, self.yaw, self.speed_scale = vec(-300, 0, 9), 1.5, 0 end)",
         link(100, 0.0),
     );
     lab.client().set_controls(Controls::sprinting(0.0));

@@ -17,10 +17,10 @@ use crate::{
 type V = LuaValue;
 
 const WRITTEN: [&str; 9] =
-    ["position", "velocity", "yaw", "name", "team", "visible", "tangible", "speed", "view_m"];
+    ["position", "velocity", "yaw", "name", "team", "visible", "tangible", "speed_scale", "view_m"];
 const READ_ONLY: [&str; 16] = [
     "id", "present", "prefab", "eye", "facing", "stance", "owner", "parent", "vehicle", "role",
-    "party", "guild", "instance", "walking", "home", "leader",
+    "party", "guild", "lobby", "walking", "home", "leader",
 ];
 
 /// The entity that a method was called on.
@@ -92,7 +92,7 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "team" => entity()?.team().into_lua(lua)?,
             "visible" => entity()?.visibility().name().into_lua(lua)?,
             "tangible" => V::Boolean(entity()?.is_tangible()),
-            "speed" => V::Number(entity()?.speed()),
+            "speed_scale" => V::Number(entity()?.speed_scale()),
             "view_m" => V::Number(entity()?.view_m()),
             "stance" => entity()?.stance().into_lua(lua)?,
             "owner" => entity_handle(entity()?.owner()),
@@ -100,14 +100,14 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "vehicle" => entity_handle(entity()?.vehicle()),
             "home" => turn.home(id)?.map_or(Ok(V::Nil), vector)?,
             "leader" => entity_handle(turn.leader(id)?),
-            "role" | "party" | "guild" | "instance" | "walking" if turn.entity_id() != Some(id) => {
+            "role" | "party" | "guild" | "lobby" | "walking" if turn.entity_id() != Some(id) => {
                 return Err(
                     Fault::new(format!("a handler reads only its own entity's `{key}`")).into()
                 );
             }
             "role" => turn.role().map(|role| role.name()).into_lua(lua)?,
             "party" => turn.party().map(|party| format!("party {party}")).into_lua(lua)?,
-            "instance" => turn.instance().into_lua(lua)?,
+            "lobby" => turn.lobby().into_lua(lua)?,
             "walking" => turn.walking().name().into_lua(lua)?,
             "guild" => turn.guild().into_lua(lua)?,
             _ => return Ok(None),
@@ -128,7 +128,7 @@ fn assign(turn: &mut Turn, id: EntityId, key: &str, value: &V) -> Result<(), Fau
         "team" => turn.set_team(Option::<String>::read(value, key)?.as_deref()),
         "visible" => turn.set_visibility(Choice::<Visibility>::read(value, key)?.0),
         "tangible" => turn.set_tangible(Argument::read(value, key)?),
-        "speed" => turn.set_speed(Argument::read(value, key)?),
+        "speed_scale" => turn.set_speed_scale(Argument::read(value, key)?),
         "view_m" => turn.set_view_m(Argument::read(value, key)?),
         _ => Err(unknown("an entity", key, &[])),
     }

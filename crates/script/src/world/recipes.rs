@@ -23,7 +23,7 @@ pub fn prefab_options(rules: &Rules, given: &LuaValue) -> Result<PrefabOptions, 
         options.components = components(rules, it.get("components")?)?;
         (options.collider, options.vehicle) = (it.get("collider")?, it.get("vehicle")?);
         (options.mass_kg, options.bounce) = (it.get("mass_kg")?, it.get("bounce")?);
-        (options.friction, options.gravity) = (it.get("friction")?, it.get("gravity")?);
+        (options.friction, options.gravity_scale) = (it.get("friction")?, it.get("gravity_scale")?);
         (options.bumps, options.visible) = (it.get("bumps")?, it.choice("visible")?);
         (options.range_m, options.global) = (it.get("range_m")?, it.get("global")?);
         (options.error_scale, options.look) = (it.get("error_scale")?, it.get("look")?);

@@ -1,4 +1,4 @@
-//! The files of the viewer and of the Studio, which the build script embeds.
+//! The files of the viewer and of the Studio, which the binary holds.
 
 use std::{
     collections::HashMap,
@@ -19,7 +19,10 @@ use super::FOR_EVER;
 const STUDIO: &str = "studio/";
 /// It has an admin's key, so it talks to its own server alone and no other page may frame it.
 const STUDIO_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; worker-src 'self' blob:; frame-ancestors 'none'";
-const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
+#[cfg(feature = "viewer")]
+const EMBEDDED: &[(&str, &[u8])] = throng_web::FILES;
+#[cfg(not(feature = "viewer"))]
+const EMBEDDED: &[(&str, &[u8])] = &[];
 
 /// Each file, and the same in gzip once that has been asked for.
 pub struct Viewer(HashMap<String, (Bytes, OnceLock<Option<Bytes>>)>);

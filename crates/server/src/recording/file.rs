@@ -35,10 +35,21 @@ pub enum Kind {
     /// These two are under their ticks.
     Snapshot,
     Inputs,
+    /// The film: one whole frame, and a second or so of them under the last one's tick.
+    Still,
+    Frames,
 }
 
-const KINDS: [Kind; 6] =
-    [Kind::Header, Kind::Terrain, Kind::Profile, Kind::Share, Kind::Snapshot, Kind::Inputs];
+const KINDS: [Kind; 8] = [
+    Kind::Header,
+    Kind::Terrain,
+    Kind::Profile,
+    Kind::Share,
+    Kind::Snapshot,
+    Kind::Inputs,
+    Kind::Still,
+    Kind::Frames,
+];
 
 pub struct Writer {
     file: File,
@@ -107,7 +118,7 @@ pub struct Reader {
     pub header: Header,
 }
 
-fn damaged(path: &Path) -> Problem {
+pub fn damaged(path: &Path) -> Problem {
     Problem::new(path, "the recording is damaged")
 }
 

@@ -13,8 +13,9 @@ use throng_sim::game::Film;
 use tokio::sync::oneshot;
 
 use super::{
-    Header, Replay, Report, Start, Tape,
+    Header, Replay, Report, SIM_VERSION, Start, Tape,
     file::{Kind, Reader, Writer},
+    film::Camera,
     tape::Piece,
 };
 use crate::{Assembly, Native, now_ms, office::locked, priority, ticker};
@@ -71,6 +72,7 @@ impl Library {
             (self.world_name.clone(), self.written.clone(), Start::of(&assembly.sim));
         Header {
             version: env!("CARGO_PKG_VERSION").into(),
+            sim_version: SIM_VERSION,
             time_ms: now_ms(),
             world_name,
             written,
@@ -104,7 +106,7 @@ impl Library {
         Tape::to_file(path.clone(), &header, &self.terrain, *snapshot_s).map(Some).map_err(failed)
     }
 
-    /// It waits for the disk. Gives the file's name.
+    /// It waits for the disk, and needs a sim's stack. Gives the file's name.
     pub fn save_report(
         &self,
         header: &Header,
@@ -117,11 +119,29 @@ impl Library {
         let written = writer.write(Kind::Profile, 0, profile.to_string().as_bytes());
         let written = written.and_then(|()| pieces.iter().try_for_each(|piece| writer.add(piece)));
         written
+            .and_then(|()| self.add_film(&partial, &mut writer))
             .and_then(|()| fs::rename(&partial, self.folder.join(&name)))
             .inspect_err(|_| drop(fs::remove_file(&partial)))?;
         let reports = self.names().into_iter().rev().filter(|name| name.starts_with("report-"));
         reports.skip(KEPT_REPORTS).try_for_each(|old| fs::remove_file(self.folder.join(old)))?;
         Ok(name)
+    }
+
+    /// Filming is too slow for a sim that nobody records, so a report is run again for it.
+    fn add_film(&self, path: &Path, writer: &mut Writer) -> io::Result<()> {
+        let failed = |problem: Problem| io::Error::other(problem.cause().to_owned());
+        let (mut replay, mut camera) =
+            (Replay::open(path, self.native.clone(), None).map_err(failed)?, Camera::default());
+        let rate = u64::from(replay.header().start.tick_rate);
+        while replay.step().map_err(failed)?.is_some()
+            && let Some(host) = replay.host()
+        {
+            camera.shoot(host);
+            if host.game.ticks().is_multiple_of(rate) {
+                camera.take_frames().iter().try_for_each(|it| writer.add(it))?;
+            }
+        }
+        camera.take_frames().iter().try_for_each(|it| writer.add(it))
     }
 
     /// One from elsewhere.
@@ -230,9 +250,12 @@ fn project(
         .filter(|(its, replay)| *its == path && from.saturating_add(ticks) <= replay.span()[1]);
     let mut replay =
         known.map_or_else(|| Replay::open(&path, native.clone(), None), |it| Ok(it.1))?;
-    replay.seek(from.saturating_sub(1))?;
     let end =
         from.saturating_add(ticks.min(LONGEST_FILM_S * u64::from(replay.header().start.tick_rate)));
+    if !replay.can_run() {
+        return Ok(json!({ "diverged": null, "frames": replay.screen([from, end])? }));
+    }
+    replay.seek(from.saturating_sub(1))?;
     let (mut film, mut frames, mut diverged) = (Film::default(), Vec::new(), None);
     while replay.host().is_some_and(|host| host.game.ticks() + 1 < end)
         && let Some(outcome) = replay.step()?

@@ -5,6 +5,7 @@
 mod cost;
 mod deck;
 mod file;
+mod film;
 mod library;
 mod replay;
 mod tape;
@@ -28,11 +29,16 @@ pub(crate) use self::{
     tape::Tape,
 };
 
+/// Raise this with any change after which a sim reads a snapshot or takes its inputs otherwise. Recordings
+/// of another number are not run again, and show their film.
+const SIM_VERSION: u32 = 1;
+
 /// What a file says of itself, and all that its sim needs beside a snapshot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
     /// Of the Throng that wrote it.
     pub version: String,
+    sim_version: u32,
     pub time_ms: i64,
     pub world_name: String,
     /// Its `world.toml`, and each `--set`.

@@ -14,9 +14,10 @@ use throng_sim::Difference;
 use throng_wire::snapshot::{self, Error, packed};
 
 use super::{
-    Deck, Header,
+    Deck, Header, SIM_VERSION,
     deck::Input,
     file::{Kind, Reader, Record},
+    film::{self, Frame},
 };
 use crate::{Assembly, Host, Native};
 
@@ -85,6 +86,25 @@ impl Replay {
         &self.reader.header
     }
 
+    /// If not, there is only its film.
+    pub fn can_run(&self) -> bool {
+        self.header().sim_version == SIM_VERSION
+    }
+
+    /// Reads the whole film, and counts the ticks after its first.
+    pub fn filmed_ticks(&self) -> Result<usize, Problem> {
+        let (first, mut count) = (self.span()[0], 0);
+        for record in self.records.iter().filter(|it| it.kind == Kind::Frames) {
+            count +=
+                film::frames_in(&self.reader, record)?.iter().filter(|it| it.tick > first).count();
+        }
+        Ok(count)
+    }
+
+    pub(super) fn screen(&self, [from, end]: [u64; 2]) -> Result<Vec<Frame>, Problem> {
+        film::screen(&self.reader, &self.records, [from, end.min(self.span()[1].saturating_add(1))])
+    }
+
     /// The ticks of its snapshots.
     pub fn snapshots(&self) -> impl Iterator<Item = u64> {
         self.records.iter().filter(|it| it.kind == Kind::Snapshot).map(|it| it.key)
@@ -112,6 +132,9 @@ impl Replay {
     /// Goes to the last snapshot that is no later than a tick, or else the first, unless it is already past that
     /// and not past the tick.
     pub fn seek(&mut self, tick: u64) -> Result<(), Problem> {
+        if !self.can_run() {
+            return Err(self.unreadable(&"sims worked otherwise then"));
+        }
         let first = self.span()[0];
         let is_meant = |it: &Record| it.kind == Kind::Snapshot && it.key <= tick.max(first);
         let at = self.records.iter().rposition(is_meant).unwrap_or_default();
@@ -145,7 +168,7 @@ impl Replay {
 
     fn unreadable(&self, cause: &dyn fmt::Display) -> Problem {
         let help = format!(
-            "a recording runs only in the program that made it, which was Throng {}",
+            "run it in the program that made it, which was Throng {}, or watch it in the Studio",
             self.header().version
         );
         Problem::new(self.reader.path(), format!("the recording cannot be run: {cause}"))

@@ -14,6 +14,7 @@ use super::{
     Header,
     deck::Input,
     file::{Kind, Writer},
+    film::Camera,
 };
 use crate::Host;
 
@@ -28,7 +29,7 @@ const MAX_UNWRITTEN: usize = 120;
 /// After a snapshot that took most of a tick, none is taken for a report's sake for this long.
 const REST_S: u64 = 600;
 
-/// A snapshot, or about a second of inputs.
+/// A snapshot or a still, or about a second of inputs or of frames.
 pub struct Piece {
     pub kind: Kind,
     /// That of the snapshot, or the last that the inputs end.
@@ -46,6 +47,7 @@ pub struct Tape {
     next_snapshot: u64,
     snapshot_s: u64,
     file: Option<(mpsc::SyncSender<Arc<Piece>>, JoinHandle<()>)>,
+    camera: Camera,
 }
 
 impl Piece {
@@ -64,6 +66,7 @@ impl Tape {
             next_snapshot: 0,
             snapshot_s: REEL_S,
             file: None,
+            camera: Camera::default(),
         }
     }
 
@@ -76,7 +79,8 @@ impl Tape {
     ) -> std::io::Result<Tape> {
         let (mut writer, (pieces, waiting)) = (
             Writer::create(&path, header, terrain)?,
-            mpsc::sync_channel::<Arc<Piece>>(MAX_UNWRITTEN),
+            // A second has a piece of inputs and one of frames.
+            mpsc::sync_channel::<Arc<Piece>>(2 * MAX_UNWRITTEN),
         );
         tracing::info!("recording to {}", path.display());
         let write = move || {
@@ -111,6 +115,7 @@ impl Tape {
         let (tick, rate) = (host.game.ticks(), u64::from(host.sim.world().tick_rate));
         let is_due = tick >= self.next_snapshot && host.sim.can_snapshot();
         self.open.tick = tick;
+        self.file.is_some().then(|| self.camera.shoot(host));
         if is_due || tick >= self.opened_at + rate {
             self.close_piece();
         }
@@ -123,6 +128,8 @@ impl Tape {
             Ok(((), shares)) => self.keep(Piece { kind: Kind::Snapshot, tick, bytes, shares }),
             Err(cause) => self.give_up(&cause),
         }
+        let still = self.file.is_some().then(|| self.camera.still(host));
+        still.into_iter().for_each(|it| self.send(it.into()));
         // All before the last that is old enough can go.
         let is_old = |it: &Arc<Piece>| it.kind == Kind::Snapshot && it.tick + REEL_S * rate <= tick;
         self.forget(self.kept.iter().rposition(is_old).unwrap_or(0));
@@ -150,17 +157,20 @@ impl Tape {
         if !piece.bytes.is_empty() {
             self.keep(piece);
         }
+        self.camera.take_frames().into_iter().for_each(|it| self.send(it.into()));
     }
 
-    fn keep(&mut self, piece: Piece) {
-        let piece = Arc::new(piece);
-        if let Some(Err(refused)) =
-            self.file.as_ref().map(|(pieces, _)| pieces.try_send(piece.clone()))
-        {
+    fn send(&mut self, piece: Arc<Piece>) {
+        if let Some(Err(refused)) = self.file.as_ref().map(|(pieces, _)| pieces.try_send(piece)) {
             matches!(refused, mpsc::TrySendError::Full(_))
                 .then(|| tracing::error!("the disk is too slow, so the recording ends here"));
             self.file = None;
         }
+    }
+
+    fn keep(&mut self, piece: Piece) {
+        let piece = Arc::new(piece);
+        self.send(piece.clone());
         if piece.kind == Kind::Snapshot || !self.kept.is_empty() {
             self.kept_bytes += piece.bytes.len();
             self.kept.push_back(piece);

@@ -1,4 +1,6 @@
 //! Films a sim for the Studio to draw. `web/studio/src/api/replay.ts` has the shape of a frame.
+//!
+//! Recordings hold frames, so that shape may only grow.
 
 use std::{collections::BTreeMap, f64::consts::TAU, sync::Arc};
 
@@ -35,6 +37,13 @@ impl Film {
         Film { world: Some(sim.config.world.clone()), next_slot, ..Film::default() }
     }
 
+    /// The last frame again, as if it were the first.
+    pub fn still(&mut self, sim: &Sim, tick: u64) -> Json {
+        self.world = None;
+        self.cast.values_mut().for_each(|it| (it.pose, it.components) = (None, Vec::new()));
+        self.shoot(sim, tick, None)
+    }
+
     pub fn shoot(&mut self, sim: &Sim, tick: u64, bounds: Option<Bounds>) -> Json {
         let [mut came, mut poses, mut components] = [(); 3].map(|()| Vec::<Json>::new());
         self.frames += 1;
@@ -43,10 +52,13 @@ impl Film {
             let actor = self.cast.entry(id).or_insert_with(|| {
                 let slot = self.free_slots.pop().unwrap_or(self.next_slot);
                 self.next_slot = self.next_slot.max(slot + 1);
-                let (is_player, view_m) = (sim.players.has(id), sim.view_range_m(id));
-                came.push(json!({ "slot": slot, "id": id, "prefab": identity.prefab, "is_player": is_player, "view_m": view_m }));
                 Actor { slot, pose: None, components: Vec::new(), seen_in: 0 }
             });
+            if actor.pose.is_none() {
+                let (slot, is_player, view_m) =
+                    (actor.slot, sim.players.has(id), sim.view_range_m(id));
+                came.push(json!({ "slot": slot, "id": id, "prefab": identity.prefab, "is_player": is_player, "view_m": view_m }));
+            }
             actor.seen_in = self.frames;
             let pitch = sim.entities.get::<Driver>(id).map_or(0, |it| it.last_input().pitch);
             let [x, y, z] = body.position.into();

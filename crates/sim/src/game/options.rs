@@ -67,7 +67,7 @@ options! {
         bounce: f64,
         friction: f64,
         /// Multiplies gravity for a dynamic body or a projectile.
-        gravity: f64,
+        gravity_scale: f64,
         /// Whether an avatar or a vehicle pushes avatars aside.
         bumps: bool,
         vehicle: VehicleSettings,

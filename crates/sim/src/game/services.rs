@@ -312,8 +312,8 @@ impl Game {
     ) {
         let values = vec![tag.into(), failure.is_none().into(), failure.unwrap_or_default().into()];
         match is_durable {
-            true => self.notify_when_saved(sim, to, MessageId::OUTCOME, values),
-            false => self.notify(sim, to, MessageId::OUTCOME, values),
+            true => self.notify_when_saved(sim, to, MessageId::SETTLED, values),
+            false => self.notify(sim, to, MessageId::SETTLED, values),
         }
     }
 }

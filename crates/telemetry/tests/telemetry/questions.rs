@@ -92,10 +92,10 @@ fn the_tables_follow_each_player_through_maps_and_quests_and_leave_out_time_away
         (1, 20, "death", "world", ""),
         (1, 30, "quit", "world", ""),
         (1, 1000, "join", "world", ""),
-        (1, 1005, "leave", "world", ""),
-        (1, 1005, "enter", "cave", ""),
+        (1, 1005, "instance_leave", "world", ""),
+        (1, 1005, "instance_enter", "cave", ""),
         (1, 1025, "quest_won", "cave", "wolves/end"),
-        (1, 1045, "leave", "cave", ""),
+        (1, 1045, "instance_leave", "cave", ""),
         (2, 0, "join", "world", ""),
         (2, 5, "quest_step", "world", "wolves/begin"),
         (2, 6, "quest_step", "world", "wolves/hunt"),
@@ -103,7 +103,7 @@ fn the_tables_follow_each_player_through_maps_and_quests_and_leave_out_time_away
         (2, 9, "quit", "world", ""),
         (3, 0, "quest_won", "world", "wolves/end"),
         (3, 10, "death", "cave", ""),
-        (3, 30, "leave", "cave", ""),
+        (3, 30, "instance_leave", "cave", ""),
     ];
     let (_folder, archive) = archive_of(story.map(|(player, seconds, event, map, detail)| {
         let (player, detail) = (Some(player), Some(detail.into()));

@@ -25,7 +25,7 @@ pub struct Bots {
     seconds: Duration,
     /// Spread their arrival over this long [default: all at once]
     #[arg(long, value_name = "S", value_parser = super::seconds)]
-    ramp: Option<Duration>,
+    ramp_s: Option<Duration>,
     /// [default: quic, or websocket where UDP is blocked]
     #[arg(long)]
     transport: Option<TransportName>,
@@ -69,7 +69,7 @@ impl Bots {
             TransportName::Quic => Transport::Quic,
             TransportName::Websocket => Transport::WebSocket,
         });
-        let ramp = self.ramp.unwrap_or_default();
+        let ramp = self.ramp_s.unwrap_or_default();
         let plan = Plan {
             transport,
             conditions,

@@ -20,6 +20,7 @@ pub struct Heatmap {
     /// Such as death, quit or stuck
     #[arg(long, value_name = "NAME")]
     event: String,
+    /// Where to write the picture
     #[arg(long, value_name = "FILE.png")]
     out: PathBuf,
     /// Only those on this map: `world`, or a lobby's name
@@ -30,7 +31,7 @@ pub struct Heatmap {
     version: Option<String>,
     /// Only those from this time on, in RFC 3339 or Unix seconds
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    from: Option<i64>,
+    since: Option<i64>,
     /// Only those up to this time
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     until: Option<i64>,
@@ -39,7 +40,7 @@ pub struct Heatmap {
     around: Option<Bounds>,
     /// How many squares events are counted in along each side
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = clap::value_parser!(u32).range(8..=512))]
-    cells: u32,
+    squares: u32,
     #[command(flatten)]
     store: StoreArguments,
     #[command(flatten)]
@@ -52,7 +53,7 @@ impl Heatmap {
         let archive = Archive::in_data(&self.store.data_folder(&self.world.world)?);
         let filter = Filter {
             event: Some(event.into()),
-            from_ms: self.from,
+            from_ms: self.since,
             until_ms: self.until,
             map: self.map,
             version: self.version,
@@ -67,7 +68,7 @@ impl Heatmap {
         );
         let bounds = self.around.or_else(all_events).unwrap_or(home);
 
-        let heat = archive.heat(&filter, bounds, self.cells);
+        let heat = archive.heat(&filter, bounds, self.squares);
         let (sim, _) = Assembly::new(&world, native).start(&Default::default())?;
         let land =
             from_above(&world.terrain, &world.code.content, sim.scenery(), bounds, picture::SIDE);

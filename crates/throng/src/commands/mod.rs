@@ -6,6 +6,7 @@ pub mod bench;
 pub mod bots;
 pub mod budget;
 pub mod check;
+pub mod completions;
 pub mod edits;
 pub mod heatmap;
 pub mod inspect;

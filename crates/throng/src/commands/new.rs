@@ -2,13 +2,12 @@
 
 use std::{fs, io, path::PathBuf};
 
+use throng_examples::FILES as EXAMPLES;
+
 use crate::{
     output::{Outcome, Output},
     types,
 };
-
-/// Each file of each example, by its path under `examples`.
-const EXAMPLES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 /// Make a world that runs at once
 #[derive(clap::Args)]

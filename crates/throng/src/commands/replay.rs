@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use throng_content::{Problem, World};
+use throng_content::{Printable, Problem, World};
 use throng_server::{Divergence, Native, Replay, on_a_sims_stack};
 
 use crate::output::{Outcome, Output, progress_bar};
@@ -14,9 +14,10 @@ use crate::output::{Outcome, Output, progress_bar};
     after_help = "Example:\n  throng run my-game --record night.replay\n  throng replay night.replay"
 )]
 pub struct ReplayCommand {
+    /// What `--record` or the report key wrote
     file: PathBuf,
     /// Start from the last snapshot at or before this tick [default: the first]
-    #[arg(long, value_name = "TICK")]
+    #[arg(long = "from-tick", value_name = "TICK")]
     from: Option<u64>,
     /// Use the scripts of this world in place of the recorded ones, to see where a change first shows
     #[arg(long, value_name = "WORLD")]
@@ -31,7 +32,11 @@ impl ReplayCommand {
         let code =
             scripts.map(|folder| World::load(&folder, &[]).map(|world| world.code)).transpose()?;
         let (result, divergence) = on_a_sims_stack(move || {
-            compare(Replay::open(&file, native, code)?, from.unwrap_or(0))
+            let (has_own_code, replay) = (code.is_some(), Replay::open(&file, native, code)?);
+            match replay.can_run() || has_own_code {
+                true => compare(replay, from.unwrap_or(0)),
+                false => Ok((read_film(&replay)?, None)),
+            }
         })??;
         output.print(&result)?;
         divergence.map_or(Ok(()), |divergence| Err(divergence.to_string().into()))
@@ -55,9 +60,22 @@ fn compare(mut replay: Replay, from: u64) -> Result<(Value, Option<Divergence>),
         "diverged_at": divergence.as_ref().map(|it| it.tick),
         "entity": difference.entity,
         "field": difference.field,
+        "ran_again": true,
         "state_hash": format!("{:016x}", replay.state_hash),
         "snapshots": replay.snapshots().collect::<Vec<_>>(),
-        "note": replay.header().report.as_ref().map(|it| throng_content::Printable(&it.note).to_string()),
+        "note": note_of(&replay),
     });
     Ok((result, divergence))
+}
+
+fn read_film(replay: &Replay) -> Result<Value, Problem> {
+    let (ticks, version) = (replay.filmed_ticks()?, Printable(&replay.header().version));
+    eprintln!(
+        "Throng {version} made this, and its sims worked otherwise. Nothing was compared, and the Studio can play it."
+    );
+    Ok(json!({ "ticks": ticks, "diverged_at": null, "ran_again": false, "note": note_of(replay) }))
+}
+
+fn note_of(replay: &Replay) -> Option<String> {
+    replay.header().report.as_ref().map(|it| Printable(&it.note).to_string())
 }

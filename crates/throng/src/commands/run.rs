@@ -76,7 +76,7 @@ pub struct Run {
     record: Option<Option<PathBuf>>,
     /// The seconds between a recording's snapshots, from which a replay can start
     #[arg(long, value_name = "S", default_value_t = 30, requires = "record", value_parser = clap::value_parser!(u16).range(1..=600))]
-    snapshot_every: u16,
+    snapshot_every_s: u16,
     /// The least that is logged: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: tracing::Level,
@@ -153,7 +153,7 @@ impl Run {
             data,
             record: self.record.map(|to| Recording {
                 to: to.unwrap_or_default(),
-                snapshot_s: self.snapshot_every,
+                snapshot_s: self.snapshot_every_s,
             }),
             native,
             store: self.store.address(&world.folder)?,

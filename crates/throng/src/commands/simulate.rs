@@ -33,7 +33,7 @@ pub struct Simulate {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     nodes: u16,
     /// Put a bug into the server, to see it caught
-    #[arg(long, value_name = "BUG")]
+    #[arg(long, value_name = "BUG", hide = true)]
     plant: Option<BugName>,
     #[command(flatten)]
     output: Output,

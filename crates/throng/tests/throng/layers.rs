@@ -3,7 +3,9 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 19] = [
+    "throng-examples",
+    "throng-web",
     "throng-wire",
     "throng-space",
     "throng-ai",

@@ -13,6 +13,7 @@ mod made;
 mod operations;
 mod outside;
 mod relay;
+mod released;
 mod replays;
 mod served;
 #[cfg(feature = "shared-data")]

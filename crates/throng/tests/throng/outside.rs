@@ -95,7 +95,7 @@ fn a_script_reaches_only_the_hosts_that_its_world_allows() {
         }
     });
     let kept = Kept::on_sqlite("starter");
-    kept.world.write("world.toml", format!("[http]\nallowed_hosts = ['{host}']"));
+    kept.world.write("world.toml", format!("[scripts]\nfetch_hosts = ['{host}']"));
     kept.world.write(
         "scripts/web.luau",
         "local world = require('@throng')

@@ -20,7 +20,7 @@ fn ticks_of(server: &Served) -> f64 {
 fn record(made: &Made, more: &[&str], ticks: f64) -> Vec<PathBuf> {
     let folder = made.0.path().join("recorded");
     fs::create_dir(&folder).unwrap();
-    let flags = ["--record", folder.to_str().unwrap(), "--snapshot-every", "2"];
+    let flags = ["--record", folder.to_str().unwrap(), "--snapshot-every-s", "2"];
     let mut server = Served::world(made.path(), "127.0.0.1:0", &[&flags, more].concat());
     server.studio("profile/checks", json!({ "level": "full" }));
     until(&mut [], |_, _| server.metric("throng_clients") > 0.0);
@@ -38,7 +38,7 @@ fn record(made: &Made, more: &[&str], ticks: f64) -> Vec<PathBuf> {
 
 fn assert_repeats_from_every_snapshot(file: &Path) {
     let replay = |from: &Json| {
-        run(&["replay", file.to_str().unwrap(), "--from", &from.to_string(), "--json"]).json()
+        run(&["replay", file.to_str().unwrap(), "--from-tick", &from.to_string(), "--json"]).json()
     };
     let whole = replay(&json!(0));
     let snapshots = whole["snapshots"].as_array().unwrap();

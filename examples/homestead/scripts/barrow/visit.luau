@@ -49,7 +49,7 @@ survivor.Survivor:on(Climb, function(self, climb)
 end)
 
 survivor.Survivor:on(world.Arrived, function(self)
-	if self.instance == LOBBY then
+	if self.lobby == LOBBY then
 		world.load_zone(places.HALLS_ZONE)
 		self.position, self.yaw = places.HALLS, 0
 		self:progress("barrow_entered")

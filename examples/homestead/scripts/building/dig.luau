@@ -24,7 +24,7 @@ function dig.attempt(self: world.Entity): string?
 	local land = places.common_land(at, 0)
 	if self:count("digger") == 0 then
 		return "You need a sound spade"
-	elseif self.instance then
+	elseif self.lobby then
 		return "The floor is stone"
 	elseif land then
 		return `This is too near {land}`

@@ -70,7 +70,7 @@ local rights = {}
 
 function rights.problem(self: world.Entity, name: string, plan: Plan, at: world.Vec): string?
 	local radius_m = plan.size:level():length() / 2
-	if self.instance then
+	if self.lobby then
 		return "Nothing can be built down here"
 	elseif plan.ground == "claim" then
 		return to_claim(self, at)

@@ -4,7 +4,7 @@
 local world = require("@throng")
 local board = require("./board")
 
--- It must answer `{ "headline": "…" }`, and its host must be in `http.allowed_hosts`.
+-- It must answer `{ "headline": "…" }`, and its host must be in `scripts.fetch_hosts`.
 local URL: string? = nil
 local MAX_BYTES = 200
 

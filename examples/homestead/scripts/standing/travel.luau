@@ -32,7 +32,7 @@ survivor.Survivor:on(Travel, function(self, travel)
 		world.refuse(`It takes {reputation.TRAVELLER} reputation to travel fast`)
 	elseif wait_s then
 		world.refuse(`You can travel again in {math.ceil(wait_s / 60)} min`)
-	elseif self.instance or self:remaining(body.Bleeding) then
+	elseif self.lobby or self:remaining(body.Bleeding) then
 		world.refuse("You cannot get away from here")
 	elseif self:has(survivor.Hauling) then
 		world.refuse("A cart goes by road")

@@ -26,7 +26,7 @@ local body = { Bleeding = world.cooldown("Bleeding") }
 
 function body.set_pace(self: world.Entity)
 	local speed = if self:has(survivor.Hauling) then HAULING_SPEED else 1
-	self.speed = if health.is_up(self) then speed else 0
+	self.speed_scale = if health.is_up(self) then speed else 0
 end
 
 function body.refresh(self: world.Entity)

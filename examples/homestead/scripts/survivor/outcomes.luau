@@ -6,7 +6,7 @@ local goods = require("../goods")
 local hints = require("./hints")
 local survivor = require("./state")
 
-survivor.Survivor:on(world.Outcome, function(self, outcome)
+survivor.Survivor:on(world.Settled, function(self, outcome)
 	hints.show(self, if outcome.ok then outcome.tag else outcome.reason)
 end)
 

@@ -32,7 +32,7 @@ survivor.Survivor:on(health.Hurt, function(self, hurt: health.Hurt)
 end)
 
 survivor.Survivor:on(Wake, function(self)
-	if self.instance then
+	if self.lobby then
 		-- The timer goes along to the open world, and ends the faint there.
 		self:perform("lobby.leave", {}, "You are carried out")
 		self:start(Wake, 1)

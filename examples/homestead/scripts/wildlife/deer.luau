@@ -114,7 +114,7 @@ end)
 Deer:on(health.Hurt, function(self, hurt: health.Hurt)
 	if beasts.suffer(self, hurt) then
 		self:get(Fright).of = hurt.by
-		self.speed = LIMP
+		self.speed_scale = LIMP
 	end
 end)
 

@@ -22,7 +22,7 @@ local function lie_down(self: world.Entity)
 	if self.vehicle then
 		self:alight()
 	end
-	self.speed, self.tangible = 0, false
+	self.speed_scale, self.tangible = 0, false
 	self:get(soldier.Life).pose = "fallen"
 	-- With nothing to pay a cost from, the player's own client knows not to show a shot.
 	self:add(soldier.Ammo)

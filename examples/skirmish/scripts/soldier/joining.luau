@@ -57,7 +57,7 @@ Soldier:on(CheckRound, function(self)
 		return
 	end
 	-- A private match is for one round.
-	if self.instance then
+	if self.lobby then
 		self:perform("lobby.leave")
 	else
 		enter_round(self)

@@ -9,7 +9,7 @@ local Aim = world.input("Aim", { key = "Mouse2" })
 
 local function hold(self: world.Entity, is_aiming: boolean)
 	local grip = if is_aiming then tuning.sights else tuning.hip
-	self.speed, self.view_m = grip.speed, grip.view_m
+	self.speed_scale, self.view_m = grip.speed, grip.view_m
 	self:get(soldier.Life).pose = if is_aiming then "aim" else "ready"
 end
 

@@ -12,7 +12,7 @@ local FLIGHT_S = 2.5
 
 local Rocket = world.prefab("Rocket", {
 	body = "projectile",
-	gravity = 0,
+	gravity_scale = 0,
 	look = {
 		trail = "#ffd9a8",
 		parts = { { shape = "ball", size = vec(0.3, 0.3, 0.3), colour = "#ffb347", glow = true } },

@@ -103,7 +103,7 @@ impl Game {
             let pack = |(id, is_on_probation)| {
                 let letters = letters.remove(&id).unwrap_or_default();
                 sim.note_handoff(id, to);
-                is_voyage.then(|| sim.note(id, "leave", None));
+                is_voyage.then(|| sim.note(id, "instance_leave", None));
                 self.pack(sim, id, (to, is_voyage), is_on_probation, letters)
             };
             let members: Vec<_> = members.into_iter().filter_map(pack).collect();
@@ -231,7 +231,7 @@ impl Game {
                 Body { position: home.position, velocity: Default::default(), ..body },
             );
         }
-        sim.note(id, "enter", None);
+        sim.note(id, "instance_enter", None);
         self.post.send(Letter::from_engine(id, MessageId::ARRIVED, Vec::new()), None);
         self.report_presence(sim, id);
     }

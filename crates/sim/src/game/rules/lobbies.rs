@@ -24,7 +24,7 @@ impl Rules {
             return Err(Fault::new(format!(
                 "`{name}` is a lobby, but the world may have no instances"
             ))
-            .with_help("add `instances = 16` under [cluster] in world.toml, and restart"));
+            .with_help("add `max_instances = 16` under [world] in world.toml, and restart"));
         } else if self.lobbies.iter().any(|known| known.name == name) {
             return Err(Fault::new(format!("the lobby `{name}` is declared twice")));
         } else if self.lobbies.len() == MAX_LOBBIES {

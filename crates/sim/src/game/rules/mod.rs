@@ -67,7 +67,7 @@ impl MessageId {
     /// To a saved entity, other than an avatar, each time that it comes back into memory.
     pub const LOADED: MessageId = MessageId(7);
     /// What came of a transaction with a `tag`, or of an action that was performed: `ok`, or the `reason`.
-    pub const OUTCOME: MessageId = MessageId(8);
+    pub const SETTLED: MessageId = MessageId(8);
     /// To an avatar whose player has used an `item` of some `quality`.
     pub const USED: MessageId = MessageId(9);
     /// To an avatar whose bag has had the `count` of an `item` that a `recipe` makes.
@@ -108,7 +108,7 @@ impl MessageId {
             ),
             Shape::new("Boarded", [("driver", Kind::Entity), ("vehicle", Kind::Entity)]),
             Shape::new("Loaded", []),
-            Shape::new("Outcome", [("tag", text(200)), ("ok", Kind::Bool), ("reason", text(400))]),
+            Shape::new("Settled", [("tag", text(200)), ("ok", Kind::Bool), ("reason", text(400))]),
             Shape::new("Used", [("item", text(64)), ("quality", int(100))]),
             Shape::new(
                 "Crafted",

@@ -279,7 +279,7 @@ fn traits_of(options: &PrefabOptions, usual: Collider) -> Result<Traits, Fault> 
         mass_kg: within("mass_kg", options.mass_kg.unwrap_or(10.0), 0.001..=1e7)?,
         bounce: within("bounce", options.bounce.unwrap_or(0.0), 0.0..=1.0)?,
         friction: within("friction", options.friction.unwrap_or(0.6), 0.0..=10.0)?,
-        gravity: within("gravity", options.gravity.unwrap_or(falls), -10.0..=10.0)?,
+        gravity: within("gravity_scale", options.gravity_scale.unwrap_or(falls), -10.0..=10.0)?,
     })
 }
 

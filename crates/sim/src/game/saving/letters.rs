@@ -172,7 +172,7 @@ impl Game {
     pub(in crate::game) fn park(&mut self, mut letter: Letter, is_avatar: bool) -> Option<Letter> {
         // What the engine itself saw is of no use later.
         let is_news = letter.from.is_none()
-            && !matches!(letter.cue, Cue::Message(it) if it >= MessageId::OUTCOME);
+            && !matches!(letter.cue, Cue::Message(it) if it >= MessageId::SETTLED);
         if letter.serial.is_none() && (is_avatar || is_news) {
             return Some(letter);
         }

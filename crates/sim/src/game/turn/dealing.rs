@@ -36,7 +36,7 @@ impl Turn<'_> {
     }
 
     /// Changes items, with the rest of the handler. If its entity lacks something this fails with a
-    /// refusal, unless it has a tag: then [`MessageId::OUTCOME`](crate::game::MessageId::OUTCOME) tells.
+    /// refusal, unless it has a tag: then [`MessageId::SETTLED`](crate::game::MessageId::SETTLED) tells.
     pub fn transact(&mut self, transaction: Transaction) -> Result<(), Fault> {
         let to = self.check_transaction(&transaction)?;
         let journal = &self.books.journal;

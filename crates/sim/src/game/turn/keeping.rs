@@ -58,7 +58,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The lobby of the instance that it is in, and nothing in the open world.
-    pub fn instance(&self) -> Option<&'a str> {
+    pub fn lobby(&self) -> Option<&'a str> {
         Some(&self.sim.config.berth.charter.as_ref()?.lobby)
     }
 
@@ -77,12 +77,12 @@ impl<'a> Turn<'a> {
             .sim
             .config
             .policy
-            .allowed_hosts
+            .fetch_hosts
             .iter()
             .any(|allowed| allowed.eq_ignore_ascii_case(host))
         {
             return Err(Fault::new(format!("scripts may not reach {host:?}"))
-                .with_help("add it to `allowed_hosts` under [http] in world.toml"));
+                .with_help("add it to `fetch_hosts` under [scripts] in world.toml"));
         }
         let head_bytes = url.len()
             + fetch.headers.iter().map(|(name, value)| name.len() + value.len() + 4).sum::<usize>();

@@ -162,7 +162,7 @@ impl<'t> EntityRef<'t> {
     }
 
     /// What multiplies an avatar's speed.
-    pub fn speed(&self) -> f64 {
+    pub fn speed_scale(&self) -> f64 {
         f64::from(self.body.gait.speed) / 256.0
     }
 

@@ -111,13 +111,14 @@ impl Turn<'_> {
     }
 
     /// Multiplies an avatar's or a walker's speeds, by up to 10. At zero it cannot jump or dash either.
-    pub fn set_speed(&mut self, factor: f64) -> Result<(), Fault> {
+    pub fn set_speed_scale(&mut self, factor: f64) -> Result<(), Fault> {
         self.require(
             &[BodyKind::Avatar, BodyKind::Walker],
-            "only an avatar or a walker has a `speed`",
+            "only an avatar or a walker has a `speed_scale`",
         )?;
         let mut body = self.own()?.body();
-        body.gait.speed = (within("speed", factor, 0.0..=MAX_SPEED_FACTOR)? * 256.0).round() as u16;
+        body.gait.speed =
+            (within("speed_scale", factor, 0.0..=MAX_SPEED_FACTOR)? * 256.0).round() as u16;
         self.move_to(body)
     }
 

@@ -11,5 +11,5 @@ for pillar = 1, 12 do
 end
 
 Runner:watch(Role, "it", function(self, is_it)
-	self.speed = if is_it then 1.25 else 1
+	self.speed_scale = if is_it then 1.25 else 1
 end)

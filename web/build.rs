@@ -6,7 +6,7 @@ use std::{
     process::{Command, exit},
 };
 
-/// What the bundle is made from, within `web/`.
+/// What the bundle is made from.
 const SOURCES: [&str; 16] = [
     "package.json",
     "package-lock.json",
@@ -29,23 +29,20 @@ const SOURCES: [&str; 16] = [
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
-    let mut list = String::new();
-    if env::var_os("CARGO_FEATURE_VIEWER").is_some() {
-        let bundle = build_viewer(&out)?;
-        for file in files_under(&bundle)? {
-            let name = file
-                .strip_prefix(&bundle)
-                .expect("it is under it")
-                .to_string_lossy()
-                .replace('\\', "/");
-            list += &format!("({name:?}, include_bytes!({file:?})),");
-        }
+    let (bundle, mut list) = (build_viewer(&out)?, String::new());
+    for file in files_under(&bundle)? {
+        let name = file
+            .strip_prefix(&bundle)
+            .expect("it is under it")
+            .to_string_lossy()
+            .replace('\\', "/");
+        list += &format!("({name:?}, include_bytes!({file:?})),");
     }
-    fs::write(out.join("viewer.rs"), format!("&[{list}]"))
+    fs::write(out.join("files.rs"), format!("&[{list}]"))
 }
 
 fn build_viewer(out: &Path) -> io::Result<PathBuf> {
-    let (web, work) = (Path::new("../../web"), out.join("web"));
+    let (web, work) = (Path::new("."), out.join("web"));
     for source in SOURCES {
         println!("cargo::rerun-if-changed={}", web.join(source).display());
         if work.join(source).is_dir() {

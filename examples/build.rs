@@ -6,7 +6,7 @@ use std::{
 };
 
 fn main() -> io::Result<()> {
-    let examples = Path::new("../../examples").canonicalize()?;
+    let examples = Path::new(".").canonicalize()?;
     let (mut list, mut waiting) = (Vec::new(), vec![examples.clone()]);
     while let Some(folder) = waiting.pop() {
         for entry in fs::read_dir(&folder)? {
@@ -23,6 +23,9 @@ fn main() -> io::Result<()> {
             {
                 continue;
             }
+            if folder == examples && !path.join("world.toml").exists() {
+                continue;
+            }
             // Watching a whole world would rebuild this whenever that had saved.
             if folder.parent() == Some(&examples) {
                 println!("cargo::rerun-if-changed={}", path.display());
@@ -35,5 +38,5 @@ fn main() -> io::Result<()> {
     }
     list.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
-    fs::write(out.join("examples.rs"), format!("&[{}]", list.join(",")))
+    fs::write(out.join("files.rs"), format!("&[{}]", list.join(",")))
 }
