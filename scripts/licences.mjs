@@ -20,6 +20,7 @@ const ALLOWED = [
   "CC0-1.0",
   "ISC",
   "MIT",
+  "NCSA",
   "Unicode-3.0",
   "Zlib",
 ];

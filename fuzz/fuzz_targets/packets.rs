@@ -77,7 +77,7 @@ fn check_round_trip(bytes: &[u8]) {
 }
 
 fn seeds() -> Vec<Vec<u8>> {
-    let opening = vec![vec![step::OPENING]];
+    let opening = [vec![step::OPENING]];
     let mut seeds = vec![join(&TAPE.to_client.concat())];
     for part in [3, 1] {
         let play = &TAPE.to_client[1];

@@ -1,12 +1,16 @@
-// Makes the snapshots of the TypeScript and Luau APIs in api/. `node web/docs/api.js` writes them.
+// Makes the snapshots of all that is public, in api/. `node web/docs/api.js` writes them.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { definitionsIn, MODULES } from "./definitions.js";
+import { rustApi } from "./rust-api.js";
+import { serverApi } from "./server-api.js";
 import { signatures } from "./signatures.js";
 
 export const FOLDER = new URL("../../api/", import.meta.url);
 
 const NOTICE = "# Games depend on this, so it may only grow. `node web/docs/api.js` renews it.";
+const BINARY =
+  process.env.THRONG_BIN ?? fileURLToPath(new URL("../../target/debug/throng", import.meta.url));
 const VIEWER = "@throng/client/viewer";
 
 /** Each file's text, by its name. */
@@ -17,6 +21,8 @@ export function snapshots() {
   return {
     "sdk.txt": page(sections(entries.filter(([entry]) => entry !== VIEWER))),
     "viewer.txt": page(sections(entries.filter(([entry]) => entry === VIEWER))),
+    "rust.txt": page(rustApi()),
+    "server.txt": page(serverApi(BINARY)),
     "luau.txt": page(MODULES.flatMap(({ name, file }) => [`## ${name}`, ...luauTypes(file)])),
   };
 }

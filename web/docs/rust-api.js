@@ -1,5 +1,4 @@
-// Lists the public Rust API as rustdoc shows it. It reads the libraries that `cargo test` has built,
-// so it compiles nothing.
+// Lists the public Rust API as rustdoc shows it, from the built libraries.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,8 +9,12 @@ const CRATES = ["throng", "throng_client"];
 const TRAITS = /^impl\b(?!.*\b(Freeze|\w*UnwindSafe|\w*Unpin|\w*erialize|Structural\w+)\b)/;
 const ESCAPES = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'", "#x27": "'", nbsp: " " };
 
-/** @param {string} messages What Cargo printed with `--message-format=json`. */
-export function rustApi(messages) {
+/** THRONG_ARTIFACTS may name a file of what Cargo printed as it built them. */
+export function rustApi() {
+  const build = ["build", "--quiet", "--package=throng", "--message-format=json"];
+  const messages = process.env.THRONG_ARTIFACTS
+    ? readFileSync(process.env.THRONG_ARTIFACTS, "utf8")
+    : execFileSync("cargo", build, { encoding: "utf8", maxBuffer: 1 << 26 });
   const artifacts = messages.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
   return CRATES.flatMap((name) => {
     const library = artifacts

@@ -1,11 +1,9 @@
 // Runs the command lines of the files in deploy/ with the real binary, PostgreSQL and NATS.
 import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { WebSocket } from "ws";
 import { parse } from "yaml";
 import { BINARY } from "../client/test/server.js";
 import { blocksOf } from "../docs/pages.js";
@@ -93,7 +91,6 @@ test("Compose's services make a cluster whose metrics fill the dashboard", async
   await eventually(() => rolesAt(urls[0])).toEqual({ sims: 2, advertised: urls });
   await expectKeyToOpenStudio(urls[1], settings.THRONG_STUDIO_KEY);
 
-  await beTurnedAway(urls[0]);
   const [job] = parse(read("prometheus.yaml")).scrape_configs;
   const targets: string[] = job.static_configs[0].targets;
   expect(targets.map((target) => target.split(":")[0])).toEqual(nodes.map(([name]) => name));
@@ -154,14 +151,6 @@ async function rolesAt(url: string) {
   const { sims, nodes } = await throng("status", url);
   const advertised = nodes.flatMap((node: { url?: string }) => node.url ?? []).sort();
   return { sims: sims.length, advertised };
-}
-
-/** A server has no series of closes before its first. */
-async function beTurnedAway(url: string): Promise<void> {
-  const socket = new WebSocket(`${url}/play`);
-  await once(socket, "open");
-  socket.send(Uint8Array.of(0, 255));
-  await once(socket, "close");
 }
 
 async function expectKeyToOpenStudio(url: string, key: string): Promise<void> {

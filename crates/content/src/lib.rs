@@ -20,6 +20,7 @@ mod pipeline;
 mod problem;
 pub mod quests;
 mod settings;
+pub mod sheets;
 mod trace;
 mod world;
 mod zones;

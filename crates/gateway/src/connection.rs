@@ -9,7 +9,7 @@ use throng_wire::{
     stream::Channel,
 };
 
-use crate::{TIMEOUT, cache::prefetch, tether::Tether, viewer::Viewer};
+use crate::{TIMEOUT, prefetch::prefetch, tether::Tether, viewer::Viewer};
 
 /// A message counts once more for each so many bytes, and one that holds JSON counts so many times.
 const BYTES_PER_COUNT: usize = 512;

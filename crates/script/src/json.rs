@@ -30,6 +30,14 @@ pub fn to_lua(lua: &Lua, json: &Json) -> mlua::Result<LuaValue> {
     Ok(LuaValue::Table(table))
 }
 
+pub fn frozen(value: LuaValue) -> mlua::Result<LuaValue> {
+    if let Some(table) = value.as_table() {
+        table.for_each(|_: LuaValue, inner| frozen(inner).map(drop))?;
+        table.set_readonly(true);
+    }
+    Ok(value)
+}
+
 /// `spend` is told the size of each value, and stops a table that holds another many times over.
 pub fn from_lua(
     value: &LuaValue,

@@ -1,7 +1,7 @@
 //! The Luau binding: a sandbox, and the three modules that scripts require in it.
 //!
 //! Internal to Throng: nothing here is stable API, but the Luau API in `types/` is. This crate
-//! reads no files: it is given their text.
+//! reads no files: it is given their text. Its one clock stops a call that has run for far too long.
 
 mod bots;
 mod convert;

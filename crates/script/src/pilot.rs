@@ -1,6 +1,6 @@
 //! A player as bots and tests see one: a client's view of the world, and its controls.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc, time::Duration};
 
 use mlua::{Lua, Table, UserData, UserDataFields, UserDataMethods, Value as LuaValue};
 use throng_ai::{cover::cover, paths::Walker};
@@ -34,6 +34,8 @@ pub struct Pilot {
     convert: Converter,
     access: Rc<Access>,
     pub(crate) wayfinder: RefCell<Wayfinder>,
+    /// As they were last read. A bot reads one far more often than it changes.
+    views: RefCell<BTreeMap<String, (Arc<serde_json::Value>, V)>>,
 }
 
 impl Pilot {
@@ -48,6 +50,7 @@ impl Pilot {
             convert,
             access: Rc::new(access),
             wayfinder: RefCell::default(),
+            views: RefCell::default(),
         }
     }
 
@@ -283,7 +286,15 @@ impl UserData for Pilot {
         });
         methods.add_method("view", |lua, pilot, name: String| {
             pilot.with(|session, _| {
-                session.view(&name).map_or(Ok(V::Nil), |view| json::to_lua(lua, view))
+                let Some(view) = session.shared_view(&name) else { return Ok(V::Nil) };
+                let mut known = pilot.views.borrow_mut();
+                if !known.get(&name).is_some_and(|(its, _)| Arc::ptr_eq(its, view)) {
+                    known.insert(
+                        name.clone(),
+                        (view.clone(), json::frozen(json::to_lua(lua, view)?)?),
+                    );
+                }
+                Ok(known[&name].1.clone())
             })
         });
         methods.add_method("catalogue", |lua, pilot, ()| {

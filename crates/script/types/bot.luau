@@ -68,7 +68,7 @@ export type Player = {
 	) -> { { kind: string, at: Vec, yaw: number } },
 	--- A copy of a component, if it may see that.
 	get: (self: Player, entity: Id, component: string) -> { [string]: any }?,
-	--- A copy of one of the server's views for this player, such as `"bag"`.
+	--- One of the server's views for this player, such as `"bag"`. Read only.
 	view: (self: Player, name: string) -> any,
 	--- A copy of the world's items, recipes and stations.
 	catalogue: (self: Player) -> any,

@@ -248,6 +248,12 @@ impl Assembly {
     pub fn explain(&self, fault: &Fault) -> Problem {
         Problem::of_fault(fault, &self.folder, &self.code.scripts)
     }
+
+    /// Tells this process from every other that has been a node.
+    pub(crate) fn number(&self) -> u64 {
+        let digest = ring::digest::digest(&ring::digest::SHA256, &self.sim.secret);
+        u64::from_le_bytes(digest.as_ref().as_chunks().0[0])
+    }
 }
 
 /// The first id of a server that starts at `time`: the microseconds since 1970, so that a restart

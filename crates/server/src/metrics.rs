@@ -54,13 +54,12 @@ metrics! {
     handoffs: Counter, "Entities handed to another sim";
     bus_sent_bytes: Counter, "Bytes published to NATS";
     bus_received_bytes: Counter, "Bytes received from NATS";
-    closes: Family<[(&'static str, String); 1], Counter>, "Connections that the server closed";
+    closes: Family<Label, Counter> = closes(), "Connections that the server closed";
 }
 
 impl Metrics {
     pub fn count_close(&self, reason: CloseReason) {
-        let as_sent = serde_json::json!(reason).as_str().unwrap_or_default().into();
-        self.closes.get_or_create(&[("reason", as_sent)]).inc();
+        self.closes.get_or_create(&label(reason)).inc();
     }
 
     pub fn to_text(&self) -> String {
@@ -69,4 +68,23 @@ impl Metrics {
             .expect("a string takes anything");
         text
     }
+}
+
+type Label = [(&'static str, String); 1];
+
+fn label(reason: CloseReason) -> Label {
+    [("reason", serde_json::json!(reason).as_str().unwrap_or_default().into())]
+}
+
+/// Each starts at zero, or a rate would miss its first.
+fn closes() -> Family<Label, Counter> {
+    use CloseReason::*;
+    let all = Family::default();
+    for reason in [
+        Version, Malformed, Flooding, Timeout, Full, Replaced, Stopping, Left, Refused, Login,
+        Banned, Kicked,
+    ] {
+        drop(all.get_or_create(&label(reason)));
+    }
+    all
 }

@@ -1,8 +1,8 @@
 //! The sim: it owns entities, steps them on a fixed tick, and publishes each changed cell once.
 //!
 //! Internal to Throng: nothing here is stable API but what the `throng` crate passes on from
-//! [`game`]. It does no I/O and reads no clock, and it never learns what any one client has been
-//! sent. A tick is [`Sim::advance`], the game's handlers, and [`Sim::publish`].
+//! [`game`]. It does no I/O, reads no clock but a stopwatch that it is lent, and never learns what any
+//! one client has been sent. A tick is [`Sim::advance`], the game's handlers, and [`Sim::publish`].
 
 mod attachment;
 mod attention;
@@ -10,6 +10,7 @@ mod border;
 mod cells;
 mod checks;
 mod components;
+mod config;
 mod driver;
 mod entities;
 mod fingerprint;
@@ -35,11 +36,11 @@ mod walking;
 
 use std::{collections::VecDeque, sync::Arc};
 
-use throng_space::{Motor, Scene, Terrain, Vec3};
+use throng_space::{Motor, Scene, Vec3};
 use throng_wire::{
     EntityId, InputId, Malformed, Tick,
     bus::{BatchReader, ToSim},
-    chart::{Berth, Chart, GatewayId, Peer},
+    chart::{GatewayId, Peer},
     frame::Phase,
     look::Piece,
     packed,
@@ -53,6 +54,7 @@ use self::{
 };
 pub use self::{
     checks::{Checks, Finding},
+    config::{Config, Policy},
     entities::EntityError,
     fingerprint::{Difference, Fingerprint},
     notebook::{Notebook, Sighting},
@@ -60,54 +62,6 @@ pub use self::{
     stopwatch::{Laps, Spent, Stopwatch, System},
     tiers::ErrorBound,
 };
-
-#[derive(Clone, Debug)]
-pub struct Config {
-    /// The game's rules fill in its schema.
-    pub world: Arc<WorldInfo>,
-    pub terrain: Arc<Terrain>,
-    pub bound: ErrorBound,
-    pub admission: Admission,
-    pub view_m: u16,
-    /// How far a handler can read, and a ray or a shot can go.
-    pub reach_m: f64,
-    /// How far back a shooter's screen is believed.
-    pub max_rewind_s: f64,
-    /// Avatars appear within this distance of the centre or, if unset, anywhere.
-    pub spawn_radius_m: Option<f64>,
-    /// Of all that handlers draw at random.
-    pub seed: u64,
-    /// The tick that the count begins at, and how many have gone by before this sim starts.
-    pub first_tick: Tick,
-    pub ticks: u64,
-    pub berth: Berth,
-    pub chart: Arc<Chart>,
-    /// What the editions of the scripts before this one left, from [`game::Game::lineage`].
-    pub lineage: Option<Arc<str>>,
-    /// Ids count up from here.
-    pub first_id: EntityId,
-    /// Sessions' tokens and guests' logins are derived from this.
-    pub secret: [u8; 32],
-    /// When it starts, in milliseconds since 1970.
-    pub now_ms: i64,
-    pub policy: Policy,
-}
-
-/// What a world allows its players and its scripts.
-#[derive(Clone, Debug)]
-pub struct Policy {
-    pub guests: bool,
-    pub login_s: i64,
-    pub channels: Vec<game::Channel>,
-    pub nearby_m: f64,
-    pub fetch_hosts: Vec<String>,
-    /// How many of the newest are kept.
-    pub ledger_entries: u32,
-    /// How many may be open at once.
-    pub instances: u16,
-    /// The `Component.field` whose fall to zero is a death, unless that is to be guessed.
-    pub health: Option<String>,
-}
 
 /// Something that a game's rules may answer.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -30,8 +30,6 @@ pub enum ErrorBound {
 }
 
 impl ErrorBound {
-    pub const DEFAULT: ErrorBound = ErrorBound::Within { floor_m: 0.05, ratio: 0.01 };
-
     pub fn at(self, distance_m: f64) -> f64 {
         match self {
             ErrorBound::Within { floor_m, ratio } => floor_m.max(ratio * distance_m),

@@ -116,11 +116,9 @@ impl Tiles {
 
     /// Changes objects until the tile is set again. The tile itself stays as it is, and shared.
     pub fn swap_objects(&mut self, at: [i32; 2], pixels: impl IntoIterator<Item = (u32, Pixel)>) {
-        self.loaded
-            .get_mut(&at)
-            .into_iter()
-            .zip([pixels])
-            .for_each(|(it, new)| it.objects.swap(new));
+        if let Some(laid) = self.loaded.get_mut(&at) {
+            laid.objects.swap(pixels);
+        }
     }
 
     pub fn set_objects(&mut self, at: [i32; 2], objects: Objects) {

@@ -236,10 +236,6 @@ impl Client {
         self.session.set_controls(controls);
     }
 
-    pub fn set_conditions(&mut self, conditions: Conditions) {
-        self.conditions = conditions;
-    }
-
     /// Presses or releases one of the world's own inputs. Returns whether it has one of this name.
     pub fn set_input(&mut self, name: &str, down: bool) -> bool {
         self.session.set_input(name, down)

@@ -74,7 +74,7 @@ pub struct Session {
     scenery: Arc<[Piece]>,
     land: Land,
     fault: Option<String>,
-    views: BTreeMap<String, serde_json::Value>,
+    views: BTreeMap<String, Arc<serde_json::Value>>,
     gateways: Gateways,
     receipted: u64,
     controls_out: VecDeque<Vec<u8>>,
@@ -212,7 +212,7 @@ impl Session {
             Some(ServerControl::View(View { name, value })) => {
                 match value.is_null() {
                     true => self.views.remove(&name),
-                    false => self.views.insert(name.clone(), value),
+                    false => self.views.insert(name.clone(), value.into()),
                 };
                 self.events.push(Event::View(name));
             }
@@ -386,6 +386,11 @@ impl Session {
     }
 
     pub fn view(&self, name: &str) -> Option<&serde_json::Value> {
+        self.shared_view(name).map(|it| &**it)
+    }
+
+    /// It is the same allocation until the view changes.
+    pub fn shared_view(&self, name: &str) -> Option<&Arc<serde_json::Value>> {
         self.views.get(name)
     }
 

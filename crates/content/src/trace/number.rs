@@ -2,7 +2,7 @@
 //! which of the two it uses.
 
 use super::table::Table;
-use crate::{Problem, problem::quote};
+use crate::{Problem, problem::quote, sheets::could_be_thousands};
 
 pub(super) const PLAIN_HELP: &str =
     "write numbers like `1234.5`: one decimal mark throughout, no thousands separators, no units";
@@ -63,12 +63,4 @@ impl Numbers {
         let cause = format!("{} {cause}", quote(written));
         Err(table.problem_in_cell(*row_offset, *column, cause).with_help(help))
     }
-}
-
-fn could_be_thousands(whole: &str, rest: &str) -> bool {
-    let whole = whole.trim_start_matches(['-', '+', '−']);
-    (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-        && rest.len() == 3
-        && rest.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -7,9 +7,9 @@ use throng_space::{MAX_DISTANCE_M, MAX_HEIGHT_M, Vec3};
 
 use super::{
     number::{Numbers, PLAIN_HELP},
-    table::{COLUMNS, Table, clean},
+    table::{COLUMNS, Table},
 };
-use crate::{Problem, problem::quote};
+use crate::{Problem, problem::quote, sheets::clean};
 
 /// Leaves room for Unix time in seconds, and turns it down in milliseconds.
 const MAX_TIME_S: f64 = 1e11;

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use crate::Problem;
+use crate::{
+    Problem,
+    sheets::{MAX_TITLE_LINES, SEPARATORS, clean, column_name, reader, width},
+};
 
 pub(super) const COLUMNS: [&str; 6] = ["t", "id", "x", "y", "z", "yaw"];
 const REQUIRED: [&str; 4] = ["t", "id", "x", "z"];
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MAX_TITLE_LINES: usize = 100;
 /// A cell costs far more memory than the one byte that an empty one takes in the file.
 const MAX_LINE_BYTES: usize = 1 << 20;
 const UNITS: [&str; 8] = ["-", "s", "seconds", "m", "metres", "meters", "rad", "radians"];
@@ -37,7 +38,11 @@ impl<'a> Table<'a> {
         }
         for (start, line) in lines.filter(|(_, l)| !l.trim().is_empty()).take(MAX_TITLE_LINES + 1) {
             for separator in SEPARATORS {
-                let record = reader(line, separator).records().flatten().next().unwrap_or_default();
+                let record = reader(line.as_bytes(), separator)
+                    .records()
+                    .flatten()
+                    .next()
+                    .unwrap_or_default();
                 let names = record.iter().map(column_name).collect();
                 let (header_offset, body_offset) = (start, start + line.len());
                 let table = Table { path, text, separator, names, header_offset, body_offset };
@@ -73,10 +78,10 @@ impl<'a> Table<'a> {
         &self,
         mut visit: impl FnMut(&StringRecord, usize) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let mut reader = reader(&self.text[self.body_offset..], self.separator);
+        let mut reader = reader(&self.text.as_bytes()[self.body_offset..], self.separator);
         let mut record = StringRecord::new();
         let mut start = self.body_offset;
-        let width = self.width();
+        let width = width(&self.names, self.separator);
         while reader.read_record(&mut record).map_err(|e| self.problem(start, e.to_string()))? {
             let end = self.body_offset + reader.position().byte() as usize;
             let written = self.text.get(start..end).unwrap_or_default().trim_start_matches('\n');
@@ -120,12 +125,6 @@ impl<'a> Table<'a> {
         self.problem(row_offset + before.count(), cause)
     }
 
-    /// With commas, a cell under no name may be half of a number that a decimal comma split.
-    fn width(&self) -> usize {
-        let counts = |name: &String| self.separator != b',' || !name.is_empty();
-        self.names.iter().rposition(counts).map_or(0, |last| last + 1)
-    }
-
     /// An empty row, a comment, the right units, or the header again where files were joined.
     fn holds_no_data(&self, record: &StringRecord) -> bool {
         let mut filled = record.iter().map(clean).filter(|cell| !cell.is_empty());
@@ -153,21 +152,4 @@ impl<'a> Table<'a> {
             None => Ok(self),
         }
     }
-}
-
-/// A cell without its padding, nor the quotes that padding hides from the CSV reader.
-pub(super) fn clean(cell: &str) -> &str {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
-}
-
-/// NumPy writes its header as a comment.
-fn column_name(cell: &str) -> String {
-    clean(cell).trim_start_matches(['#', ' ']).to_ascii_lowercase()
-}
-
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }

@@ -34,8 +34,10 @@ pub fn to_json(path: &str, root: &str, bytes: &[u8]) -> Result<Value, Error> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Element, Fault> {
-    let config =
-        ParserConfig::new().cdata_to_characters(true).ignore_invalid_encoding_declarations(true);
+    let config = ParserConfig::new()
+        .cdata_to_characters(true)
+        .ignore_invalid_encoding_declarations(true)
+        .max_entity_expansion_depth(0);
     let mut reader = config.create_reader(bytes);
     let mut open: Vec<Element> = Vec::new();
     loop {
@@ -49,6 +51,9 @@ fn parse(bytes: &[u8]) -> Result<Element, Fault> {
         })?;
         let line = reader.position().row as usize + 1;
         match event {
+            XmlEvent::Doctype { syntax } if syntax.contains("<!ENTITY") => {
+                return Err(("entities are not expanded; write their text in place".into(), line));
+            }
             XmlEvent::StartElement { .. } if open.len() == MAX_DEPTH => {
                 return Err((format!("elements are nested more than {MAX_DEPTH} deep"), line));
             }

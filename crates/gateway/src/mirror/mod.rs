@@ -27,7 +27,7 @@ pub use self::{
     page::{Eye, GLANCE_M, LANES, Level, Page, Sight, entry_m2, exit_m, lanes},
     pool::Pool,
 };
-use crate::cache::prefetch;
+use crate::prefetch::prefetch;
 
 /// A frame touches most of an ordinary cell's pages, but maybe few of a crowded one's.
 const PREFETCHED_PAGES: usize = 3;

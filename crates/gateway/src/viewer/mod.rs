@@ -27,7 +27,7 @@ use self::{
     flight::{Flight, OwnState},
     interest::Interest,
     moves::Outdated,
-    packer::{MAX_PACKETS_PER_TICK, Packer, Parcel},
+    packer::{MAX_PACKETS_PER_TICK, Packer, PacketBuffer},
     slots::{Slot, Slots, Stage},
     thrift::Thrift,
     views::Holding,
@@ -45,7 +45,7 @@ const EAGER_ECHOES: u8 = 20;
 /// Memory that every viewer uses in turn.
 #[derive(Default)]
 pub struct Scratch {
-    parcel: Parcel,
+    parcel: PacketBuffer,
     moved: Vec<(u32, Holding)>,
     outdated: Outdated,
     eventful: Vec<usize>,

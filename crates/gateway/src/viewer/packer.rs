@@ -16,12 +16,12 @@ const LONGEST_MOVE_BITS: usize = 16 + 13 + 120;
 
 /// The bytes of one client's packets, end to end.
 #[derive(Default)]
-pub struct Parcel {
+pub struct PacketBuffer {
     writer: BitWriter,
     ends: Vec<usize>,
 }
 
-impl Parcel {
+impl PacketBuffer {
     pub fn clear(&mut self) {
         self.writer.clear();
         self.ends.clear();
@@ -51,7 +51,7 @@ impl<'a> Iterator for Packets<'a> {
 }
 
 pub struct Packer<'a> {
-    parcel: &'a mut Parcel,
+    parcel: &'a mut PacketBuffer,
     /// The open packet's.
     header: Header,
     packets_left: u16,
@@ -66,7 +66,7 @@ impl<'a> Packer<'a> {
     /// Opens the first packet, which goes out even if nothing more may.
     #[inline]
     pub fn new(
-        parcel: &'a mut Parcel,
+        parcel: &'a mut PacketBuffer,
         header: Header,
         budget_bytes: usize,
         room_packets: u16,

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 use throng_wire::packet::MIN_SLOT_BITS;
 
-use crate::cache::prefetch;
+use crate::prefetch::prefetch;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {

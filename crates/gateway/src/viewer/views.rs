@@ -2,8 +2,8 @@
 
 use super::{flight::Losses, slots::Slots};
 use crate::{
-    cache::prefetch,
     mirror::{LANES, lanes},
+    prefetch::prefetch,
 };
 
 /// The index of a view, and a lane in it.

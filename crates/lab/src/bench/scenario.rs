@@ -3,7 +3,7 @@
 use throng_content::Trace;
 use throng_space::{Body, Pose, Terrain, TerrainError, Vec3, yaw};
 
-use super::TICK_RATE;
+use super::replication::TICK_RATE;
 use crate::workload::{Dice, Walker};
 
 pub const FIELD_M2_PER_CLIENT: f64 = 314.16;

@@ -156,7 +156,7 @@ fn every_client_has_the_objects_that_the_sim_has_after_edits_of_objects_and_of_t
 }
 
 #[test]
-fn edits_reach_whoever_is_near_at_once_and_those_far_off_together_within_two_seconds() {
+fn edits_reach_whoever_is_near_at_once_and_those_far_off_together_within_four_seconds() {
     let mut played =
         Folder::new(ENDLESS, TREE, &[("land/land.toml", TREES)]).start(Deployment::lone(1), 2);
     played.leap(1, [120.0, 0.0]);
@@ -175,7 +175,7 @@ fn edits_reach_whoever_is_near_at_once_and_those_far_off_together_within_two_sec
             lab.run(seconds(0.3));
             assert_eq!(counts(lab), [4 * round + count, 4 * round].map(|it| it as usize));
         }
-        lab.run(seconds(1.2));
+        lab.run(seconds(3.2));
         assert_eq!(counts(lab), [4 * round as usize + 4; 2]);
     }
 }

@@ -203,10 +203,10 @@ fn spawner(given: &V) -> Result<(PrefabId, SpawnerOptions, Option<V>), Fault> {
         (options.per_area, options.per_world) = (it.get("per_area")?, it.get("per_world")?);
         (options.at, options.radius_m) = (it.get("at")?, it.get("radius_m")?);
         for (zone, caps) in it.get::<BTreeMap<String, V>>("during")? {
-            let caps = Options::read(&caps, "a mission's caps", |it| {
+            let [per_area, per_world] = Options::read(&caps, "a mission's caps", |it| {
                 Ok([it.get("per_area")?, it.get("per_world")?])
             })?;
-            options.missions.push((zone, caps));
+            options = options.during(&zone, per_area, per_world);
         }
         Ok((prefab, options, it.get::<Option<_>>("where")?.map(V::Function)))
     })

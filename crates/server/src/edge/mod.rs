@@ -6,7 +6,7 @@ mod peer;
 mod quic;
 mod socket;
 mod websocket;
-mod webtransport;
+pub mod webtransport;
 
 use std::{
     io,
@@ -274,8 +274,7 @@ impl Edge {
                 None => {}
             }
         }
-        self.quic.send_queued(&mut self.core, 0);
-        self.quic.flush_socket();
+        self.quic.end_tick(&mut self.core);
         self.ticks.clear();
         self.core.shared.metrics.state_sent_bytes.inc_by(bytes);
         self.core.shared.metrics.state_sent_packets.inc_by(count);
@@ -295,10 +294,10 @@ impl Edge {
             && office.has_room()
             && let Some((sim, bytes)) = self.core.gateway.poll_bus()
         {
-            let from = self.node.map(|node| Peer::Gateway(GatewayId { node, index: self.index }));
-            from.into_iter().zip([bytes]).for_each(|(from, bytes)| {
-                office.send(Post { from, to: Peer::Sim(sim), bytes }, None)
-            });
+            if let Some(node) = self.node {
+                let from = Peer::Gateway(GatewayId { node, index: self.index });
+                office.send(Post { from, to: Peer::Sim(sim), bytes }, None);
+            }
         }
     }
 

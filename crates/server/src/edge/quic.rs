@@ -44,6 +44,8 @@ const MAX_WAITING: usize = 1024;
 const MAX_UNPROVEN: usize = 256;
 const MAX_OFF_TICK: usize = 70_000;
 const TIMER_INTERVAL: Duration = Duration::from_millis(25);
+/// A player's control message waits this long to share a datagram with a tick's state.
+const LONGEST_RIDE: Duration = Duration::from_millis(30);
 const CONNECTION_ID_BYTES: usize = 8;
 
 pub enum Reception {
@@ -64,7 +66,10 @@ pub struct Quic {
     /// Peers that no tick will flush, so that their timers need watching.
     off_tick: BTreeSet<usize>,
     /// Peers with something to send that should not wait for a tick.
-    urgent: Urgent,
+    urgent: Roll,
+    /// Those whose control messages wait for a tick's packets, and until when.
+    riding: Roll,
+    riders_leave_at: Option<Instant>,
     /// The datagram whose peer is being loaded.
     arriving: Option<(ConnectionHandle, ConnectionEvent)>,
     /// The peers whose packets are queued, and how many each has.
@@ -99,7 +104,9 @@ impl Quic {
             gateways,
             peers: Vec::new(),
             off_tick: BTreeSet::new(),
-            urgent: Urgent::default(),
+            urgent: Roll::default(),
+            riding: Roll::default(),
+            riders_leave_at: None,
             arriving: None,
             leaving: VecDeque::new(),
             leaving_packets: VecDeque::new(),
@@ -186,7 +193,12 @@ impl Quic {
     pub fn send_output(&mut self, core: &mut Core, handle: ConnectionHandle, output: Output) {
         if let Some(peer) = self.peers[handle.0].as_mut() {
             peer.send_output(core, output);
-            self.urgent.push(handle);
+            if peer.is_on_tick() {
+                self.riding.push(handle);
+                self.riders_leave_at.get_or_insert(core.now + LONGEST_RIDE);
+            } else {
+                self.urgent.push(handle);
+            }
         }
     }
 
@@ -221,6 +233,7 @@ impl Quic {
     fn flush_peer(&mut self, core: &mut Core, handle: ConnectionHandle) {
         let Some(peer) = self.peers[handle.0].as_mut() else { return };
         self.urgent.strike(handle);
+        self.riding.strike(handle);
         peer.handle_timers(core, handle);
         self.scratch.clear();
         while let Some(transmit) = peer.connection.poll_transmit(core.now, 1, &mut self.scratch) {
@@ -254,7 +267,10 @@ impl Quic {
         std::mem::take(&mut self.handshake_time)
     }
 
-    pub fn flush_socket(&mut self) {
+    /// Whoever was sent no packets on this tick has its control messages all the same.
+    pub fn end_tick(&mut self, core: &mut Core) {
+        self.send_queued(core, 0);
+        self.riders_leave_at = self.riders_leave_at.and(Some(core.now));
         self.socket.flush();
     }
 
@@ -268,6 +284,9 @@ impl Quic {
                     self.urgent.push(ConnectionHandle(index));
                 }
             }
+        }
+        if self.riders_leave_at.take_if(|at| *at <= core.now).is_some() {
+            std::iter::from_fn(|| self.riding.pop()).for_each(|handle| self.urgent.push(handle));
         }
         while let Some(handle) = self.urgent.pop() {
             self.flush_peer(core, handle);
@@ -327,16 +346,15 @@ impl Drop for Quic {
     }
 }
 
-/// Most control messages come with a tick and leave with its packets, after which a second visit
-/// to their peer would find nothing to send.
+/// Peers to be flushed. One that is flushed meanwhile is struck off, as a second visit would find nothing.
 #[derive(Default)]
-struct Urgent {
+struct Roll {
     listed: Vec<ConnectionHandle>,
     /// By handle.
     is_due: Vec<bool>,
 }
 
-impl Urgent {
+impl Roll {
     fn push(&mut self, handle: ConnectionHandle) {
         self.is_due.resize(self.is_due.len().max(handle.0 + 1), false);
         if !std::mem::replace(&mut self.is_due[handle.0], true) {

@@ -62,27 +62,35 @@ pub struct Frame {
 #[derive(Default)]
 struct Scene {
     world: Option<Json>,
-    actors: BTreeMap<u64, (Json, Vec<Json>, BTreeMap<u64, Json>)>,
+    actors: BTreeMap<u64, Actor>,
+}
+
+#[derive(Default)]
+struct Actor {
+    arrival: Json,
+    pose: Vec<Json>,
+    components: BTreeMap<u64, Json>,
 }
 
 impl Scene {
     fn take_in(&mut self, Frame { world, came, went, poses, components, .. }: Frame) {
         self.world = world.or(self.world.take());
         went.iter().for_each(|slot| drop(self.actors.remove(slot)));
-        let arrival = |it: Json| Some((it["slot"].as_u64()?, (it, Vec::new(), BTreeMap::new())));
+        let arrival =
+            |it: Json| Some((it["slot"].as_u64()?, Actor { arrival: it, ..Actor::default() }));
         self.actors.extend(came.into_iter().filter_map(arrival));
         for pose in poses.chunks_exact(6) {
             let actor = pose[0].as_u64().and_then(|slot| self.actors.get_mut(&slot));
-            actor.into_iter().for_each(|it| it.1 = pose.into());
+            actor.into_iter().for_each(|it| it.pose = pose.into());
         }
         for (slot, component, values) in components {
-            self.actors.entry(slot).and_modify(|it| drop(it.2.insert(component, values)));
+            self.actors.entry(slot).and_modify(|it| drop(it.components.insert(component, values)));
         }
     }
 
     fn into_frame(self, tick: u64) -> Frame {
         let mut frame = Frame { tick, world: self.world, ..Frame::default() };
-        for (slot, (arrival, pose, components)) in self.actors {
+        for (slot, Actor { arrival, pose, components }) in self.actors {
             frame.came.push(arrival);
             frame.poses.extend(pose);
             let held = components.into_iter().filter(|(_, values)| !values.is_null());

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, path::Path};
 
 use chrono::DateTime;
-use throng_content::Problem;
+use throng_content::{Problem, sheets::could_be_thousands};
 use throng_wire::MAX_DISTANCE_M;
 
 use crate::{Event, Kind, MAX_NAME_BYTES, OPEN_WORLD, pseudonym};
@@ -136,11 +136,9 @@ impl Reader {
             .zip(&mut self.marks)
             .filter(|(_, it)| !matches!(it, Some((.., true))))
         {
-            if let Some((whole, rest)) = text.trim_start_matches(['-', '+', '−']).split_once(mark)
-            {
-                let may_be_thousands =
-                    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3;
-                seen.get_or_insert_with(|| (text.into(), line, false)).2 |= !may_be_thousands;
+            if let Some((whole, rest)) = text.split_once(mark) {
+                seen.get_or_insert_with(|| (text.into(), line, false)).2 |=
+                    !could_be_thousands(whole, rest);
             }
         }
         Ok(Some(number))

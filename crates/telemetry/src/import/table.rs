@@ -6,7 +6,10 @@ use std::{
 };
 
 use csv::ByteRecord;
-use throng_content::Problem;
+use throng_content::{
+    Problem,
+    sheets::{MAX_TITLE_LINES, SEPARATORS, clean, column_name, reader, width},
+};
 
 use super::{
     Intake,
@@ -14,8 +17,6 @@ use super::{
     text::{Source, decode, unreadable},
 };
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MAX_TITLE_LINES: u64 = 100;
 /// More than a line may have, so only an open quote gets this far.
 const MAX_ROW_BYTES: u64 = 2 << 20;
 /// It is put after the file, where only a cell whose quote is still open takes it in.
@@ -29,30 +30,16 @@ struct Header {
     line: u64,
 }
 
-fn reader<R: Read>(source: R, separator: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(source)
-}
-
-/// Without its padding, nor the quotes that padding hides from the reader.
 fn cell(bytes: &[u8]) -> Cow<'_, str> {
-    fn trim(text: &str) -> &str {
-        let text =
-            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-        text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(text, str::trim)
-    }
     match decode(bytes) {
-        Cow::Borrowed(text) => trim(text).into(),
-        Cow::Owned(text) => trim(&text).to_owned().into(),
+        Cow::Borrowed(text) => clean(text).into(),
+        Cow::Owned(text) => clean(&text).to_owned().into(),
     }
 }
 
 fn find_header(source: &mut Source, intake: &Intake) -> Result<Header, Problem> {
     let (mut text, mut best) = (Vec::new(), None::<(usize, Header)>);
-    for line in 1..=MAX_TITLE_LINES + 1 {
+    for line in 1..=MAX_TITLE_LINES as u64 + 1 {
         text.clear();
         if source.read_until(b'\n', &mut text).map_err(|cause| unreadable(intake.path, &cause))?
             == 0
@@ -62,16 +49,9 @@ fn find_header(source: &mut Source, intake: &Intake) -> Result<Header, Problem> 
         for separator in SEPARATORS.into_iter().filter(|_| !text.trim_ascii().is_empty()) {
             let record =
                 reader(&text[..], separator).byte_records().flatten().next().unwrap_or_default();
-            let names: Vec<_> = record
-                .iter()
-                .map(|it| cell(it).trim_start_matches(['#', ' ']).to_ascii_lowercase())
-                .collect();
+            let names: Vec<_> = record.iter().map(|it| column_name(&cell(it))).collect();
             let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
-            // With commas, a cell under no name may be half of a number that a decimal comma split.
-            let width = names
-                .iter()
-                .rposition(|name| separator != b',' || !name.is_empty())
-                .map_or(0, |last| last + 1);
+            let width = width(&names, separator);
             let (found, header) = (
                 places[..REQUIRED].iter().flatten().count(),
                 Header { separator, places, width, line },

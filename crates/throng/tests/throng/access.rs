@@ -112,7 +112,9 @@ fn a_websocket_that_keeps_talking_but_stops_reading_is_dropped_and_nobody_else_i
             server.metric("throng_clients") == count
         });
     }
-    assert!(!server.get("/metrics", "").contains("reason="), "the gateway itself closed nobody");
+    let metrics = server.get("/metrics", "");
+    let mut closes = metrics.lines().filter(|it| it.contains("reason="));
+    assert!(closes.all(|it| it.ends_with(" 0")), "the gateway itself closed nobody");
     move_and_be_seen(&mut clients);
     assert_eq!(clients.each_ref().map(|client| client.stats().disconnects), [0, 0]);
 }

@@ -3,7 +3,7 @@ use std::process::Command;
 use crate::served::Finished;
 
 /// A crate may import only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "throng-examples",
     "throng-web",
     "throng-wire",
@@ -23,9 +23,18 @@ const LAYERS: [&str; 19] = [
     "throng-server",
     "throng-lab",
     "throng",
+    "throng-fuzz",
 ];
-/// The cores that do no I/O, and what each may import of Throng.
-const CORES: [(&str, &[&str]); 3] = [
+/// Those that must know little, and what each may import of Throng.
+const CORES: [(&str, &[&str]); 11] = [
+    ("throng-wire", &[]),
+    ("throng-space", &["throng-wire"]),
+    ("throng-client", &["throng-space", "throng-wire"]),
+    ("throng-formats", &[]),
+    ("throng-nets", &[]),
+    ("throng-store", &["throng-wire"]),
+    ("throng-cluster", &["throng-store", "throng-wire"]),
+    ("throng-peers", &["throng-sim", "throng-wire"]),
     ("throng-ai", &["throng-space", "throng-wire"]),
     ("throng-gateway", &["throng-space", "throng-wire"]),
     ("throng-sim", &["throng-ai", "throng-space", "throng-wire"]),

@@ -39,10 +39,6 @@ impl Atlas {
         before != (self.former.len(), self.passed)
     }
 
-    pub fn is_steady(&self) -> bool {
-        self.former.is_empty()
-    }
-
     /// The sim that an entity in a cell should be with now.
     pub fn keeper_of(&self, cell: CellKey) -> Option<SimId> {
         let former = self.former.get(self.passed).and_then(|(chart, _)| chart.owner_of(cell));

@@ -41,6 +41,8 @@ use super::{
 use crate::Sim;
 
 const COMMITS_PER_S: u64 = 4;
+/// What has only moved goes into one of so many, which keeps it under a second old.
+const COMMITS_PER_MOVE: u64 = 3;
 
 /// What lasts beside entities, and which handlers read.
 #[derive(Default, Serialize, Deserialize)]
@@ -211,7 +213,8 @@ impl Game {
             self.residents.note_movers(sim);
         }
         if is_time {
-            self.residents.flush_movers(|id| id.0 % 2 == self.ticks / interval % 2);
+            let turn = self.ticks / interval % COMMITS_PER_MOVE;
+            self.residents.flush_movers(|id| id.0 % COMMITS_PER_MOVE == turn);
             self.review_areas(sim);
             self.review_dealings(sim);
         } else if self.residents.has_more_to_unload {

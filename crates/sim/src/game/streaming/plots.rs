@@ -25,7 +25,7 @@ const SCATTERED_EDITS: usize = 16;
 /// Whoever is farther than this out of sight of an edit hears of it later, with the tile's others.
 /// Told one by one, a crowd's edits cost more than all else that it is sent.
 const NEAR_SIGHT_M: f64 = 16.0;
-const FAR_DELAY_S: u64 = 2;
+const FAR_DELAY_S: u64 = 4;
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Plots {
@@ -51,6 +51,10 @@ fn pixel_of(record: &Record) -> Option<(Place, i64)> {
     let mut words = record.key.name().rsplit(' ').map(str::parse::<u32>);
     let (index, sheet) = (words.next()?.ok()?, words.next()?.ok()?);
     Some(((*Sheet::ALL.get(sheet as usize)?, index), record.read().ok()?))
+}
+
+pub fn near_m(sim: &Sim) -> f64 {
+    f64::from(sim.config.view_m) + NEAR_SIGHT_M
 }
 
 /// The parts of a tile that some of its pixels are in.
@@ -225,7 +229,7 @@ impl Game {
         let heights = places.iter().filter(|it| it.0 == Sheet::Heights);
         disturbed.extend(parts_of(tiles, at, heights.map(|it| it.1).chain(solid.map(|it| it.0))));
 
-        let near_m = f64::from(sim.config.view_m) + NEAR_SIGHT_M;
+        let near_m = near_m(sim);
         let is_near = |spot| parts.iter().any(|part| part.distance_m(spot) <= near_m);
         kept.inspect(|kept| watchers.alert_to_edits(&kept.watchers, at, is_near));
         let due = self.ticks + FAR_DELAY_S * sim.ticks_per_s();

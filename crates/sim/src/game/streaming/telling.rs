@@ -10,7 +10,7 @@ use throng_wire::{
     streaming::{NearRegion, Stream, TileKey},
 };
 
-use super::{Item, Streaming};
+use super::{Item, Streaming, plots::near_m, watchers::SPOT_M};
 use crate::{Sim, game::Game};
 
 /// A heavily edited tile takes many bytes, and a connection may have only so many waiting.
@@ -105,7 +105,7 @@ impl Game {
     }
 
     /// Says whether it has said all that it can for now.
-    pub(super) fn tell(&mut self, sim: &mut Sim, avatar: EntityId) -> bool {
+    pub(super) fn tell(&mut self, sim: &mut Sim, avatar: EntityId, has_only_moved: bool) -> bool {
         let (streaming, watcher) = (&self.streaming, &self.streaming.watchers.all[&avatar]);
         let Some(Told { has_begun, items, regions, quiet_until }) =
             self.books.cards.get_mut(&avatar).map(|it| &mut it.told)
@@ -122,9 +122,16 @@ impl Game {
             say(sim, Stream::Afresh(true));
         }
         let (bytes_per_tick, mut bytes) = (BYTES_PER_S / sim.ticks_per_s(), 0);
+        let tile_m = self.rules.geography.land.as_ref().map_or(0.0, |land| land.tile_m);
+        let near_m = near_m(sim) + SPOT_M;
         for item in &watcher.wants {
-            let Some(new) = streaming.digests(item).filter(|new| items.get(item) != Some(new))
-            else {
+            // The edits of a far tile come in their own time.
+            let is_far = matches!(item, Item::Tile(key) if key.bounds(tile_m).distance_m(watcher.outlook.at()) > near_m);
+            let old = items.get(item);
+            if has_only_moved && is_far && old.is_some() {
+                continue;
+            }
+            let Some(new) = streaming.digests(item).filter(|new| old != Some(new)) else {
                 continue;
             };
             for message in streaming.messages(item, items.insert(item.clone(), new), new) {

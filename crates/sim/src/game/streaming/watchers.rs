@@ -9,7 +9,7 @@ use super::{Item, News};
 use crate::{Sim, driver::Driver, game::Game, id_map::IdMap};
 
 /// What a player wants is worked out again when it enters another square of this side.
-const SPOT_M: f64 = 32.0;
+pub const SPOT_M: f64 = 32.0;
 /// What it has been told to have stays for this much farther than it is wanted.
 const SLACK_M: f64 = 64.0;
 /// It waits for walls within this distance of the middle of its spot.
@@ -165,10 +165,12 @@ impl Game {
             || (0..2).any(|axis| spot[axis].abs_diff(watcher.outlook.spot[axis]) > 1);
         (watcher.at, watcher.seen) = (body.position, self.ticks);
         let is_planned = (watcher.outlook != outlook && *plans > 0) || has_leapt;
-        let (mut is_due, mut is_held) = (watcher.is_due || is_planned, watcher.is_held);
+        let (mut is_alerted, mut is_held) = (watcher.is_due, watcher.is_held);
+        let has_only_moved = !has_leapt && Outlook { spot, ahead, ..watcher.outlook } == outlook;
         for at in std::mem::take(&mut watcher.edited) {
-            is_due = is_due || (is_own && !self.tell_edits(sim, id, at));
+            is_alerted = is_alerted || (is_own && !self.tell_edits(sim, id, at));
         }
+        let is_due = is_alerted || is_planned;
         if !is_due && !is_held {
             return false;
         }
@@ -176,7 +178,8 @@ impl Game {
             *plans = plans.saturating_sub(1);
             self.plan(sim, id, outlook);
         }
-        let is_told = !is_own || (is_due && *tellings > 0 && self.tell(sim, id));
+        let is_told = !is_own
+            || (is_due && *tellings > 0 && self.tell(sim, id, has_only_moved && !is_alerted));
         *tellings = tellings.saturating_sub(u32::from(is_own && is_due));
         let watcher = &self.streaming.watchers.all[&id];
         let near = Bounds::of_square(spot, SPOT_M).grown(NEAR_M - SPOT_M / 2.0);

@@ -1,6 +1,8 @@
-//! Players: admission, the queue, and sessions that outlive their connections.
+//! Players, and their sessions, which outlive their connections.
 //!
 //! Sessions live here and not in a gateway, because a player may come back through another one.
+
+mod admission;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -9,14 +11,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId, Malformed, Tick,
-    bus::{Reclaim, ToGateway},
+    bus::ToGateway,
     chart::GatewayId,
     control::{ClientControl, CloseReason, Closed, Hello, ServerControl, Welcome},
     input::Input,
     outbox::Outbox,
-    packed,
 };
 
+pub use self::admission::{Admission, Arrival};
 use crate::{
     Event, Sim,
     driver::Driver,
@@ -31,18 +33,6 @@ const ABANDONED_S: i32 = 15;
 const SECRET_CHARS: usize = 32;
 /// A token starts with this if its player has opted out of telemetry. It then goes wherever the session does.
 const OPTED_OUT: &str = "x";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Admission {
-    /// How many avatars may be in the world. As many again may be away.
-    pub max_players: u32,
-    /// How many newcomers may wait.
-    pub max_queued: u32,
-    /// How long a dropped player's avatar stays in the world.
-    pub linger_s: u32,
-    /// How long after a drop a session can be resumed.
-    pub resume_s: u32,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Presence {
@@ -87,21 +77,6 @@ impl Session {
     pub fn has_opted_out(&self) -> bool {
         self.token.starts_with(OPTED_OUT)
     }
-}
-
-/// A player with no session here, for whom there is room. The game must welcome it, turn it away,
-/// defer it, or pass it to the sim that has its avatar.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Arrival {
-    pub(crate) seat: Seat,
-    #[serde(with = "packed::as_json")]
-    pub hello: Hello,
-    /// On how many ticks the game has looked at it.
-    pub tries: u32,
-    /// Set if it has been playing all along, and its sim may have been lost.
-    pub(crate) reclaim: Option<Reclaim>,
-    /// Its token is of this avatar, which another sim may have.
-    pub(crate) seeks: Option<EntityId>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -235,91 +210,6 @@ impl Sim {
         Ok(())
     }
 
-    /// A token ends with its avatar's id, so that it can be followed to whichever sim has that.
-    fn sought_by(&self, hello: &Hello) -> Option<EntityId> {
-        let id = u64::from_str_radix(hello.token.as_ref()?.get(SECRET_CHARS..)?, 16).ok()?;
-        Some(EntityId(id)).filter(|id| self.border.is_shared && !self.players.has(*id))
-    }
-
-    pub(crate) fn handle_reclaim(&mut self, seat: Seat, reclaim: Reclaim) {
-        self.players.arrivals.retain(|arrival| arrival.seat != seat);
-        self.defer(Arrival {
-            seat,
-            hello: Hello::default(),
-            tries: 0,
-            reclaim: Some(reclaim),
-            seeks: None,
-        });
-    }
-
-    /// Gives a player the session that its token names, if that is here.
-    pub(crate) fn resume(&mut self, Arrival { seat, hello, .. }: &Arrival) -> bool {
-        let is_known = self.players.session_of(hello).is_some();
-        if is_known {
-            self.admit(*seat, hello.clone());
-        }
-        is_known
-    }
-
-    pub(crate) fn handle_hello(&mut self, seat: Seat, hello: Hello) {
-        let known = self.players.session_of(&hello).map(|(_, presence)| presence);
-        let in_world = matches!(known, Some(Presence::Seated(_) | Presence::Lingering(_)));
-        if in_world || (self.has_room() && self.players.queue.is_empty()) {
-            return self.admit(seat, hello);
-        }
-        let queue = &mut self.players.queue;
-        if queue.len() >= self.config.admission.max_queued as usize {
-            return self
-                .close(seat, Closed::new(CloseReason::Full, "the world is full; try again later"));
-        }
-        // Someone who was dropped has waited once already.
-        let place = if known.is_some() { 0 } else { queue.len() };
-        queue.insert(place, (seat, hello));
-        self.outlets.notify(
-            seat.0,
-            ToGateway::Control(seat.1, &ServerControl::Queued(place as u32 + 1).encode()),
-        );
-    }
-
-    fn has_room(&self) -> bool {
-        self.players.sessions.len() - self.players.away
-            + self.players.arrivals.len()
-            + self.players.elsewhere
-            < self.config.admission.max_players as usize
-    }
-
-    fn admit(&mut self, seat: Seat, hello: Hello) {
-        match self.players.session_of(&hello) {
-            Some((avatar, _)) if self.make_way(seat, avatar, hello.attempt) => {
-                self.take_seat(seat, avatar, &hello, None)
-            }
-            Some(_) => {}
-            None => self.players.arrivals.push_back(Arrival {
-                seat,
-                hello,
-                tries: 0,
-                reclaim: None,
-                seeks: None,
-            }),
-        }
-    }
-
-    /// Closes an avatar's connection for a new one, or else closes the new one and returns false.
-    fn make_way(&mut self, seat: Seat, avatar: EntityId, attempt: u32) -> bool {
-        let Some(old) = self.players.seat_of(avatar) else { return true };
-        // A hello on a connection that its client has given up can come after that client's next.
-        let is_late = (1..self.players.sessions[&avatar].attempt).contains(&attempt);
-        match is_late {
-            true => self.close(
-                seat,
-                Closed::new(CloseReason::Timeout, "a newer connection has this session"),
-            ),
-            false => self
-                .close(old, Closed::new(CloseReason::Replaced, "you joined from somewhere else")),
-        }
-        !is_late
-    }
-
     pub(crate) fn sit(&mut self, seat: Seat, avatar: EntityId, hop: u64) {
         let Some(session) = self.players.sessions.get_mut(&avatar) else { return };
         let mut entity = self.entities.ecs.entity_mut(session.entity);
@@ -371,18 +261,6 @@ impl Sim {
         for control in outbox.waiting().skip(posted.saturating_sub(outbox.forgotten()) as usize) {
             self.outlets.notify(gateway, ToGateway::Control(connection, control));
         }
-    }
-
-    pub fn take_arrivals(&mut self) -> VecDeque<Arrival> {
-        std::mem::take(&mut self.players.arrivals)
-    }
-
-    pub(crate) fn defer(&mut self, arrival: Arrival) {
-        self.players.arrivals.push_back(arrival);
-    }
-
-    pub(crate) fn turn_away(&mut self, arrival: Arrival, closed: Closed) {
-        self.close(arrival.seat, closed);
     }
 
     pub(crate) fn make_secret(&mut self) -> String {
@@ -528,9 +406,5 @@ impl Sim {
         if let Some((gateway, connection)) = self.players.seat_of(avatar) {
             self.outlets.notify(gateway, ToGateway::Control(connection, control));
         }
-    }
-
-    pub fn queued_count(&self) -> usize {
-        self.players.queue.len()
     }
 }
