@@ -5,8 +5,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 const CRATES = ["throng", "throng_client"];
-/** What a type has that a game can depend on. The rest follow from these, or are serde's. */
-const TRAITS = /^impl\b(?!.*\b(Freeze|\w*UnwindSafe|\w*Unpin|\w*erialize|Structural\w+)\b)/;
+/** No game can depend on these: they follow from others, are serde's, or name what is internal. */
+const UNLISTED =
+  /!|\b(Freeze|\w*UnwindSafe|\w*Unpin|\w*erialize|Structural\w+|Argument)\b|From<(\w+Error|Malformed|Flat|Damaged)>/;
 const ESCAPES = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'", "#x27": "'", nbsp: " " };
 
 /** THRONG_ARTIFACTS may name a file of what Cargo printed as it built them. */
@@ -50,7 +51,7 @@ function describe(html) {
     [...part.matchAll(pattern)].map((match) => plain(match[1]));
   const members = texts(inherent, /<h4 class="code-header">(pub .*?)<\/h4>/gs);
   const traits = texts(own, /<h3 class="code-header">(.*?)<\/h3>/gs)
-    .filter((it) => TRAITS.test(it) && it.includes(" for "))
+    .filter((it) => !UNLISTED.test(it) && it.includes(" for "))
     .sort();
   const declaration = texts(own, /<pre class="rust item-decl">(.*?)<\/pre>/gs);
   return [...declaration, ...[...members.sort(), ...traits].map((it) => `  ${it}`)].join("\n");

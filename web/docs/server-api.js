@@ -16,7 +16,10 @@ export function serverApi(binary) {
   ];
   return [
     ...["## Commands", ...commands(binary, [])],
-    ...["## Settings", found("content/src/settings/keys.rs", /^ {4}(\w+\.\w+) /gm, "$1").join("\n")],
+    ...[
+      "## Settings",
+      found("content/src/settings/keys.rs", /^ {4}(\w+\.\w+) /gm, "$1").join("\n"),
+    ],
     ...["## Routes", routes.sort().join("\n")],
     "## Metrics",
     found("server/src/metrics.rs", /^ {4}(\w+): (\w+).*";$/gm, "throng_$1: $2").join("\n"),
@@ -49,9 +52,14 @@ function commands(binary, path) {
   const inner = [...section("Commands").matchAll(/^ {2}(\S+)/gm)]
     .map(([, name]) => name)
     .filter((name) => name !== "help" && (path[0] !== "bench" || name === STABLE_BENCHMARK));
-  const flags = [...section("Options").matchAll(/^ +(?:-\w, )?(--\S+(?: [[<]\S+)?)(.*(?:\n {8,}.*)*)/gm)]
+  const flags = [
+    ...section("Options").matchAll(/^ +(?:-\w, )?(--\S+(?: [[<]\S+)?)(.*(?:\n {8,}.*)*)/gm),
+  ]
     .filter(([, flag]) => flag !== "--help")
-    .map(([, flag, rest]) => [flag, ...(rest.match(/\[(default: \S+|possible values: .*?)\]/g) ?? [])])
+    .map(([, flag, rest]) => [
+      flag,
+      ...(rest.match(/\[(default: \S+|possible values: .*?)\]/g) ?? []),
+    ])
     .map((words) => `  ${words.join(" ")}`);
   const own = [/^Usage: (.*)/m.exec(help)?.[1], ...flags.sort()].join("\n");
   return [own, ...inner.sort().flatMap((name) => commands(binary, [...path, name]))];

@@ -56,5 +56,7 @@ test("each step of the tutorial loads, its tests pass, and its bots zap each oth
   const bots = world.report("bots", server.url, ...flags);
   expect(bots).toMatchObject({ connected: 8, failed: 0, disconnects: 0 });
   expect(bots.actions_accepted).toBeGreaterThan(0);
-  expect(await (await fetch(`${server.url}/metrics`)).text()).toMatch(/^throng_handler_faults_total 0$/m);
+  expect(await (await fetch(`${server.url}/metrics`)).text()).toMatch(
+    /^throng_handler_faults_total 0$/m,
+  );
 });

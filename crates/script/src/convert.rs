@@ -33,7 +33,7 @@ impl Converter {
         let table = match value {
             Value::Bool(flag) => return Ok(LuaValue::Boolean(*flag)),
             Value::Int(n) => return Ok(LuaValue::Number(*n as f64)),
-            Value::Real(x) => return Ok(LuaValue::Number(*x)),
+            Value::Number(x) => return Ok(LuaValue::Number(*x)),
             Value::Text(text) => return lua.create_string(text).map(LuaValue::String),
             Value::Entity(id) => return Ok(entity_handle(*id)),
             Value::Vector(v) => return self.vector(*v),
@@ -144,7 +144,7 @@ fn read<'k>(kind: &'k Kind, given: &LuaValue) -> Result<Value, Misfit<'k>> {
     let value = match kind {
         Kind::Bool => given.as_boolean().map(Value::Bool),
         Kind::Int { .. } => whole(given).map(Value::Int),
-        Kind::Real { .. } => number(given).map(Value::Real),
+        Kind::Real { .. } => number(given).map(Value::Number),
         Kind::Choice { .. } | Kind::Text { .. } => String::read(given, "").ok().map(Value::Text),
         Kind::Entity if given.is_nil() => Some(Value::Entity(None)),
         Kind::Entity => entity_of(given).map(Value::from),
@@ -203,7 +203,7 @@ fn guess_within(given: &LuaValue, depth: usize, bytes_left: &Cell<usize>) -> Opt
         };
         let plain = whole(given)
             .map(Value::Int)
-            .or(number(given).filter(|x| x.is_finite()).map(Value::Real));
+            .or(number(given).filter(|x| x.is_finite()).map(Value::Number));
         return plain
             .or(given.as_boolean().map(Value::Bool))
             .or(String::read(given, "").ok().map(Value::Text))

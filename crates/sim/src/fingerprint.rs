@@ -63,7 +63,7 @@ fn of_value(value: &Value) -> u64 {
     match value {
         Value::Bool(flag) => mix(2, (*flag).into()),
         Value::Int(n) => mix(3, *n as u64),
-        Value::Real(x) => mix(4, x.to_bits()),
+        Value::Number(x) => mix(4, x.to_bits()),
         Value::Text(text) => text.bytes().map(u64::from).fold(mix(5, 0), mix),
         Value::Entity(id) => mix(6, id.map_or(0, |id| id.0)),
         Value::Vector(vector) => of_vector(*vector),

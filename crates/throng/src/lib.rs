@@ -37,15 +37,19 @@ use std::{path::Path, process::ExitCode, sync::Arc};
 pub use throng_sim::game::{
     Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, Declared, EntityRef,
     EventOptions, Explosion, Facts, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint,
-    JointKind, LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise, Outcome,
-    PrefabOptions, QuestState, Recorded, Rules, Senses, Shot, Spawn, SpawnerOptions, Stage,
-    Standing, Target, Task, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
+    JointKind, LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise,
+    PrefabOptions, QuestStage, QuestState, Recorded, Rules, Senses, Shot, Spawn, SpawnerOptions,
+    Standing, Target, Task, TaskOutcome, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,
+    catalogue::{Catalogue, ItemKind, Recipe, Usage},
     frame::Visibility,
-    look::{Collider, Effect, EffectKind, Form, Look, Paint, Part, Piece, Substance, Surface},
-    saved::{Role, Stack},
+    look::{
+        Collider, Effect, EffectKind, Form, Light, Look, Models, Paint, Part, Piece, Substance,
+        Surface,
+    },
+    saved::{Part as StackPart, Role, Stack},
     schema::{Audience, BodyKind},
     world::VehicleSettings,
 };

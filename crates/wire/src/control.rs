@@ -184,14 +184,17 @@ impl Closed {
         Closed { reason, detail: detail.to_string() }
     }
 
+    #[doc(hidden)]
     pub fn at_capacity() -> Closed {
         Closed::new(CloseReason::Full, "the server is at its capacity; try again later")
     }
 
+    #[doc(hidden)]
     pub fn crowded_address() -> Closed {
         Closed::new(CloseReason::Full, "there are too many connections from your address")
     }
 
+    #[doc(hidden)]
     pub fn wrong_version(client: u32, server: u32) -> Closed {
         let detail =
             format!("the client speaks protocol {client} and the server protocol {server}");

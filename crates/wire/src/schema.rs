@@ -355,7 +355,7 @@ fn add<T: Declaration>(
 /// The parent and offset in the values of a [`Schema::ATTACHMENT`].
 pub fn attachment(values: &[Value]) -> Option<(EntityId, Vec3)> {
     match *values {
-        [Value::Entity(Some(parent)), Value::Real(x), Value::Real(y), Value::Real(z)] => {
+        [Value::Entity(Some(parent)), Value::Number(x), Value::Number(y), Value::Number(z)] => {
             Some((parent, Vec3::new(x, y, z)))
         }
         _ => None,
@@ -365,7 +365,9 @@ pub fn attachment(values: &[Value]) -> Option<(EntityId, Vec3)> {
 /// The quaternion in the values of a [`Schema::TILT`].
 pub fn tilt(values: &[Value]) -> Option<[f64; 4]> {
     match *values {
-        [Value::Real(x), Value::Real(y), Value::Real(z), Value::Real(w)] => Some([x, y, z, w]),
+        [Value::Number(x), Value::Number(y), Value::Number(z), Value::Number(w)] => {
+            Some([x, y, z, w])
+        }
         _ => None,
     }
 }

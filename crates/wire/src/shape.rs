@@ -263,7 +263,7 @@ impl Kind {
         match self {
             Kind::Bool => Value::Bool(false),
             Kind::Int { min, max } => Value::Int((*min).max(0).min(*max)),
-            Kind::Real { min, max, .. } => Value::Real(real(min, max)),
+            Kind::Real { min, max, .. } => Value::Number(real(min, max)),
             Kind::Choice { options } => Value::Text(options.first().cloned().unwrap_or_default()),
             Kind::Text { .. } => Value::Text(String::new()),
             Kind::Entity => Value::Entity(None),
@@ -284,7 +284,7 @@ impl Kind {
         match (self, value) {
             (Kind::Bool, Value::Bool(_)) | (Kind::Entity, Value::Entity(_)) => true,
             (Kind::Int { min, max }, Value::Int(n)) => (min..=max).contains(&n),
-            (Kind::Real { min, max, .. }, Value::Real(x)) => (min..=max).contains(&x),
+            (Kind::Real { min, max, .. }, Value::Number(x)) => (min..=max).contains(&x),
             (Kind::Choice { options }, Value::Text(name)) => options.contains(name),
             (Kind::Text { max_bytes }, Value::Text(text)) => text.len() <= usize::from(*max_bytes),
             (Kind::Vector { min, max, .. }, Value::Vector(v)) => within(v, *min, *max),
@@ -313,7 +313,9 @@ impl Kind {
         match (self, value) {
             (Kind::Bool, Value::Bool(flag)) => put(u64::from(*flag)),
             (Kind::Int { min, .. }, Value::Int(n)) => put(n.abs_diff(*min)),
-            (Kind::Real { min, step, .. }, Value::Real(x)) => put(((x - min) / step + 0.5) as u64),
+            (Kind::Real { min, step, .. }, Value::Number(x)) => {
+                put(((x - min) / step + 0.5) as u64)
+            }
             (Kind::Choice { options }, Value::Text(name)) => {
                 put(options.iter().position(|option| option == name).unwrap_or(0) as u64)
             }
@@ -351,7 +353,7 @@ impl Kind {
         Ok(match self {
             Kind::Bool => Value::Bool(code()? == 1),
             Kind::Int { min, .. } => Value::Int(min.wrapping_add_unsigned(code()?)),
-            Kind::Real { min, max, step } => Value::Real((min + code()? as f64 * step).min(*max)),
+            Kind::Real { min, max, step } => Value::Number((min + code()? as f64 * step).min(*max)),
             Kind::Choice { options } => {
                 Value::Text(options.get(code()? as usize).ok_or(OUT_OF_RANGE)?.clone())
             }

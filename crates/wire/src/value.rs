@@ -12,7 +12,7 @@ use crate::{EntityId, Vec3};
 pub enum Value {
     Bool(bool),
     Int(i64),
-    Real(f64),
+    Number(f64),
     /// Free text, or the name of one of a choice's options.
     Text(String),
     Entity(Option<EntityId>),
@@ -41,7 +41,7 @@ macro_rules! forms {
 }
 
 forms! {
-    Bool(bool), Int(i64), Real(f64), Text(String), Entity(Option<EntityId>), Vector(Vec3),
+    Bool(bool), Int(i64), Number(f64), Text(String), Entity(Option<EntityId>), Vector(Vec3),
     List(Vec<Value>), Map(Vec<(Value, Value)>), Record(Fields)
 }
 
@@ -145,7 +145,7 @@ macro_rules! conversions {
 }
 
 conversions! {
-    Bool(bool), Int(i64), Real(f64), Text(String), Entity(Option<EntityId>), Vector(Vec3),
+    Bool(bool), Int(i64), Number(f64), Text(String), Entity(Option<EntityId>), Vector(Vec3),
     Record(Fields)
 }
 

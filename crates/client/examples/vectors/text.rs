@@ -64,7 +64,7 @@ fn value(of: &Value) -> Json {
     match of {
         Value::Bool(flag) => json!(flag),
         Value::Int(whole) => number(*whole as f64),
-        Value::Real(real) => number(*real),
+        Value::Number(real) => number(*real),
         Value::Text(text) => json!(format!("string:{text}")),
         Value::Entity(id) => json!(id.map(|id| format!("bigint:{id}"))),
         Value::Vector(it) => json!({ "x": number(it.x), "y": number(it.y), "z": number(it.z) }),

@@ -60,7 +60,7 @@ fn random_value(rng: &mut Rng, kind: &Kind) -> Value {
             let any = rng.i64(min..=max);
             Value::Int(random::one_of(rng, &[min, max, any, any]))
         }
-        &Kind::Real { min, max, .. } => Value::Real(real(rng, min, max)),
+        &Kind::Real { min, max, .. } => Value::Number(real(rng, min, max)),
         Kind::Choice { options } => Value::Text(random::one_of(rng, options)),
         Kind::Text { max_bytes } => {
             let letters = ["\u{feff}", "a", "\"", "\0", "é", "山", "🌋"];

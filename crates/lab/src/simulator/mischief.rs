@@ -193,7 +193,7 @@ impl Mischief {
             }
             14 => {
                 let parent = lab.players[lab.rng.usize(..lab.players.len())].session.avatar();
-                let offset = [0.5, 1.5, -0.25].map(Value::Real);
+                let offset = [0.5, 1.5, -0.25].map(Value::Number);
                 (Schema::ATTACHMENT, Some([&[Value::Entity(parent)], &offset[..]].concat()))
             }
             _ => return self.launch(lab, prop),

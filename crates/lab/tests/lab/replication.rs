@@ -118,7 +118,7 @@ fn a_child_that_arrives_before_its_parent_is_in_its_place_and_then_attaches() {
     let mut lab = Lab::with_one_client();
     let (cart, lantern) = (lab.spawn_at(110.0), lab.spawn_at(0.0));
     let offset = [-20.0, 2.0, 0.0];
-    let attachment = [&[Value::Entity(Some(cart))], &offset.map(Value::Real)[..]].concat();
+    let attachment = [&[Value::Entity(Some(cart))], &offset.map(Value::Number)[..]].concat();
     lab.hosts[0].sim.set(lantern, Schema::ATTACHMENT, &attachment).unwrap();
     lab.settle();
     assert!(!lab.players[0].sees(cart));

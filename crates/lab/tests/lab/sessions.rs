@@ -113,7 +113,7 @@ fn what_an_avatar_carries_comes_to_rest_when_the_avatar_is_put_away_in_mid_strid
     let parent = Value::Entity(lab.players[runner].session.avatar());
     lab.hosts[0]
         .sim
-        .set(lantern, Schema::ATTACHMENT, &[&[parent], &[1.0; 3].map(Value::Real)[..]].concat())
+        .set(lantern, Schema::ATTACHMENT, &[&[parent], &[1.0; 3].map(Value::Number)[..]].concat())
         .unwrap();
     lab.players[runner].session.set_controls(Controls::sprinting(0.0));
     lab.run(seconds(0.5));

@@ -138,7 +138,7 @@ impl Handler {
             ("direction", shot.direction.into()),
             ("at", shot.at.into()),
             ("entity", shot.entity.into()),
-            ("height_m", throng_wire::Value::Real(shot.height_m)),
+            ("height_m", throng_wire::Value::Number(shot.height_m)),
         ];
         self.shared.convert.table(&self.sandbox.lua, fields.into_iter(), false)
     }

@@ -37,7 +37,7 @@ pub fn install(world: &Library, methods: &Library) -> mlua::Result<()> {
                 let fields = [
                     ("label", kind.label.as_str().into()),
                     ("stack", Value::Int(kind.stack.into())),
-                    ("bulk", Value::Real(kind.bulk)),
+                    ("bulk", Value::Number(kind.bulk)),
                     ("roles", Value::List(roles)),
                 ];
                 shared.convert.table(lua, fields.into_iter(), false)

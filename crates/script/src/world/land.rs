@@ -31,7 +31,11 @@ pub fn object_tables(
     objects: Vec<LandObject>,
 ) -> mlua::Result<Vec<Table>> {
     let fields = |it: LandObject| {
-        [("kind", it.kind.into()), ("at", it.at.into()), ("yaw", throng_wire::Value::Real(it.yaw))]
+        [
+            ("kind", it.kind.into()),
+            ("at", it.at.into()),
+            ("yaw", throng_wire::Value::Number(it.yaw)),
+        ]
     };
     objects.into_iter().map(|it| convert.table(lua, fields(it).into_iter(), false)).collect()
 }

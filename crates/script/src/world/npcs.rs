@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use mlua::{Function, IntoLua, Value as LuaValue};
 use throng_sim::game::{
-    Facts, Fault, Mind, Outcome, Senses, SpawnerOptions, Target, Task, Turn, Walk, WalkerOptions,
+    Facts, Fault, Mind, Senses, SpawnerOptions, Target, Task, TaskOutcome, Turn, Walk,
+    WalkerOptions,
 };
 use throng_wire::{PrefabId, Value, Vec3};
 
@@ -266,7 +267,7 @@ fn task(given: &V, make: Make) -> Result<Task, Fault> {
                 turn,
                 (entity_handle(turn.entity_id()), handler.value(&facts.clone().into())?),
             )?;
-            let outcome = Option::<Choice<Outcome>>::read(&returned, "what a task returns");
+            let outcome = Option::<Choice<TaskOutcome>>::read(&returned, "what a task returns");
             Ok(outcome.map_err(|it| handler.here(it))?.map(|it| it.0).unwrap_or_default())
         }))
     };
@@ -275,7 +276,8 @@ fn task(given: &V, make: Make) -> Result<Task, Fault> {
     }
     Options::read(given, "a task", |it| {
         let run = it.get::<Option<Function>>("run")?.map(V::Function);
-        let mut task = run.map_or(Ok(Task::new(|_, _| Ok(Outcome::Begun))), |it| running(&it))?;
+        let mut task =
+            run.map_or(Ok(Task::new(|_, _| Ok(TaskOutcome::Begun))), |it| running(&it))?;
         task = claims(&it.get("needs")?, "needs")?
             .into_iter()
             .fold(task, |task, (fact, it)| task.needs(&fact, it));

@@ -30,7 +30,7 @@ fn hit_table(lua: &Lua, shared: &Shared, hit: Hit) -> mlua::Result<V> {
         ("entity", hit.entity.into()),
         ("at", hit.at.into()),
         ("normal", hit.normal.into()),
-        ("distance_m", Value::Real(hit.distance_m)),
+        ("distance_m", Value::Number(hit.distance_m)),
     ];
     shared.convert.table(lua, fields.into_iter(), false).map(V::Table)
 }

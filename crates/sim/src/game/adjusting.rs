@@ -80,7 +80,7 @@ impl Game {
 /// JSON from a browser does not tell 1.0 from 1, however deep it lies.
 fn widened(kind: &Kind, value: Value) -> Value {
     match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Real(n as f64),
+        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
         (Kind::List { of, .. }, Value::List(items)) => {
             Value::List(items.into_iter().map(|it| widened(of, it)).collect())
         }

@@ -96,7 +96,7 @@ impl From<Kind> for Field {
 /// A whole number will do for any number.
 fn widened(kind: &Kind, value: Value) -> Value {
     match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Real(n as f64),
+        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
         (_, value) => value,
     }
 }
@@ -138,7 +138,7 @@ impl Layout {
         let value = widened(&self.shape.fields[index].kind, value);
         self.shape.check_value(index, &value).map_err(|error| match &value {
             Value::Int(n) => Fault::new(format!("{error}, not {n}")),
-            Value::Real(x) => Fault::new(format!("{error}, not {x}")),
+            Value::Number(x) => Fault::new(format!("{error}, not {x}")),
             _ => error.into(),
         })?;
         Ok(value)
@@ -157,11 +157,13 @@ impl Layout {
 fn fit(kind: &Kind, value: &Value) -> Option<Value> {
     let fitted = match (kind, value) {
         (Kind::Int { min, max }, Value::Int(n)) => Value::Int(*n.clamp(min, max)),
-        (Kind::Int { min, max }, Value::Real(x)) => {
+        (Kind::Int { min, max }, Value::Number(x)) => {
             Value::Int((x.round() as i64).clamp(*min, *max))
         }
-        (Kind::Real { min, max, .. }, Value::Int(n)) => Value::Real((*n as f64).clamp(*min, *max)),
-        (Kind::Real { min, max, .. }, Value::Real(x)) => Value::Real(x.clamp(*min, *max)),
+        (Kind::Real { min, max, .. }, Value::Int(n)) => {
+            Value::Number((*n as f64).clamp(*min, *max))
+        }
+        (Kind::Real { min, max, .. }, Value::Number(x)) => Value::Number(x.clamp(*min, *max)),
         (Kind::Text { max_bytes }, Value::Text(text)) => {
             text[..text.floor_char_boundary((*max_bytes).into())].into()
         }

@@ -403,7 +403,7 @@ impl Sim {
         self.entities.place(entity, body);
         // A ball looks the same however it lies, and its rotation would be most of its bytes.
         if traits.collider?.shape != throng_wire::look::Form::Ball {
-            let tilt = rotation.to_array().map(|part| Value::Real(part.clamp(-1.0, 1.0)));
+            let tilt = rotation.to_array().map(|part| Value::Number(part.clamp(-1.0, 1.0)));
             self.store(entity, Schema::TILT, Some(tilt.into()));
         }
         Some(())

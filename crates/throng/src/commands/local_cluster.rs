@@ -112,12 +112,10 @@ impl LocalCluster {
     pub fn stop(&mut self) -> Result<(), &'static str> {
         let mut nodes = self.nodes.take();
         // One that cannot be asked is killed.
+        let count = nodes.len();
         nodes.retain(|node| node.signal("TERM").and_then(|()| node.signal("CONT")).is_ok());
-        let failed = nodes
-            .iter_mut()
-            .map(Process::wait)
-            .filter(|it| !it.as_ref().is_ok_and(|it| it.success()));
-        if failed.count() == 0 { Ok(()) } else { Err("a node did not stop cleanly") }
+        let clean = nodes.iter_mut().flat_map(Process::wait).filter(|it| it.success());
+        if clean.count() == count { Ok(()) } else { Err("a node did not stop cleanly") }
     }
 }
 

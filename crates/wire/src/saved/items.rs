@@ -39,11 +39,19 @@ impl Stack {
 
 /// What filled a role when an item was crafted.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Part {
     pub role: String,
     pub item: String,
     pub count: u32,
     pub quality: u8,
+}
+
+#[doc(hidden)]
+impl Part {
+    pub fn new(role: String, item: String, count: u32, quality: u8) -> Part {
+        Part { role, item, count, quality }
+    }
 }
 
 /// A craft that is under way. Its parts are still its holder's, until it ends.

@@ -19,7 +19,7 @@ fn door() -> Shape {
 fn values(floor: i64, angle: f64, sign: &str) -> Vec<Value> {
     let (wood, sign, key) =
         (Value::Text("elm".into()), Value::Text(sign.into()), Some(EntityId(u64::MAX)));
-    vec![Value::Bool(true), Value::Int(floor), Value::Real(angle), wood, sign, Value::Entity(key)]
+    vec![Value::Bool(true), Value::Int(floor), Value::Number(angle), wood, sign, Value::Entity(key)]
 }
 
 #[test]

@@ -48,12 +48,7 @@ fn start(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
 
     let (mut taken, mut parts) = (Vec::new(), Vec::new());
     for (role, chosen) in recipe.needs.keys().zip(&chosen) {
-        let part = |it: &Stack| Part {
-            role: role.clone(),
-            item: it.item.clone(),
-            count: it.count,
-            quality: it.quality,
-        };
+        let part = |it: &Stack| Part::new(role.clone(), it.item.clone(), it.count, it.quality);
         let stacks = deal.take(chosen)?;
         parts.extend(stacks.iter().map(part));
         taken.extend(stacks);

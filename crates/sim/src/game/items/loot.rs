@@ -45,12 +45,7 @@ fn parts_of(
             choices.extend(catalogue.fillers(role));
         }
         let item = fixed.get(role).map(String::as_str).or_else(|| rng.choice(choices))?;
-        Some(Part {
-            role: role.clone(),
-            item: item.into(),
-            count: *count,
-            quality: catalogue.items[item].quality,
-        })
+        Some(Part::new(role.clone(), item.into(), *count, catalogue.items[item].quality))
     };
     needs.filter_map(part).collect()
 }

@@ -13,14 +13,14 @@ const MAX_S: f64 = 86_400.0;
 /// What a mind knows, by name. A fact holds unless it is missing, false, an empty list or no entity.
 pub type Facts = Fields;
 type Sense = dyn Fn(&mut Turn) -> Result<Facts, Fault>;
-type Run = dyn Fn(&mut Turn, &Facts) -> Result<Outcome, Fault>;
+type Run = dyn Fn(&mut Turn, &Facts) -> Result<TaskOutcome, Fault>;
 type Written = Vec<(String, Value)>;
 
 /// What comes of running a task.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Outcome {
+pub enum TaskOutcome {
     /// It is done once the walk that it began has arrived, or its seconds are over.
     #[default]
     Begun,
@@ -39,7 +39,7 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(run: impl Fn(&mut Turn, &Facts) -> Result<Outcome, Fault> + 'static) -> Task {
+    pub fn new(run: impl Fn(&mut Turn, &Facts) -> Result<TaskOutcome, Fault> + 'static) -> Task {
         Task { run: Box::new(run), needs: Vec::new(), sets: Vec::new(), seconds: None }
     }
 
@@ -175,7 +175,7 @@ impl Mind {
 fn claims(written: &Written) -> Result<Claims, Fault> {
     let claim = |(fact, value): &(String, Value)| match (value, text_of(value)) {
         (Value::Bool(holds), _) => Ok((fact.clone(), Claim::Holds(*holds))),
-        (Value::Int(_) | Value::Real(_) | Value::Text(_), Some(text)) => {
+        (Value::Int(_) | Value::Number(_) | Value::Text(_), Some(text)) => {
             Ok((fact.clone(), Claim::Is(text)))
         }
         _ => Err(Fault::new(format!(
@@ -193,7 +193,7 @@ pub(super) fn text_of(value: &Value) -> Option<String> {
         Value::List(items) if items.is_empty() => None,
         Value::Entity(Some(id)) => Some(format!("#{id}")),
         Value::Int(n) => Some(n.to_string()),
-        Value::Real(x) => Some(x.to_string()),
+        Value::Number(x) => Some(x.to_string()),
         Value::Text(text) => Some(text[..text.floor_char_boundary(64)].into()),
         _ => Some(String::new()),
     }

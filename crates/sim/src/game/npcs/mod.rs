@@ -16,7 +16,7 @@ pub(super) use self::{
     spawners::{Census, Herds},
 };
 pub use self::{
-    minds::{Facts, Mind, Outcome, Task},
+    minds::{Facts, Mind, Task, TaskOutcome},
     senses::Noise,
 };
 use super::{Cue, Game, TimerId, runner::Call, timers::first_wait};

@@ -257,7 +257,12 @@ impl Turn<'_> {
         let (senses, components) = self.own_senses()?;
         Ok(match self.own()?.values(components.hearing) {
             Some(
-                [Value::Text(kind), Value::Vector(at), Value::Entity(source), Value::Real(time_s)],
+                [
+                    Value::Text(kind),
+                    Value::Vector(at),
+                    Value::Entity(source),
+                    Value::Number(time_s),
+                ],
             ) if self.time_s() - time_s <= senses.memory_s.max(1.0) => Some(Noise {
                 kind: kind.clone(),
                 at: *at,

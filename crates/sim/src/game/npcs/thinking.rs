@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use throng_ai::planning::{self, MAX_STEPS};
 use throng_wire::{ComponentId, FromValue, Value};
 
-use super::minds::{Facts, Network, Outcome, text_of};
+use super::minds::{Facts, Network, TaskOutcome, text_of};
 use crate::{
     game::{Fault, Field, Turn},
     walking::Walking,
@@ -81,7 +81,7 @@ impl Thought {
             Value::List(plan),
             Value::Int(step),
             Value::Text(phase),
-            Value::Real(until_s),
+            Value::Number(until_s),
             facts,
             shunned,
         ] = values
@@ -197,9 +197,9 @@ impl Thought {
                         .then(|| turn.halt())
                         .transpose()?;
                 }
-                has_failed = outcome == Outcome::Failed;
+                has_failed = outcome == TaskOutcome::Failed;
                 self.phase = match outcome {
-                    Outcome::Again => Phase::Repeating,
+                    TaskOutcome::Again => Phase::Repeating,
                     _ if has_walked => Phase::Walking,
                     _ => Phase::Waiting,
                 };

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use throng_wire::Value;
 
-use super::{Counts, Questing, Stage, Step, Trigger, progress::Progress};
+use super::{Counts, QuestStage, Questing, Step, Trigger, progress::Progress};
 
 #[derive(Default, Serialize)]
 pub struct Journal<'a> {
@@ -17,7 +17,7 @@ struct Page<'a> {
     name: &'a str,
     title: &'a str,
     summary: &'a str,
-    stage: Stage,
+    stage: QuestStage,
     log: Vec<&'a str>,
     objectives: Vec<Objective<'a>>,
 }
@@ -40,7 +40,7 @@ impl Questing {
         let (progress, mut journal) = (Progress::of(values), Journal::default());
         for quest in self.all.iter().filter(|quest| quest.has_ending()) {
             let (stage, open) = (progress.stage(quest), progress.open(&self.all, quest));
-            if stage == Stage::Unstarted {
+            if stage == QuestStage::Unstarted {
                 journal
                     .offers
                     .extend(open.into_iter().flat_map(|it| self.speakers(it)).map(String::as_str));

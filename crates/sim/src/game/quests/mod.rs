@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::playing::Questing;
-pub use self::progress::{QuestState, Stage};
+pub use self::progress::{QuestStage, QuestState};
 
 /// By the name of a fact, an item or a role.
 pub type Counts = BTreeMap<String, u32>;

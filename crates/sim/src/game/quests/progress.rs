@@ -11,7 +11,7 @@ use super::{Counts, Ending, Quest, Step};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Stage {
+pub enum QuestStage {
     Unstarted,
     Active,
     Won,
@@ -22,14 +22,14 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct QuestState {
-    pub stage: Stage,
+    pub stage: QuestStage,
     /// Those that hold, with how many times over.
     pub facts: BTreeMap<String, u32>,
     /// Those that have happened, with how often.
     pub steps: BTreeMap<String, u32>,
 }
 
-impl Stage {
+impl QuestStage {
     #[doc(hidden)]
     pub fn name(self) -> &'static str {
         ["unstarted", "active", "won", "lost"][self as usize]
@@ -71,13 +71,13 @@ impl Progress {
         self.taken.insert(step.key.clone(), self.times(step).saturating_add(1).into());
     }
 
-    pub fn stage(&self, quest: &Quest) -> Stage {
+    pub fn stage(&self, quest: &Quest) -> QuestStage {
         let mut taken = quest.steps.iter().filter(|step| self.times(step) > 0).peekable();
         match (taken.peek().is_some(), taken.find_map(|step| step.ends)) {
-            (false, _) => Stage::Unstarted,
-            (_, None) => Stage::Active,
-            (_, Some(Ending::Won)) => Stage::Won,
-            (_, Some(Ending::Lost)) => Stage::Lost,
+            (false, _) => QuestStage::Unstarted,
+            (_, None) => QuestStage::Active,
+            (_, Some(Ending::Won)) => QuestStage::Won,
+            (_, Some(Ending::Lost)) => QuestStage::Lost,
         }
     }
 
@@ -104,9 +104,11 @@ impl Progress {
 
     /// The steps whose facts hold, in their written order. Items are not looked at.
     pub fn open<'a>(&self, all: &[Quest], quest: &'a Quest) -> Vec<&'a Step> {
-        let is_won =
-            |name: &String| all.iter().any(|it| it.name == *name && self.stage(it) == Stage::Won);
-        if matches!(self.stage(quest), Stage::Won | Stage::Lost) || !quest.after.iter().all(is_won)
+        let is_won = |name: &String| {
+            all.iter().any(|it| it.name == *name && self.stage(it) == QuestStage::Won)
+        };
+        if matches!(self.stage(quest), QuestStage::Won | QuestStage::Lost)
+            || !quest.after.iter().all(is_won)
         {
             return Vec::new();
         }

@@ -154,7 +154,7 @@ fn value_of(kind: &Kind, json: &Json) -> Option<Value> {
         (Kind::Int { .. }, Json::Number(number)) => {
             Value::Int(number.as_f64().filter(|it| it.fract() == 0.0)? as i64)
         }
-        (Kind::Real { .. }, Json::Number(number)) => Value::Real(number.as_f64()?),
+        (Kind::Real { .. }, Json::Number(number)) => Value::Number(number.as_f64()?),
         (Kind::Text { .. } | Kind::Choice { .. }, Json::String(text)) => text.as_str().into(),
         (Kind::Vector { .. } | Kind::Position, Json::Array(_)) => {
             Vec3::from(serde_json::from_value::<[f64; 3]>(json.clone()).ok()?).into()

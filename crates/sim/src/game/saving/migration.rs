@@ -279,7 +279,7 @@ pub fn shaped(kind: &Kind, value: Value) -> Option<Value> {
         _ => None,
     };
     let value = match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Real(n as f64),
+        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
         (Kind::List { of, .. }, Value::List(items)) => {
             Value::List(items.into_iter().map(|item| shaped(of, item)).collect::<Option<_>>()?)
         }

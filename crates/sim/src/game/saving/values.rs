@@ -25,7 +25,7 @@ pub fn from_json(json: &Json) -> Option<Value> {
     Some(match json {
         Json::Null => return None,
         Json::Bool(flag) => Value::Bool(*flag),
-        Json::Number(n) => n.as_i64().map(Value::Int).or(n.as_f64().map(Value::Real))?,
+        Json::Number(n) => n.as_i64().map(Value::Int).or(n.as_f64().map(Value::Number))?,
         Json::String(text) => text.as_str().into(),
         Json::Array(items) => Value::List(items.iter().map(from_json).collect::<Option<_>>()?),
         Json::Object(tagged) => match tagged.iter().next().map(|(tag, it)| (tag.as_str(), it))? {

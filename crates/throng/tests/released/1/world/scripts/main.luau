@@ -32,7 +32,8 @@ end)
 Avatar:on(world.action("Keep", {}, { durable = true }), function(self)
 	local diary = self:get(Diary)
 	diary.count, diary.share, diary.is_kept, diary.mood = 42, 0.75, true, "glad"
-	diary.line, diary.home, diary.scores, diary.prices = "Grüße 🌳", vec(1, 2, 3), { 3, 1 }, { stick = 5 }
+	diary.line, diary.home, diary.scores, diary.prices =
+		"Grüße 🌳", vec(1, 2, 3), { 3, 1 }, { stick = 5 }
 	self:transact({ create = { stick = 7, axe = 1 } })
 	Cairn:spawn({ at = world.ground(-5, 0) })
 	world.reshape(vec(12, 0, 0), { radius_m = 6, raise_m = 2 })
@@ -46,7 +47,9 @@ Avatar:on(world.action("Recall", {}), function(self)
 	local best = Best:top()[1]
 	world.refuse(table.concat({
 		`{diary.count} {diary.share} {diary.is_kept} {diary.mood} {diary.line} {diary.home.z}`,
-		`{table.concat(diary.scores, "+")} {diary.prices.stick} {self:count("stick")} {self:count("axe")}`,
+		`{table.concat(diary.scores, "+")} {diary.prices.stick} {self:count("stick")} {self:count(
+			"axe"
+		)}`,
 		`{cairn and cairn.position.x} {world.ground(12, 0).y - world.ground(-12, 0).y}`,
 		`{Visits:value()} {best and best.name} {best and best.score}`,
 	}, " "))
