@@ -95,7 +95,7 @@ fn a_table_that_holds_one_long_text_many_times_over_is_not_copied_out_of_the_san
     let mut lab = play(
         "local Notes = world.message('Notes', { all = field.list(field.text(20), 4) })
         Avatar:on(world.action('Do', {}), function(self)
-            local long = string.rep('x', 2e7)
+            local long = string.rep('x', 1e6)
             print(table.unpack(table.create(5000, long)))
             print((pcall(self.send, self, Notes, { all = table.create(5000, long) })))
         end)",

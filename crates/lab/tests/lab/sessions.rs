@@ -219,7 +219,7 @@ fn a_gateway_at_its_capacity_lets_in_only_those_who_resume_a_session_until_it_ha
     let token = lab.players[0].session.token().map(String::from);
     lab.gateways[0].is_full = true;
     let joined = [token, None, Some("0".repeat(32))].map(|token| lab.join(Link::default(), token));
-    lab.settle();
+    lab.run(seconds(2.0));
     let refused = Status::Closed(Closed::at_capacity());
     assert_eq!(
         joined.map(|it| lab.players[it].session.status().clone()),
@@ -227,6 +227,6 @@ fn a_gateway_at_its_capacity_lets_in_only_those_who_resume_a_session_until_it_ha
     );
     lab.gateways[0].is_full = false;
     let newcomer = lab.add_player();
-    lab.settle();
+    lab.run(seconds(2.0));
     assert_eq!(*lab.players[newcomer].session.status(), Status::Playing);
 }
