@@ -1,36 +1,30 @@
-// Runs the samples in the pages on scripts, NPCs and quests. `stories/` has what the last two claim.
-import { readFileSync } from "node:fs";
+// Runs the samples that are files of a world: Luau, TOML and CSV. The tutorial has a test of its own.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { blocksOf } from "./pages.js";
-import { NewWorld } from "./world.js";
+import { blocksOf, PAGES } from "./pages.js";
+import { storyOf, worldOf } from "./samples.js";
 
-function worldOf(page: string): NewWorld {
-  const world = new NewWorld();
-  world.saveSamples(`${page}.md`);
-  return world;
-}
+const pages = PAGES.filter(
+  (page) =>
+    page !== "tutorial.md" && blocksOf(page).some(({ language }) => /luau|toml/.test(language)),
+);
 
-function expectStoriesToPass(world: NewWorld, page: string, passed: number): void {
-  const stories = readFileSync(new URL(`stories/${page}.luau`, import.meta.url), "utf8");
-  world.save("tests/stories.luau", stories);
-  world.expectTestsToPass(passed, "--only", "stories");
-  world.expectTestsToPass(passed, "--only", "stories", "--handoff");
-}
-
-test("the examples in the manual of scripts load, and their test passes", () => {
-  worldOf("scripts").expectTestsToPass(2);
+test.for(pages)("the samples of %s load, and do what is said of them", (page) => {
+  const world = worldOf(page);
+  const stories = join(storyOf(page), "tests/stories.luau");
+  if (!existsSync(stories)) return;
+  const cases = readFileSync(stories, "utf8").match(/^test\.case\(/gm)!.length;
+  world.expectTestsToPass(cases, "--only", "stories");
+  world.expectTestsToPass(cases, "--only", "stories", "--handoff");
 });
 
-test("the guard, the carter, the woodcutter and the rabbits do what is said of them", () => {
-  expectStoriesToPass(worldOf("npcs"), "npcs", 4);
-});
-
-test("the quest in the manual can be played", () => {
-  expectStoriesToPass(worldOf("quests"), "quests", 1);
+test("the test in the manual of scripts passes", () => {
+  worldOf("scripts.md").expectTestsToPass(1, "--only", "tests/doors");
 });
 
 test("the manual's command proves its quest sound, and draws it", () => {
-  const world = worldOf("quests");
+  const world = worldOf("quests.md");
   const command = blocksOf("quests.md").find(({ language }) => language === "sh")!;
   expect(world.report(...command.text.trim().split(" ").slice(1))).toMatchObject({
     sound: true,
@@ -38,4 +32,9 @@ test("the manual's command proves its quest sound, and draws it", () => {
     to_win: ["accept", "hunt", "report"],
   });
   expect(world.read("pelts.svg")).toContain("hunting");
+});
+
+test("the manual's trace is read", () => {
+  const report = worldOf("worlds.md").report("inspect", "walk.csv");
+  expect(report).toMatchObject({ kind: "trace", rows: 2, entities: 1, seconds: 0.4 });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../client/test/server.js";
 import { blocksOf, patched } from "./pages.js";
+import { argumentsOf, USUAL_URL } from "./terminal.js";
 import { NewWorld } from "./world.js";
 
 const blocks = blocksOf("tutorial.md");
@@ -52,8 +53,9 @@ test("each step of the tutorial loads, its tests pass, and its bots zap each oth
   world.expectTestsToPass(3, "--rebuild");
 
   // The server has `Zap`, and the behaviour, only if it took up what was saved.
-  const flags = ["--behaviour", "thief", "--count", "8", "--seconds", "8"];
-  const bots = world.report("bots", server.url, ...flags);
+  const { text } = blocks.find((block) => block.text.startsWith("throng bots"))!;
+  const command = text.replace(USUAL_URL, server.url).replace(/--seconds \d+/, "--seconds 8");
+  const bots = world.report(...argumentsOf(command.trim())!);
   expect(bots).toMatchObject({ connected: 8, failed: 0, disconnects: 0 });
   expect(bots.actions_accepted).toBeGreaterThan(0);
   expect(await (await fetch(`${server.url}/metrics`)).text()).toMatch(

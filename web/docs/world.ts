@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { BINARY } from "../client/test/server.js";
-import { blocksOf } from "./pages.js";
 
 export class NewWorld {
   readonly path = mkdtempSync(join(tmpdir(), "throng-docs-"));
@@ -27,22 +26,12 @@ export class NewWorld {
     expect(report, JSON.stringify(report, null, 2)).toMatchObject({ passed, failed: 0 });
   }
 
-  /** Saves all the code of a page, and sees that it loads. */
-  saveSamples(page: string): void {
-    for (const { file, text, language } of blocksOf(page)) {
-      if (language === "sh") continue;
-      expect(file, text).toBeDefined();
-      this.save(file!, text);
-    }
-    expect(this.report("check").problems).toEqual([]);
-  }
-
   read(file: string): string {
     return readFileSync(join(this.path, file), "utf8");
   }
 
-  save(file: string, text: string): void {
+  save(file: string, contents: string | Uint8Array): void {
     mkdirSync(dirname(join(this.path, file)), { recursive: true });
-    writeFileSync(join(this.path, file), text);
+    writeFileSync(join(this.path, file), contents);
   }
 }

@@ -1,0 +1,4 @@
+--!strict
+local world = require("@throng")
+
+-- The sample.
