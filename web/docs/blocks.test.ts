@@ -4,9 +4,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { type Block, blocksIn, blocksOf, PAGES, ROOT } from "./pages.js";
 
-/** A page for each sample in Rust that nothing compiles. */
-const NOT_DOCTESTS = ["clients.md"];
-
 function isRun({ page, language, file }: Block): boolean {
   switch (language) {
     case "text": // Output, diagrams and pseudocode.
@@ -43,5 +40,5 @@ test("the samples in Rust are doctests of the public crates, but for those liste
     .join("")
     .replace(/^\/\/[/!] ?/gm, "");
   const others = blocksIn("rust").filter(({ text }) => !doctests.includes(text));
-  expect(others.map(({ page }) => page)).toEqual(NOT_DOCTESTS);
+  expect(others.map(({ page }) => page)).toEqual([]);
 });

@@ -1,14 +1,17 @@
 //! A client for Throng worlds: it connects, predicts its own avatar and smooths everyone else.
 //!
 //! ```no_run
-//! use throng_client::{Client, Controls, Event, Options};
+//! use throng_client::{Client, Controls, Event, Options, Status};
 //!
 //! let mut client = Client::connect("http://127.0.0.1:7777", Options::named("Ada"))?;
 //! loop {
 //!     client.set_controls(Controls::sprinting(0.0));
 //!     for event in client.update() {
-//!         if let Event::Entered(id) = event {
-//!             println!("{id} came into view");
+//!         match event {
+//!             Event::Status(Status::Playing) => _ = client.act("Greet", &[("text", "Hello".into())])?,
+//!             Event::Answered { outcome: Err(refusal), .. } => println!("refused: {refusal}"),
+//!             Event::Emitted { name, fields, .. } => println!("{name}: {fields:?}"),
+//!             _ => {}
 //!         }
 //!     }
 //!     for entity in client.entities() {
@@ -17,7 +20,7 @@
 //!     }
 //!     std::thread::sleep(std::time::Duration::from_millis(16));
 //! }
-//! # Ok::<(), throng_client::BadAddress>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod conditions;

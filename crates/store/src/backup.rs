@@ -128,6 +128,9 @@ fn next_line(file: &mut impl BufRead) -> Result<Line, String> {
     let mut text = Vec::new();
     match file.take(MAX_LINE_BYTES).read_until(b'\n', &mut text) {
         Ok(0) => Err("it is cut short".into()),
+        Ok(read) if read as u64 == MAX_LINE_BYTES && !text.ends_with(b"\n") => {
+            Err(format!("a line is over the limit of {} MiB", MAX_LINE_BYTES >> 20))
+        }
         Ok(_) => serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
             .map_err(|error| error.to_string()),
         Err(error) => Err(error.to_string()),

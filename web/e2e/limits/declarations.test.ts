@@ -103,7 +103,7 @@ const SCRIPTS: Bound<string>[] = [
     (n) => action(`key = "E", prompt = string.rep("a", ${n})`),
     "at most 80 bytes",
   ],
-  ["a mind's tasks", 200, mind, "at most 200 tasks", { onlyPast: true }],
+  ["a mind's tasks", 200, mind, "at most 200 tasks"],
   [
     "a spawner's group",
     32,

@@ -120,6 +120,13 @@ describe("nets", () => {
   testBounds("quest check a.pnml", [
     ["bytes", 64 * MIB, (n) => ({ "a.pnml": n }), "over the limit of 64 MiB", { onlyPast: true }],
     ["depth", 64, nested, "more than 64 deep"],
+    [
+      "elements",
+      1e6,
+      (n) => pnml(small + "<name/>".repeat(n - 7)),
+      "more than 1000000 elements",
+      { past: 1e6 + 20 },
+    ],
     ["tokens", 1e9, (n) => pnml(small + place("q", n)), "from 0 to 1000000000"],
     ["states of a proof", 4_000_000, states, "the limit of 4,000,000 states", { past: 4_002_000 }],
   ]);
@@ -168,7 +175,7 @@ describe("events", () => {
       MIB,
       (n) => csv("0,death,0,0,".padEnd(n, "a") + "\n"),
       "a line is over the limit of 1 MiB",
-      { past: 2 * MIB },
+      { past: MIB + 100 },
     ],
     [
       "combinations",
@@ -189,6 +196,6 @@ describe("backups", () => {
     };
   };
   testBounds("restore a.backup", [
-    ["bytes of a line", 64 * MIB, backup, "damaged at its line 2", { past: 64 * MIB + 2 }],
+    ["bytes of a line", 64 * MIB, backup, "over the limit of 64 MiB", { past: 64 * MIB + 2 }],
   ]);
 });

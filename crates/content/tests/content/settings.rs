@@ -23,13 +23,6 @@ fn an_empty_file_gives_the_defaults_and_the_name_of_its_folder() {
 }
 
 #[test]
-fn the_example_in_the_reference_loads() {
-    let page = include_str!("../../../../docs/worlds.md");
-    let example = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!(load(example, &["terrain.heightmap="]).unwrap().world.side_m, 2000.0);
-}
-
-#[test]
 fn a_missing_world_says_what_is_missing() {
     let folder = Folder::new();
     assert_says(World::load(folder.0.path(), &[]), &["has no world.toml", "help:"]);

@@ -46,10 +46,11 @@ impl<'a> Sprites<'a> {
 
     fn load(&mut self, picture: &Picture) -> Result<Rc<Image>, Error> {
         let Picture { path, named_in, key } = picture;
-        if self.images.values().map(|image| image.rgba.len()).sum::<usize>() > MAX_IMAGE_BYTES {
+        let mut image = Image::read(path, &fetch(named_in, path, self.read)?)?;
+        let held: usize = self.images.values().map(|image| image.rgba.len()).sum();
+        if held + image.rgba.len() > MAX_IMAGE_BYTES {
             return Err(Error::new(named_in, "the map's images need more than 512 MB of memory"));
         }
-        let mut image = Image::read(path, &fetch(named_in, path, self.read)?)?;
         let pixels = image.rgba.as_chunks_mut().0.iter_mut();
         pixels.filter(|pixel| Some(**pixel) == *key).for_each(|pixel| *pixel = [0; 4]);
         Ok(self.images.entry(picture.clone()).or_insert(Rc::new(image)).clone())

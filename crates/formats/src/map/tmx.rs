@@ -17,7 +17,7 @@ const NUMBERS: &str = "id gid firstgid x y width height tilewidth tileheight mar
 struct Element {
     name: String,
     line: usize,
-    attributes: Vec<(String, String)>,
+    attributes: Box<[(String, String)]>,
     children: Vec<Element>,
     text: String,
 }

@@ -16,7 +16,8 @@ const IGNORED: [&str; 2] = ["graphics", "toolspecific"];
 pub struct Element {
     pub name: String,
     pub children: Vec<Element>,
-    attributes: Vec<(String, String)>,
+    /// A vector would keep the reader's own, of a kilobyte.
+    attributes: Box<[(String, String)]>,
     text: String,
     position: TextPosition,
 }

@@ -89,11 +89,12 @@ impl Text {
                 !(follows_return && *byte == b'\n')
             });
         }
+        let first_line = self.line_bytes + bytes.iter().take_while(|it| **it != b'\n').count();
         self.line_bytes = bytes
             .iter()
             .rposition(|it| *it == b'\n')
-            .map_or(self.line_bytes + bytes.len(), |at| bytes.len() - at);
-        if self.line_bytes > MAX_LINE_BYTES {
+            .map_or(self.line_bytes + bytes.len(), |at| bytes.len() - at - 1);
+        if first_line > MAX_LINE_BYTES {
             return Err(io::Error::other("a line is over the limit of 1 MiB"));
         }
         self.hasher.update(&bytes);

@@ -44,6 +44,8 @@ impl ReplayCommand {
 }
 
 fn compare(mut replay: Replay, from: u64) -> Result<(Value, Option<Divergence>), Problem> {
+    // Damage to the film would otherwise show only when it is all that is left.
+    replay.filmed_ticks()?;
     replay.seek(from)?;
     let (first, last) = (replay.host().map_or(0, |host| host.game.ticks()), replay.span()[1]);
     let (bar, mut ticks, mut divergence) =

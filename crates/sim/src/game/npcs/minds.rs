@@ -125,7 +125,7 @@ impl Mind {
         let Mind { sense, every_s, tasks: steps, plans } = self;
         let names: Vec<_> =
             steps.iter().map(|(name, _)| name).chain(plans.keys()).map(String::as_str).collect();
-        if !plans.contains_key("") || names.len() > MAX_TASKS {
+        if !plans.contains_key("") || names.iter().filter(|it| !it.is_empty()).count() > MAX_TASKS {
             return Err(Fault::new(format!(
                 "a mind needs `plans`, and has at most {MAX_TASKS} tasks"
             )));
