@@ -245,7 +245,8 @@ impl Entities {
         };
         let sample = self.by_id.values().take(SAMPLED).filter_map(|it| self.ecs.get::<Values>(*it));
         let mean = sample.map(values).sum::<usize>() / self.by_id.len().clamp(1, SAMPLED);
-        (self.by_id.len() + self.ghosts.len()) * (each + mean)
+        let removals: usize = self.ecs.removed_components().iter().map(|(_, it)| it.len()).sum();
+        (self.by_id.len() + self.ghosts.len()) * (each + mean) + removals * size_of::<Entity>()
     }
 
     /// In the order in which they were made.
@@ -328,6 +329,8 @@ impl Sim {
             self.unpublish(entity);
             self.entities.ecs.despawn(entity);
         }
+        // Until this, the ECS keeps a note of every component that was ever removed.
+        self.entities.ecs.clear_trackers();
     }
 
     /// Takes an entity out of the world, keeping its state.

@@ -198,3 +198,18 @@ fn a_cooldown_runs_down_on_any_entity_with_no_handler() {
     }
     assert_eq!(printed(&mut lab), ["false", "true", "false"]);
 }
+
+#[test]
+fn entities_that_have_come_and_gone_take_no_memory() {
+    let mut lab = play(
+        "local Spark, Fountain = world.prefab('Spark', {}), world.prefab('Fountain', {})
+        Spark:on(world.Spawned, function(self) self:despawn() end)
+        Fountain:on(world.timer('Spray', { every_s = 0 }), function() Spark:spawn() end)
+        Fountain:place()",
+    );
+    let [early, late] = [1.0, 20.0].map(|for_s| {
+        lab.run(seconds(for_s));
+        lab.hosts[0].game.memory(&lab.hosts[0].sim)[0]
+    });
+    assert!(early.0 == "entities" && early.1 > 0 && late == early, "{early:?} became {late:?}");
+}
