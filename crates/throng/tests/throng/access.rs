@@ -80,6 +80,8 @@ fn a_websocket_that_sends_malformed_oversized_or_too_many_messages_is_told_so_an
     for (message, times, reason) in offences {
         let mut socket = open(&server, &[]).unwrap();
         socket.send(hello()).unwrap();
+        // Before its welcome, a report would be malformed.
+        socket.read().unwrap();
         (0..times).for_each(|_| socket.send(message.clone()).unwrap());
         assert_eq!(close_reason(&mut socket), reason);
         clients.iter_mut().for_each(|client| drop(client.update()));
