@@ -25,6 +25,7 @@ await withServer("homestead", [], async (url, { pid, data }) => {
       clients: after.clients,
       cores: Math.round(perS(before, after, "cpuMs")) / 1000,
       ticks_per_s: perS(before, after, "ticks"),
+      overload: after.overload,
       late_ticks: after.late - before.late,
       resident_mb: Math.round(after.residentKb / 1024),
       entities: after.entities,

@@ -8,6 +8,8 @@ import { perS, runBots, sample, withServer, WORLDS } from "./server.js";
 const RAMP_S = 30;
 const PERIOD_S = 10;
 const HELD_S = 40;
+/** The step at which newcomers are turned away. */
+const FULL = 4;
 
 const [count = 1000, world = "skirmish", transport = "quic"] = process.argv.slice(2);
 
@@ -22,7 +24,7 @@ await withServer(
       const row = {
         when,
         clients: after.clients,
-        at_capacity: after.isFull,
+        overload: after.overload,
         cores: Math.round(perS(before, after, "cpuMs")) / 1000,
         ticks_per_s: perS(before, after, "ticks"),
         late_ticks: after.late - before.late,
@@ -37,7 +39,7 @@ await withServer(
     console.log(JSON.stringify(await crowd));
 
     const leftAtMs = performance.now();
-    while ((await sample(pid, url)).isFull) await sleep(100);
+    while ((await sample(pid, url)).overload === FULL) await sleep(100);
     const recoveredAfterS = Math.round((performance.now() - leftAtMs) / 100) / 10;
     await report("left");
     const { connected, failed } = await runBots(url, 100, PERIOD_S, "--transport", transport);

@@ -66,6 +66,7 @@ export async function measureServer(clients, seconds, transport = "quic", world 
       cores: (after.cpuMs - before.cpuMs) / (after.atMs - before.atMs),
       handlers_per_s: ((after.handlers - before.handlers) * 1000) / (after.atMs - before.atMs),
       late_fraction: (after.late - before.late) / ticks,
+      overload: Math.max(before.overload, after.overload),
       kb_per_client: (after.residentKb - empty.residentKb) / clients,
       bots: await bots,
     };
@@ -109,7 +110,7 @@ export async function sample(pid, url) {
     residentKb: Number(/VmRSS:\s*(\d+)/.exec(read("status"))[1]),
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
     clients: metric("clients"),
-    isFull: metric("at_capacity") === 1,
+    overload: metric("overload"),
     ticks: metric("ticks_total"),
     handlers: metric("handlers_total"),
     late: metric("ticks_late_total"),

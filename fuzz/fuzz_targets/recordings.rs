@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use std::{env, path::Path};
+use std::{env, panic, path::Path};
 
 use libfuzzer_sys::fuzz_target;
 use throng_content::Problem;
@@ -17,7 +17,13 @@ const LABEL_BYTES: usize = 9;
 const HEAD_BYTES: usize = LABEL_BYTES + 4 + 8 + 8;
 const MAX_TICKS: usize = 30;
 
-fuzz_target!(init: sow(seeds), |input: &[u8]| run(input));
+fuzz_target!(init: start(), |input: &[u8]| run(input));
+
+/// libFuzzer's hook would abort before a replay could contain its sim's panic. Any other still fails.
+fn start() {
+    drop(panic::take_hook());
+    sow(seeds);
+}
 
 fn run(input: &[u8]) {
     let file = if input.starts_with(b"THRONGRC") { input.to_vec() } else { seal(input) };

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
+use throng_sim::game::spelling::{distance, suggestion};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -11,7 +12,7 @@ use crate::{
     Problem,
     problem::quote,
     settings::{
-        document::{distance, in_written_order, syntax_problem},
+        document::{in_written_order, syntax_problem},
         field::{Field, Source},
     },
 };
@@ -193,11 +194,6 @@ impl<'a> Entry<'a> {
             .problem(*offset, format!("unknown key `{key}` in `{}`", self.title))
             .with_help(help))
     }
-}
-
-pub fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let (_, nearest) = known.filter_map(|known| Some((distance(name, known)?, known))).min()?;
-    Some(format!("did you mean `{nearest}`?"))
 }
 
 /// Reads a whole file as one table.

@@ -6,6 +6,7 @@
 pub mod budget;
 mod code;
 mod content;
+pub mod dungeons;
 pub mod editing;
 mod entry;
 mod file;

@@ -101,7 +101,12 @@ impl Problem {
     /// For the Studio.
     pub fn to_json(&self) -> serde_json::Value {
         let Details { cause, file, place, help, .. } = &*self.0;
-        serde_json::json!({ "cause": cause, "file": file, "line": place.as_ref().map(|it| it.line), "help": help })
+        serde_json::json!({
+            "cause": cause,
+            "file": file,
+            "line": place.as_ref().map(|it| it.line),
+            "help": help,
+        })
     }
 
     /// What an importer found in a file of the world in `folder`.

@@ -34,7 +34,9 @@ impl Image {
     /// As it looks from afar, as `#rrggbb`. Transparent pixels do not count.
     pub fn mean_colour(&self) -> String {
         let mut mean = Mean::default();
-        self.rgba.as_chunks().0.iter().for_each(|pixel| mean.add_pixel(*pixel));
+        for pixel in self.rgba.as_chunks().0 {
+            mean.add_pixel(*pixel);
+        }
         mean.colour()
     }
 

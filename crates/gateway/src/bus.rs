@@ -231,7 +231,9 @@ impl Gateway {
             self.connections.get(id)
         {
             connection.phase = Phase::Playing(Viewer::new(id.index, avatar, &self.config));
-            connection.tether.iter_mut().for_each(|tether| tether.heard_at = now);
+            if let Some(tether) = &mut connection.tether {
+                tether.heard_at = now;
+            }
             let announced = self.announcements.all().cloned();
             self.outputs.extend(announced.map(|it| (id, Output::Control(it))));
             if !self.signposts.others.is_empty() {

@@ -1,7 +1,7 @@
 //! What clients say to a gateway, and what of it goes on to their sims.
 
-use crate::{Gateway, connection::Phase};
 use std::time::Duration;
+
 use throng_wire::{
     ConnectionId, Malformed, PROTOCOL_VERSION,
     bits::BitReader,
@@ -10,6 +10,8 @@ use throng_wire::{
     input::InputPacket,
     stream::Channel,
 };
+
+use crate::{Gateway, connection::Phase};
 
 /// While this much is waiting for the bus, inputs are dropped and whoever sends more is closed.
 const MAX_UNSENT_BYTES: usize = 8 << 20;
@@ -46,7 +48,9 @@ impl Gateway {
             for (tick, input) in
                 viewer.handle_packet(now, tick, &packet, self.forgets_losses).filter(|_| has_room)
             {
-                connection.tether.iter_mut().for_each(|tether| tether.keep_input(tick, input));
+                if let Some(tether) = &mut connection.tether {
+                    tether.keep_input(tick, input);
+                }
                 if connection.tether.as_ref().is_none_or(|tether| !tether.is_loose) {
                     batch.push(ToSim::Input(id, tick, input));
                 }
@@ -82,6 +86,7 @@ impl Gateway {
         id: ConnectionId,
         bytes: &[u8],
     ) -> Result<(), Closed> {
+        let is_full = self.is_full();
         let Some(connection) = self.connections.get(id) else { return Ok(()) };
         connection.count(now, Channel::Control, bytes)?;
         let mut changed = None;
@@ -89,7 +94,7 @@ impl Gateway {
             (ClientControl::ForeignHello(version), _) => {
                 return Err(Closed::wrong_version(version, PROTOCOL_VERSION));
             }
-            (ClientControl::Hello(Hello { token: None, .. }), Phase::Greeting) if self.is_full => {
+            (ClientControl::Hello(Hello { token: None, .. }), Phase::Greeting) if is_full => {
                 return Err(Closed::at_capacity());
             }
             (ClientControl::Hello(hello), phase @ Phase::Greeting) => {
@@ -100,9 +105,11 @@ impl Gateway {
                 })?;
                 (*phase, connection.tether) =
                     (Phase::Waiting, chart.is_shared().then(Box::default));
-                connection.tether.iter_mut().for_each(|it| it.is_newcomer = hello.token.is_none());
+                if let Some(it) = &mut connection.tether {
+                    it.is_newcomer = hello.token.is_none();
+                }
                 let resuming = Hello { resume_only: true, ..hello };
-                changed = self.is_full.then(|| ClientControl::Hello(resuming).encode());
+                changed = is_full.then(|| ClientControl::Hello(resuming).encode());
             }
             (ClientControl::Hello(_), _) => return Err(Malformed("a second hello").into()),
             (ClientControl::Action(request), Phase::Playing(viewer)) => {

@@ -63,7 +63,9 @@ impl Connection {
         // Until its hello, a connection cannot put off its timeout.
         if !matches!(self.phase, Phase::Greeting) {
             let elapsed_s = now.saturating_sub(self.heard_at).as_secs_f32();
-            self.allowances.iter_mut().for_each(|allowance| allowance.refill(elapsed_s));
+            for allowance in &mut self.allowances {
+                allowance.refill(elapsed_s);
+            }
             self.heard_at = now;
         }
         let allowance = &mut self.allowances[channel as usize];

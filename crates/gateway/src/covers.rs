@@ -38,7 +38,9 @@ impl Covers {
             return;
         }
         let scene = self.scenes.entry(instance).or_insert_with(|| bare.clone());
-        known.layer.take().inspect(|old| scene.remove_layer(old));
+        if let Some(old) = known.layer.take() {
+            scene.remove_layer(&old);
+        }
         match (shape, &key) {
             (Some(CoverShape::Heights(heights)), CoverKey::Tile(at)) => {
                 let tile = Tile { samples: heights.len().isqrt(), heights, ..Tile::default() };

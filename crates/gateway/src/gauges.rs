@@ -111,11 +111,15 @@ impl Traffic {
                 }
                 _ => {}
             }
-            (rest > 0).then(|| add(&mut self.components, kind, rest));
+            if rest > 0 {
+                add(&mut self.components, kind, rest);
+            }
             let shown = viewer.entity_in(slot).filter(|_| record != Record::Exit);
             let prefab = shown
                 .and_then(|entity| schema.prefab(mirror.entities[entity].identity.prefab).ok());
-            prefab.inspect(|prefab| add(&mut self.prefabs, &prefab.name, bits));
+            if let Some(prefab) = prefab {
+                add(&mut self.prefabs, &prefab.name, bits);
+            }
             counted += bits;
         }
         add(&mut self.components, "headers", 8 * packet.len() - counted);
@@ -147,9 +151,9 @@ impl Gauges {
                 PacketReader::new(packet, seen.1.world.tick_rate).map(|it| it.header.sequence);
             dial.probe = dial.probe.or(sequence.ok().map(|sequence| (sequence, now)));
             dial.own.as_mut().map(|own| own.count(packet, seen, 1.0));
-            self.turn
-                .is_multiple_of(self.stride)
-                .then(|| self.all.count(packet, seen, self.stride as f64));
+            if self.turn.is_multiple_of(self.stride) {
+                self.all.count(packet, seen, self.stride as f64);
+            }
         }
     }
 
@@ -206,10 +210,12 @@ impl Gateway {
             .unwrap_or(1);
         gauges.all.scale(FADING);
         for dial in gauges.dials.values_mut() {
-            [&mut dial.bytes, &mut dial.packets, &mut dial.lost]
-                .into_iter()
-                .for_each(|it| *it *= FADING);
-            dial.own.iter_mut().for_each(|own| own.scale(FADING));
+            for it in [&mut dial.bytes, &mut dial.packets, &mut dial.lost] {
+                *it *= FADING;
+            }
+            if let Some(own) = &mut dial.own {
+                own.scale(FADING);
+            }
         }
     }
 

@@ -11,6 +11,7 @@ mod connection;
 mod covers;
 mod gauges;
 mod mirror;
+mod overload;
 mod prefetch;
 mod signposts;
 mod sources;
@@ -42,6 +43,7 @@ use self::{
 };
 pub use self::{
     gauges::{Reading, Traffic},
+    overload::Overload,
     prefetch::prefetch,
     viewer::Packets,
 };
@@ -88,8 +90,6 @@ pub struct Gateway {
     gauges: Option<Box<Gauges>>,
     /// While unset, whoever says hello is told to try again.
     pub is_open: bool,
-    /// While set, only those who resume a session are let in.
-    pub is_full: bool,
 }
 
 impl Gateway {
@@ -111,7 +111,6 @@ impl Gateway {
             forgets_losses: false,
             gauges: None,
             is_open: true,
-            is_full: false,
             config,
         }
     }
@@ -170,6 +169,14 @@ impl Gateway {
         }
     }
 
+    pub fn set_overload(&mut self, overload: Overload) {
+        self.mirror.overload = overload;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.mirror.overload == Overload::Full
+    }
+
     pub fn has_packets(&self) -> bool {
         !self.round.is_empty()
     }
@@ -182,7 +189,9 @@ impl Gateway {
             // With thousands of clients none is still in the cache from the last tick.
             if let [.., (_, after_next), (_, next)] = self.round[..] {
                 self.connections.prefetch(after_next);
-                self.connections.viewer(next).inspect(|viewer| viewer.prefetch());
+                if let Some(viewer) = self.connections.viewer(next) {
+                    viewer.prefetch();
+                }
             }
             let Some((id, connection)) = self.connections.at(index) else { continue };
             if let Phase::Playing(viewer) = &mut connection.phase {

@@ -12,7 +12,9 @@ use crate::{Gateway, Output};
 impl Gateway {
     pub fn set_signposts(&mut self, signposts: Signposts) {
         if std::mem::replace(&mut self.signposts, signposts).others != self.signposts.others {
-            self.connections.playing().into_iter().for_each(|id| self.name_gateways(id, None));
+            for id in self.connections.playing() {
+                self.name_gateways(id, None);
+            }
         }
     }
 

@@ -116,7 +116,9 @@ impl Tether {
         for (tick, input) in self.inputs.iter().filter(|(tick, _)| tick.since(oldest) >= 0) {
             batch.push(ToSim::Input(id, *tick, *input));
         }
-        self.actions.iter().for_each(|(_, control)| batch.push(ToSim::Control(id, control)));
+        for (_, control) in &self.actions {
+            batch.push(ToSim::Control(id, control));
+        }
     }
 
     /// The sims that have the avatar seated here, and have not been heard yet.

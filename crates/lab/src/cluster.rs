@@ -148,7 +148,9 @@ impl Lab {
         identity.url = Some(index.to_string());
         adjust(&mut identity);
         let mut links = Links::new(identity.address, identity.version);
-        self.bus.repeats.then(|| links.plant_repeating());
+        if self.bus.repeats {
+            links.plant_repeating();
+        }
         Node {
             links,
             address: identity.address,
@@ -171,7 +173,9 @@ impl Lab {
 
     pub fn plant_repeating(&mut self) {
         self.bus.repeats = true;
-        self.nodes.iter_mut().for_each(|node| node.links.plant_repeating());
+        for node in &mut self.nodes {
+            node.links.plant_repeating();
+        }
     }
 
     /// Ends a node's process at once. If its clients are not `told`, only its silence shows it.
@@ -196,7 +200,9 @@ impl Lab {
 
     pub(crate) fn propose(&mut self, code: &Code) {
         let running = self.nodes.iter_mut().find(|node| node.takes_players(self.now));
-        running.into_iter().for_each(|node| node.warden.propose(code.to_text().into()));
+        if let Some(node) = running {
+            node.warden.propose(code.to_text().into());
+        }
     }
 
     pub fn node_of(&self, sim: SimId) -> Option<usize> {
@@ -302,7 +308,9 @@ impl Lab {
             }
         }
         for gateway in &mut self.gateways[gateways] {
-            (new.node != old.node).then(|| gateway.start_afresh());
+            if new.node != old.node {
+                gateway.start_afresh();
+            }
             if new.node.is_some() && (new.node, new.chart.epoch) != (old.node, old.chart.epoch) {
                 gateway.set_chart(self.now, new.chart.clone());
             }
@@ -329,9 +337,9 @@ impl Lab {
                 }
             }
         }
-        std::mem::take(&mut self.nodes[index].unclaimed)
-            .into_iter()
-            .for_each(|post| self.deliver(index, post));
+        for post in std::mem::take(&mut self.nodes[index].unclaimed) {
+            self.deliver(index, post);
+        }
         for host in self.hosts.iter_mut().filter(|host| Some(host.id().node) == new.node) {
             match host.follow(&new) {
                 Some(Change::Loaded) => self.assembly.code = host.assembly.code.clone(),

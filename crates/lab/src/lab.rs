@@ -201,7 +201,9 @@ impl Lab {
         self.rng.fill(&mut config.secret);
         (config.first_id.0, config.now_ms) =
             (config.first_id.0 + (1 << 32), config.now_ms + downtime.as_millis() as i64);
-        self.hosts.iter().for_each(|host| self.disk.hang_up(host.id(), &mut self.rng));
+        for host in &self.hosts {
+            self.disk.hang_up(host.id(), &mut self.rng);
+        }
         let mut assembly = self.assembly.clone();
         assembly.sim.now_ms += self.now.as_millis() as i64;
         if self.nodes.is_empty() {
@@ -209,7 +211,9 @@ impl Lab {
         }
         self.gateways.fill_with(|| Gateway::new(self.assembly.gateway.clone()));
         self.abandoned.clear();
-        self.players.iter_mut().for_each(|player| drop(player.hang_up(self.now)));
+        for player in &mut self.players {
+            drop(player.hang_up(self.now));
+        }
         if !self.nodes.is_empty() {
             self.hosts.clear();
             self.start_cluster()?;
@@ -294,7 +298,9 @@ impl Lab {
         let clients = self.clients_time.take().unwrap_or_default();
         let server =
             (cpu_time() - began).saturating_sub(self.disk.surveyed_for - surveyed + clients);
-        self.players.iter_mut().for_each(|player| player.events.clear());
+        for player in &mut self.players {
+            player.events.clear();
+        }
         [server, clients].map(|time| time.as_secs_f64() * 1000.0)
     }
 

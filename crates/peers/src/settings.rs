@@ -38,7 +38,11 @@ impl Settings {
     pub fn servers(&self) -> String {
         let stun = (!self.stun.is_empty()).then(|| json!({ "urls": self.stun }));
         let turn = (!self.turn.is_empty()).then(|| {
-            json!({ "urls": self.turn, "username": self.turn_user, "credential": self.turn_password })
+            json!({
+                "urls": self.turn,
+                "username": self.turn_user,
+                "credential": self.turn_password,
+            })
         });
         serde_json::Value::from_iter(stun.into_iter().chain(turn)).to_string()
     }

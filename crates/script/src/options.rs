@@ -212,6 +212,14 @@ impl Options {
         T::read(&value.unwrap_or(LuaValue::Nil), key)
     }
 
+    /// Leaves `place` as it is unless the option is given.
+    pub fn set<T: Argument>(&mut self, key: &'static str, place: &mut T) -> Result<(), Fault> {
+        if let Some(given) = self.get::<Option<T>>(key)? {
+            *place = given;
+        }
+        Ok(())
+    }
+
     pub(crate) fn choice<T: DeserializeOwned>(
         &mut self,
         key: &'static str,

@@ -4,54 +4,40 @@
 //! Internal to Throng: nothing here is stable API. It decides nothing about the game.
 
 mod access;
-mod assembly;
-mod certificates;
-mod crew;
-mod depot;
-mod director;
+mod bus;
+mod content;
 mod edge;
-mod edits;
-mod fetcher;
-mod host;
 mod http;
-mod inquiry;
-mod jwt;
-mod keeper;
-mod logbook;
-mod mailbox;
-mod metrics;
-mod nats;
-mod node;
-mod office;
-mod pace;
 mod priority;
-mod profiler;
-mod quota;
-mod recording;
-mod reporter;
-mod scribe;
 mod server;
 mod shared;
+mod sims;
 mod strain;
-mod surveyor;
-mod ticker;
-mod watcher;
+mod watching;
 
 use self::shared::Shared;
 pub use self::{
-    access::Access,
-    assembly::{Assembly, Native, entity_id_at, new_secret, now_ms},
-    certificates::{CertificateError, CertificateFiles},
+    access::{
+        Access,
+        certificates::{CertificateError, CertificateFiles},
+        jwt::Jwt,
+    },
+    bus::nats::{BusError, BusOptions, Servers},
+    content::{
+        edits::{edited_files, forget_edits},
+        surveyor::Surveyor,
+    },
     edge::webtransport,
-    edits::{edited_files, forget_edits},
-    host::{Change, Epilogue, Host, Note},
     http::STUDIO_ROUTES,
-    jwt::Jwt,
-    keeper::{Keeper, SavingError},
-    logbook::keep_log_line,
-    nats::{BusError, BusOptions, Servers},
-    recording::{Divergence, Recording, Replay, time_ticks},
     server::{Options, Server, StartError},
-    surveyor::Surveyor,
-    ticker::on_a_sims_stack,
+    sims::{
+        assembly::{Assembly, Native, entity_id_at, new_secret, now_ms},
+        host::{Change, Epilogue, Host, Note},
+        keeper::{Keeper, SavingError},
+        ticker::on_a_sims_stack,
+    },
+    watching::{
+        logbook::keep_log_line,
+        recording::{Divergence, Recording, Replay, time_ticks},
+    },
 };

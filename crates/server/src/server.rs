@@ -1,30 +1,38 @@
 //! Starts a server's threads, and stops them.
 
-use crate::{
-    Assembly, BusError, BusOptions, CertificateError, CertificateFiles, Keeper, Native, Recording,
-    SavingError, Shared, Surveyor, edge, http, inquiry, mailbox, shared::Parts, ticker, watcher,
-};
-use crate::{
-    certificates::Certificates,
-    edge::Edge,
-    edits::{EditError, Edits},
-    nats::Bus,
-    node::Node,
-    office::Office,
-    watcher::Saved,
-};
 use std::{
     io,
     net::{SocketAddr, TcpListener},
     path::PathBuf,
     sync::{Arc, atomic::Ordering, mpsc},
     thread::{self, JoinHandle},
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
+
 use throng_cluster::{Exclusion, Standing, Warden};
 use throng_content::{Code, Problem, World};
 use throng_wire::chart::NodeId;
 
+use crate::{
+    Assembly, BusError, BusOptions, CertificateError, CertificateFiles, Keeper, Native, Recording,
+    SavingError, Shared, Surveyor,
+    access::certificates::Certificates,
+    bus::{mailbox, nats::Bus, node::Node, office::Office},
+    content::{
+        edits::{EditError, Edits},
+        watcher,
+        watcher::Saved,
+    },
+    edge,
+    edge::Edge,
+    http,
+    shared::Parts,
+    sims::{keeper::LONGEST_STOP, ticker},
+    watching::inquiry,
+};
+
+/// How long a node may take to leave its cluster, once it has given up saving.
+const LAST_WORDS: Duration = Duration::from_secs(2);
 const CERTIFICATE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -244,10 +252,20 @@ impl Server {
             // A thread that panicked has said so already.
             let _ = thread.join();
         }
-        let outcome = self.lead.take().map_or(Ok(()), join);
-        self.shared.depot.stop();
+        // A store that is frozen answers nothing, not even with an error.
+        let (lead, shared) = (self.lead.take(), self.shared.clone());
+        let (outcomes, outcome) = mpsc::channel();
+        let deadline = Instant::now() + LONGEST_STOP + LAST_WORDS;
+        thread::Builder::new().name("stop".into()).spawn(move || {
+            let _ = outcomes.send(lead.map_or(Ok(()), join));
+            shared.depot.stop();
+        })?;
+        let wait = || outcome.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        let saved = wait().unwrap_or(Err(SavingError::Unsaved.into()));
+        // The depot has stopped once the sender is gone.
+        let _ = wait();
         self.shared.scribe.stop();
-        outcome
+        saved
     }
 }
 

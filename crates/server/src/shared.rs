@@ -1,19 +1,24 @@
 //! What the threads of a server have in common.
-
-use crate::{Assembly, Options, StartError};
-use crate::{
-    access::Access, certificates::Certificates, crew::Crew, depot::Depot, edits::Edits,
-    inquiry::Inquiries, metrics::Metrics, office::Office, pace::Pace, recording::Library,
-    scribe::Scribe, strain::Strain,
-};
 use std::{
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError, RwLock, atomic::AtomicBool, mpsc},
     time::Duration,
 };
+
 use throng_cluster::Hearing;
 use throng_content::{Code, Reporters, World};
 use throng_telemetry::Archive;
+use throng_wire::chart::{Load, SimId};
+
+use crate::{
+    Assembly, Options, StartError,
+    access::{Access, certificates::Certificates},
+    bus::office::Office,
+    content::{depot::Depot, edits::Edits},
+    sims::{crew::Crew, pace::Pace},
+    strain::Strain,
+    watching::{inquiry::Inquiries, metrics::Metrics, recording::Library, scribe::Scribe},
+};
 
 pub struct Shared {
     pub access: Access,
@@ -49,6 +54,13 @@ pub struct Parts {
 }
 
 impl Shared {
+    /// As the sim last gave it, to this node or to the cluster.
+    pub fn load_of(&self, sim: SimId) -> Load {
+        let (own, standing) = (self.crew.loads(), self.office.standing());
+        let mut loads = own.iter().chain(standing.beats.iter().flat_map(|beat| &beat.loads));
+        loads.find(|it| it.sim == sim).cloned().unwrap_or_default()
+    }
+
     pub fn new(
         world: &World,
         options: &Options,

@@ -1,4 +1,4 @@
-//! Whether a node has all the players that it can carry.
+//! Whether a node has more players than it can carry, and so how much it gives up.
 //!
 //! That takes two signs. Slow ticks alone may be another program's doing, and busy cores alone that of
 //! work which yields to ticks.
@@ -10,13 +10,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The share of a core, or of all, at which newcomers are turned away, and under which they no longer are.
+use throng_gateway::Overload;
+
+/// The share of a core, or of all, over which a node takes steps, and under which it takes them back.
 const FULL: f32 = 0.8;
 const RELIEVED: f32 = 0.72;
 /// Ticks that are over within this share of their time leave room, whatever the cores are doing.
 const BRISK: f32 = 0.4;
 /// With fewer, the load is not the players', and turning others away would not ease it.
 pub const FEWEST_PLAYERS: u32 = 32;
+/// A rush of newcomers is soon met. What the steps have saved is tried without them far more slowly.
+const STEP_UP: Duration = Duration::from_millis(200);
+const STEP_DOWN: Duration = Duration::from_secs(5);
 /// Each figure is the mean of about this long.
 const MEAN_S: f32 = 1.0;
 /// A thread that has not been heard of for this long has ended.
@@ -30,7 +35,9 @@ pub struct Strain {
     lag: f32,
     /// Spent on newcomers' handshakes, which end with the rush that brought them.
     excused: Duration,
-    is_full: bool,
+    overload: Overload,
+    stepped_at: Instant,
+    strained_at: Instant,
 }
 
 struct Meter {
@@ -62,7 +69,9 @@ impl Strain {
             threads: HashMap::new(),
             lag: 0.0,
             excused: Duration::ZERO,
-            is_full: false,
+            overload: Overload::None,
+            stepped_at: Instant::now(),
+            strained_at: Instant::now(),
         }
     }
 
@@ -75,7 +84,9 @@ impl Strain {
     /// Each sim and each gateway calls this from its own thread, a few times a second, with all the
     /// time that it has spent on handshakes since it last did.
     pub fn note_thread(&mut self, handshakes: Duration) {
-        cpu_times().into_iter().for_each(|times| self.note(Instant::now(), times, handshakes));
+        if let Some(times) = cpu_times() {
+            self.note(Instant::now(), times, handshakes);
+        }
     }
 
     fn note(&mut self, now: Instant, [process, own]: [Duration; 2], handshakes: Duration) {
@@ -87,13 +98,19 @@ impl Strain {
         self.threads.retain(|_, it| now < it.read_at + GONE);
     }
 
-    pub fn is_full(&mut self, players: u32) -> bool {
+    pub fn review(&mut self, now: Instant, players: u32) -> Overload {
         let busiest = self.threads.values().map(|it| it.share).reduce(f32::max);
         let share = busiest.map_or(self.lag, |it| it.max(self.process.share / self.cores));
-        self.is_full = players >= FEWEST_PLAYERS
-            && self.lag > BRISK
-            && share > if self.is_full { RELIEVED } else { FULL };
-        self.is_full
+        let is_over = |mark| players >= FEWEST_PLAYERS && self.lag > BRISK && share > mark;
+        if is_over(FULL) && now >= self.stepped_at + STEP_UP {
+            (self.overload, self.stepped_at) = (self.overload.worse(), now);
+        }
+        if is_over(RELIEVED) {
+            self.strained_at = now;
+        } else if self.overload == Overload::Full || now >= self.strained_at + STEP_DOWN {
+            (self.overload, self.strained_at) = (self.overload.better(), now);
+        }
+        self.overload
     }
 }
 
@@ -117,8 +134,9 @@ mod tests {
 
     const TICK: Duration = Duration::from_millis(50);
 
-    /// Five seconds on one core for each of these shares: the thread's, its handshakes' and its ticks' lag.
-    fn verdicts<const N: usize>(players: u32, spells: [[f32; 3]; N]) -> [bool; N] {
+    /// The steps in nine seconds on one core, for each of these shares: the thread's, its handshakes'
+    /// and its ticks' lag.
+    fn verdicts<const N: usize>(players: u32, spells: [[f32; 3]; N]) -> [Vec<u8>; N] {
         let (mut now, mut used) = (Instant::now(), Duration::ZERO);
         let mut strain = Strain { cores: 1.0, process: Meter::new(now, used), ..Strain::new() };
         spells.map(|[busy, handshakes, lag]| {
@@ -126,22 +144,27 @@ mod tests {
                 (now, used) = (now + TICK, used + TICK.mul_f32(busy));
                 strain.note_tick(TICK.mul_f32(lag), TICK);
                 strain.note(now, [used; 2], TICK.mul_f32(handshakes));
-                strain.is_full(players)
+                strain.review(now, players) as u8
             };
-            (0..100).map(tick).fold(false, |_, is_full| is_full)
+            let mut steps: Vec<_> = (0..180).map(tick).collect();
+            steps.dedup();
+            steps
         })
     }
 
     #[test]
-    fn a_node_is_full_from_four_fifths_of_its_core_until_well_under_that() {
-        let spells = [0.75, 0.85, 0.75, 0.7].map(|busy| [busy, 0.0, 0.6]);
-        assert_eq!(verdicts(1000, spells), [false, true, true, false]);
+    fn a_node_takes_each_step_in_turn_over_four_fifths_of_its_core_and_back_well_under_that() {
+        let spells = [0.75, 0.85, 0.75, 0.7, 0.7].map(|busy| [busy, 0.0, 0.6]);
+        let steps = [&[0][..], &[0, 1, 2, 3, 4], &[4], &[4, 3, 2], &[2, 1, 0]];
+        assert_eq!(verdicts(1000, spells), steps);
     }
 
     #[test]
-    fn nobody_is_turned_away_for_a_load_that_is_not_the_players() {
+    fn nothing_is_given_up_for_a_load_that_is_not_the_players() {
         let (neighbour, background, rush) = ([0.3, 0.0, 1.4], [1.0, 0.0, 0.2], [0.9, 0.2, 0.6]);
-        assert_eq!(verdicts(1000, [neighbour, rush, background]), [false; 3]);
-        assert_eq!(verdicts(FEWEST_PLAYERS - 1, [[1.0, 0.0, 1.0]]), [false]);
+        for spell in [neighbour, rush, background] {
+            assert_eq!(verdicts(1000, [spell]), [[0]]);
+        }
+        assert_eq!(verdicts(FEWEST_PLAYERS - 1, [[1.0, 0.0, 1.0]]), [[0]]);
     }
 }

@@ -147,7 +147,9 @@ impl Sim {
             && is_carried
         {
             self.store(entity, Schema::ATTACHMENT, None);
-            self.body(vehicle).inspect(|body| self.push(vehicle, rolling.velocity - body.velocity));
+            if let Some(body) = self.body(vehicle) {
+                self.push(vehicle, rolling.velocity - body.velocity);
+            }
         }
         let Some(seated) = self.body(driver) else { return };
         let mut body =

@@ -31,6 +31,8 @@ pub struct Attention {
     /// Whether any prefab walks, thinks or is spawned.
     pub is_wanted: bool,
     is_due: bool,
+    /// The node is overloaded.
+    pub is_short: bool,
     /// Where players are, each with how many metres it sees.
     watchers: BTreeSet<(Plot, u16)>,
     plots: FxHashMap<Plot, Regard>,
@@ -59,6 +61,11 @@ impl Attention {
 }
 
 impl Sim {
+    /// Has NPCs think half as often, or no longer. Says whether they did so before.
+    pub fn slow_minds(&mut self, are_slow: bool) -> bool {
+        std::mem::replace(&mut self.attention.is_short, are_slow)
+    }
+
     /// Its own players and other sims', with where each is.
     pub(crate) fn onlookers(&self) -> impl Iterator<Item = (throng_wire::EntityId, Vec3)> {
         let all = self.players.avatars().chain(self.border.ghost_players.iter().copied());

@@ -56,7 +56,9 @@ impl Cells {
 
     pub fn tie(&mut self, Listing { cell, slot, .. }: Listing, entity: Entity) {
         let slot = self.cells.get_mut(cell as usize).and_then(|it| it.slots.get_mut(slot as usize));
-        slot.into_iter().for_each(|slot| *slot = Some(entity));
+        if let Some(slot) = slot {
+            *slot = Some(entity);
+        }
     }
 
     pub fn unlist(&mut self, listing: Listing) {
@@ -96,7 +98,9 @@ impl Cells {
             if !cell.awaiting_snapshot.is_empty() {
                 let mut snapshot = BitWriter::default();
                 for (slot, entity) in (0..).zip(&cell.slots) {
-                    entity.inspect(|entity| describe(*entity, slot, &mut snapshot));
+                    if let Some(entity) = entity {
+                        describe(*entity, slot, &mut snapshot);
+                    }
                 }
                 for gateway in cell.awaiting_snapshot.drain(..) {
                     outlets.show(gateway, ToGateway::Snapshot(cell.key, snapshot.as_bytes()));

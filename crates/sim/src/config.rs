@@ -1,13 +1,15 @@
 //! All that a sim is told when it is made.
 
-use crate::{Admission, ErrorBound, game};
 use std::sync::Arc;
+
 use throng_space::Terrain;
 use throng_wire::{
     EntityId, Tick,
     chart::{Berth, Chart},
     world::WorldInfo,
 };
+
+use crate::{Admission, ErrorBound, game};
 
 #[derive(Clone, Debug)]
 pub struct Config {

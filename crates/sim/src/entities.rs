@@ -421,7 +421,9 @@ impl Sim {
         if let Some(mut driver) = self.entities.ecs.get_mut::<Driver>(entity) {
             driver.forget_path();
         }
-        self.walkers.all.get_mut(&id).into_iter().for_each(|walker| walker.lose_way());
+        if let Some(walker) = self.walkers.all.get_mut(&id) {
+            walker.lose_way();
+        }
         Ok(())
     }
 

@@ -7,15 +7,28 @@ use throng_wire::{EntityId, content::Bounds, frame::Phase, schema::BodyKind, sta
 
 use crate::{Sim, entities::Named, index::Entry};
 
+#[derive(Default)]
+pub struct Disturbed {
+    pub tiles: Vec<Bounds>,
+    /// Around pixels of tiles that were there already.
+    pub edits: Vec<Bounds>,
+}
+
 impl Sim {
-    /// Whatever is within the `changed` bounds follows the ground.
-    pub(crate) fn change_tiles(&mut self, changed: &[Bounds], change: impl FnOnce(&mut Tiles)) {
+    /// Whatever is within the `disturbed` bounds follows the ground.
+    pub(crate) fn change_tiles(&mut self, disturbed: &Disturbed, change: impl FnOnce(&mut Tiles)) {
         self.motor.scene.change_tiles(change);
         self.config.terrain = self.motor.scene.terrain().clone();
         self.publisher.reckoner.set_terrain(self.config.terrain.clone());
-        for bounds in changed {
-            self.physics.forget_patches(*bounds);
+        let widest_m = self.config.terrain.tiles().map_or(0.0, Tiles::widest_m);
+        for bounds in &disturbed.tiles {
             self.walkers.ways.touch_ground(*bounds);
+        }
+        for bounds in &disturbed.edits {
+            self.walkers.ways.touch(bounds.grown(widest_m));
+        }
+        for bounds in disturbed.tiles.iter().chain(&disturbed.edits) {
+            self.physics.forget_patches(*bounds);
             for (id, kind) in self.own_within(*bounds) {
                 self.reground(id, kind);
             }
@@ -28,12 +41,18 @@ impl Sim {
         new: Option<&Arc<Layer>>,
         bounds: Bounds,
     ) {
-        old.inspect(|old| self.motor.scene.remove_layer(old));
-        new.inspect(|new| self.motor.scene.add_layer(new));
+        if let Some(old) = old {
+            self.motor.scene.remove_layer(old);
+        }
+        if let Some(new) = new {
+            self.motor.scene.add_layer(new);
+        }
         self.physics.forget_patches(bounds);
         self.walkers.ways.touch(bounds);
         if old.is_some_and(|old| !old.solids.is_empty() || !old.meshes.is_empty()) {
-            self.own_within(bounds).into_iter().for_each(|(id, kind)| self.unsettle(id, kind));
+            for (id, kind) in self.own_within(bounds) {
+                self.unsettle(id, kind);
+            }
         }
     }
 

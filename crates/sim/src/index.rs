@@ -100,7 +100,9 @@ impl Index {
         let old = self.entries[place as usize].take();
         let listing = |entry: &Entry| (entry.block, entry.is_sensitive());
         if old.as_ref().map(listing) != Some(listing(&new)) {
-            old.as_ref().inspect(|old| self.unlist(place, old));
+            if let Some(old) = old.as_ref() {
+                self.unlist(place, old);
+            }
             for squares in &mut self.squares[..=usize::from(new.is_sensitive())] {
                 new.block
                     .squares()
@@ -274,7 +276,9 @@ impl Sim {
             placed.entry = Some(place);
             self.index.awake.push(place);
         }
-        supports.into_iter().for_each(|solid| self.wake_around(solid));
+        for solid in supports {
+            self.wake_around(solid);
+        }
         for (entity, stance) in stances {
             self.store(entity, Schema::STANCE, stance.map(|name| vec![Value::from(name)]));
         }

@@ -115,9 +115,9 @@ impl Sim {
     pub(crate) fn note_handoff(&mut self, entity: EntityId, to: SimId) {
         let (body, handoffs) = (self.body(entity), &mut self.notebook.handoffs);
         handoffs.truncate(MAX_HANDOFFS - 1);
-        body.inspect(|it| {
+        if let Some(it) = body {
             handoffs.push_front(Handoff { tick: self.tick, entity, to, at: it.position })
-        });
+        }
     }
 
     pub(crate) fn note_report(&mut self, avatar: EntityId, report: Report) {
@@ -133,7 +133,9 @@ impl Sim {
                 }
                 *last = Some(self.tick);
                 for (event, ms) in [("frame_time", frame_ms), ("load_stall", stall_ms)] {
-                    (ms > 0.0).then(|| self.note(avatar, event, Some(ms.min(MAX_REPORTED_MS))));
+                    if ms > 0.0 {
+                        self.note(avatar, event, Some(ms.min(MAX_REPORTED_MS)));
+                    }
                 }
             }
             _ => {}
@@ -166,6 +168,8 @@ impl Sim {
             track.places.truncate(TRAIL_S - 1);
             track.places.push_front(body.position);
         }
-        stuck.into_iter().for_each(|avatar| self.note(avatar, "stuck", None));
+        for avatar in stuck {
+            self.note(avatar, "stuck", None);
+        }
     }
 }

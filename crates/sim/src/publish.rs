@@ -182,7 +182,9 @@ impl Publisher {
                     }
                 }
                 old => {
-                    old.inspect(|old| self.cells.unlist(*old));
+                    if let Some(old) = old {
+                        self.cells.unlist(old);
+                    }
                     let new = self.cells.list(key, entity);
                     (published.listing, published.is_outdated) = (Some(new), false);
                     write_arrival(

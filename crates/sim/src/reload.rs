@@ -65,7 +65,9 @@ impl Sim {
 
         let mut scene = self.motor.scene.with_scenery(&self.scenery);
         for solid in self.motor.scene.solids() {
-            solid.entity.inspect(|entity| scene.set(*entity, Some(*solid)));
+            if let Some(entity) = solid.entity {
+                scene.set(entity, Some(*solid));
+            }
         }
         self.motor = Motor::new(self.config.world.clone(), scene);
         for id in self.entities.ids() {

@@ -39,7 +39,7 @@ pub struct Answer {
 
 /// How a player has lately used one action.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Pace {
+pub struct ActionRate {
     pub action: ActionId,
     /// How many more it may send now, as of `counted`, in ticks since the game began.
     pub allowance: f64,
@@ -55,7 +55,7 @@ pub struct Requests {
     pub handled: u64,
     pub waiting: VecDeque<Asked>,
     pub answers: VecDeque<Answer>,
-    pub paces: Vec<Pace>,
+    pub rates: Vec<ActionRate>,
 }
 
 impl Requests {
@@ -137,7 +137,9 @@ impl Sim {
         values: &[Value],
     ) -> Result<(), EntityError> {
         let control = self.telling(source, event, values)?;
-        avatars.iter().for_each(|avatar| self.post(*avatar, &control));
+        for avatar in avatars {
+            self.post(*avatar, &control);
+        }
         Ok(())
     }
 

@@ -77,7 +77,7 @@ impl Sim {
         let tiles: Vec<([i32; 2], Arc<Tile>)> = shared::read(bytes)?;
         let objects: Vec<_> = packed::read(bytes)?;
         if !tiles.is_empty() {
-            self.change_tiles(&[], |all| {
+            self.change_tiles(&Default::default(), |all| {
                 for ((at, tile), objects) in tiles.into_iter().zip(objects) {
                     all.set(at, Some(tile));
                     all.set_objects(at, objects);
@@ -95,9 +95,13 @@ impl Sim {
         let Entities { ecs, by_id, ghosts, .. } = &self.entities;
         for &entity in by_id.values().chain(ghosts.values()) {
             let entry = ecs.get::<Placed>(entity).and_then(|it| it.entry);
-            entry.into_iter().for_each(|entry| self.index.tie(entry, entity));
+            if let Some(entry) = entry {
+                self.index.tie(entry, entity);
+            }
             let listing = ecs.get::<Published>(entity).and_then(|it| it.listing);
-            listing.into_iter().for_each(|listing| self.publisher.cells.tie(listing, entity));
+            if let Some(listing) = listing {
+                self.publisher.cells.tie(listing, entity);
+            }
         }
         for (avatar, session) in &mut self.players.sessions {
             session.entity = by_id.get(avatar).copied().unwrap_or_else(nowhere);

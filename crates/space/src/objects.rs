@@ -73,7 +73,9 @@ mod tests {
             let swaps: Vec<_> = (0..dice.u32(..30))
                 .map(|_| (dice.u32(..144), Pixel(dice.u32(..3) << 16 | dice.u32(..9))))
                 .collect();
-            swaps.iter().for_each(|(index, pixel)| tile.objects[*index as usize] = *pixel);
+            for (index, pixel) in swaps.iter() {
+                tile.objects[*index as usize] = *pixel;
+            }
             objects.swap(swaps);
             assert_eq!(objects, Objects::of(&tile));
 

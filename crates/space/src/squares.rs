@@ -1,5 +1,7 @@
 //! Squares of ground, by which solids and entities are found.
 
+use throng_wire::floor_i32;
+
 use crate::Ray;
 
 pub const SIDE_M: f64 = 8.0;
@@ -9,11 +11,7 @@ pub type Square = [i32; 2];
 
 #[inline]
 pub fn containing(x: f64, z: f64) -> Square {
-    // `floor` is a call into the C library on x86-64, and this is on every hot path.
-    [x, z].map(|metres| {
-        let squares = metres / SIDE_M;
-        (squares as i32).saturating_sub(i32::from(squares < f64::from(squares as i32)))
-    })
+    [x, z].map(|metres| floor_i32(metres / SIDE_M))
 }
 
 /// A rectangle of squares, with both corners in it.

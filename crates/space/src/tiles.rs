@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use throng_wire::{
     Vec3,
     content::{Bounds, LandInfo},
+    floor_i32,
     look::Collider,
     motion::POSITION_STEPS_PER_M,
 };
@@ -89,6 +90,10 @@ impl Tiles {
         self.spacing_m
     }
 
+    pub fn widest_m(&self) -> f64 {
+        self.widest_m
+    }
+
     pub fn get(&self, at: [i32; 2]) -> Option<&Arc<Tile>> {
         self.loaded.get(&at).map(|it| &it.tile)
     }
@@ -134,7 +139,7 @@ impl Tiles {
     /// The tile that a point is in.
     #[inline]
     pub fn containing(&self, x: f64, z: f64) -> [i32; 2] {
-        [x, z].map(|metres| (metres / self.info.tile_m).floor() as i32)
+        [x, z].map(|metres| floor_i32(metres / self.info.tile_m))
     }
 
     #[inline]

@@ -56,7 +56,9 @@ pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
             }
             Table::Mail => {
                 let mail: Mail = record.read()?;
-                mail.stacks.iter().for_each(|stack| hold(Holder::mail(mail.id), stack));
+                for stack in &mail.stacks {
+                    hold(Holder::mail(mail.id), stack);
+                }
             }
             Table::Totals if record.key.name() == ENTRIES => made = record.rank as u64,
             Table::Totals => {
@@ -70,7 +72,7 @@ pub fn audit(store: &mut dyn Store) -> Result<Audit, Error> {
             }
             _ => {
                 audit.entries += 1;
-                for line in record.read::<Entry>()?.lines.iter() {
+                for line in &record.read::<Entry>()?.lines {
                     surplus.add(line.from, &line.item, line.count.into());
                     surplus.add(line.to, &line.item, -i64::from(line.count));
                 }

@@ -1,5 +1,7 @@
 //! A PostgreSQL server of one's own, in a temporary folder, for tests.
 
+use std::process::Command;
+
 use tempfile::TempDir;
 
 use crate::local::LocalPostgres;
@@ -29,6 +31,12 @@ impl ScratchPostgres {
     /// Ends it as a loss of power would, with no checkpoint.
     pub fn crash(&self) {
         self.server.crash();
+    }
+
+    /// Sends a signal, such as `-STOP`, to each of its processes.
+    pub fn signal(&self, name: &str) {
+        let processes = self.server.processes().into_iter().map(|id| id.to_string());
+        Command::new("kill").arg(name).args(processes).status().expect("`kill` is installed");
     }
 
     pub fn resume(&self) {

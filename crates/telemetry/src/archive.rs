@@ -46,14 +46,12 @@ pub struct Facets {
 
 impl Facets {
     pub fn merge(mut self, other: Facets) -> Facets {
-        other
-            .events
-            .into_iter()
-            .for_each(|(name, count)| *self.events.entry(name).or_default() += count);
-        other
-            .maps
-            .into_iter()
-            .for_each(|(name, count)| *self.maps.entry(name).or_default() += count);
+        for (name, count) in other.events {
+            *self.events.entry(name).or_default() += count;
+        }
+        for (name, count) in other.maps {
+            *self.maps.entry(name).or_default() += count;
+        }
         for (name, (count, newest)) in other.versions {
             let own = self.versions.entry(name).or_insert((0, newest));
             *own = (own.0 + count, own.1.max(newest));

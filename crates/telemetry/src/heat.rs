@@ -34,10 +34,9 @@ pub struct Heat {
 impl Heat {
     /// Takes in another archive's, of the same grid.
     pub fn merge(mut self, other: Heat) -> Heat {
-        other
-            .cells
-            .into_iter()
-            .for_each(|(cell, count)| *self.cells.entry(cell).or_default() += count);
+        for (cell, count) in other.cells {
+            *self.cells.entry(cell).or_default() += count;
+        }
         self.sessions.merge(&other.sessions);
         self.values = (self.values.0 + other.values.0, self.values.1 + other.values.1);
         Heat { events: self.events + other.events, ..self }

@@ -98,9 +98,9 @@ impl Journeys {
                 traveller.follow((&kind.event, &kind.map), event, [&mut maps, &mut quests]);
             }
             if let Some(quit) = traveller.quit {
-                traveller.quests.iter().for_each(|(name, it)| {
+                for (name, it) in &traveller.quests {
                     quests.entry(name).or_default().give_up(quit, Some(it.1))
-                });
+                }
             }
         }
         let [maps, quests] =

@@ -160,7 +160,9 @@ impl<'a> Group<'a> {
                     value: value.next().flatten(),
                     detail: detail.and_then(|it| it.as_utf8().ok()).map(Box::from),
                 };
-                span.contains(&event.time_ms).then(|| visit(event));
+                if span.contains(&event.time_ms) {
+                    visit(event);
+                }
             }
         }
         Ok(())

@@ -33,7 +33,9 @@ impl Sessions {
     }
 
     pub fn merge(&mut self, other: &Sessions) {
-        other.lowest.iter().for_each(|session| self.add(*session as i64));
+        for session in &other.lowest {
+            self.add(*session as i64);
+        }
     }
 
     fn last_kept(&self) -> Option<u64> {

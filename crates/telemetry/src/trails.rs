@@ -49,7 +49,9 @@ impl Archive {
                     death.session.filter(|_| bounds.distance_m([death.x, death.z]) == 0.0)
                 {
                     deaths.insert((death.time_ms, session), [(0, point(&death))].into());
-                    (deaths.len() > Trail::MOST).then(|| deaths.pop_first());
+                    if deaths.len() > Trail::MOST {
+                        deaths.pop_first();
+                    }
                 }
             })
         });

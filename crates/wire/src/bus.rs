@@ -190,7 +190,9 @@ impl<'a> Entry<'a> for ToGateway<'a> {
                 writer.put_varint(viewpoint.team);
                 viewpoint.phase.write(writer);
                 viewpoint.progress.write(writer);
-                viewpoint.state.anchor_m().into_iter().for_each(|metres| writer.put_sized(metres));
+                for metres in viewpoint.state.anchor_m() {
+                    writer.put_sized(metres);
+                }
                 viewpoint.state.write(writer);
             }
             ToGateway::Admit(connection, avatar, posted) => {

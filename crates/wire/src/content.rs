@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Malformed, Vec3,
+    Malformed, Vec3, floor_i32,
     look::{Collider, Piece, is_default},
 };
 
@@ -176,7 +176,7 @@ impl Bounds {
 
     /// The squares of a grid that they reach into, row by row.
     pub fn squares(self, side_m: f64) -> impl Iterator<Item = [i32; 2]> + Clone {
-        let [min_x, min_z, max_x, max_z] = self.0.map(|metres| (metres / side_m).floor() as i32);
+        let [min_x, min_z, max_x, max_z] = self.0.map(|metres| floor_i32(metres / side_m));
         (min_z..=max_z).flat_map(move |z| (min_x..=max_x).map(move |x| [x, z]))
     }
 }

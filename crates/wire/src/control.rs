@@ -355,7 +355,9 @@ impl<'a> ServerControl<'a> {
 
 fn encode(kind: u64, number: Option<u64>, rest: &[u8]) -> Vec<u8> {
     encode_with(kind, |writer| {
-        number.inspect(|number| writer.put_varint(*number));
+        if let Some(number) = number {
+            writer.put_varint(number);
+        }
         writer.put_raw(rest);
     })
 }

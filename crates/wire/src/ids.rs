@@ -4,7 +4,7 @@ use std::{fmt, ops};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Malformed, bits::BitReader};
+use crate::{Malformed, bits::BitReader, floor_i32};
 
 /// A step of the simulation. Ticks wrap, so they are compared by distance and have no `Ord`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,7 +161,7 @@ impl CellKey {
     }
 
     pub fn containing(instance: u32, x_m: f64, z_m: f64) -> CellKey {
-        let index = |metres: f64| (metres / f64::from(Self::SIDE_M)).floor() as i32;
+        let index = |metres: f64| floor_i32(metres / f64::from(Self::SIDE_M));
         CellKey { instance, x: index(x_m), z: index(z_m) }
     }
 

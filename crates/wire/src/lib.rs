@@ -35,7 +35,7 @@ pub use ids::{
     Tick,
 };
 pub use value::{Fields, FromValue, Value};
-pub use vector::Vec3;
+pub use vector::{Vec3, floor_i32};
 
 /// No x or z lies farther from the origin.
 pub const MAX_DISTANCE_M: f64 = 16_000_000.0;

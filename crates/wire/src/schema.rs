@@ -220,11 +220,21 @@ impl Schema {
     /// The start of the next schema: the same ids, each retired until it is declared again.
     pub fn successor(&self) -> Schema {
         let mut next = self.clone();
-        next.components[Self::BUILT_IN..].iter_mut().for_each(|it| it.retired = true);
-        next.prefabs.iter_mut().for_each(|it| it.retired = true);
-        next.actions.iter_mut().for_each(|it| it.retired = true);
-        next.events.iter_mut().for_each(|it| it.retired = true);
-        next.inputs.iter_mut().for_each(|it| it.retired = true);
+        for it in &mut next.components[Self::BUILT_IN..] {
+            it.retired = true;
+        }
+        for it in &mut next.prefabs {
+            it.retired = true;
+        }
+        for it in &mut next.actions {
+            it.retired = true;
+        }
+        for it in &mut next.events {
+            it.retired = true;
+        }
+        for it in &mut next.inputs {
+            it.retired = true;
+        }
         next
     }
 

@@ -327,7 +327,9 @@ impl Kind {
             (Kind::Position, Value::Vector(v)) => write_position(*v, writer),
             (Kind::List { of, .. }, Value::List(items)) => {
                 put(items.len() as u64);
-                items.iter().for_each(|item| of.write(item, writer));
+                for item in items {
+                    of.write(item, writer);
+                }
             }
             (Kind::Map { key, value, .. }, Value::Map(pairs)) => {
                 put(pairs.len() as u64);
@@ -338,7 +340,9 @@ impl Kind {
             }
             (Kind::Record { fields }, Value::Record(given)) => {
                 for Field { name, kind } in fields {
-                    given.get(name).inspect(|value| kind.write(value, writer));
+                    if let Some(value) = given.get(name) {
+                        kind.write(value, writer);
+                    }
                 }
             }
             _ => unreachable!("the value was checked"),

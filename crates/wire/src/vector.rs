@@ -112,3 +112,9 @@ impl Neg for Vec3 {
         Vec3::ZERO - self
     }
 }
+
+/// The same as `number.floor() as i32`, which on x86-64 is a call into the C library.
+#[inline]
+pub fn floor_i32(number: f64) -> i32 {
+    (number as i32).saturating_sub(i32::from(number < f64::from(number as i32)))
+}

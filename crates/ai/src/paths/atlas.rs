@@ -96,7 +96,9 @@ impl Atlas {
         ages.select_nth_unstable(count);
         *units += (ages.len() / 2 + 20 * count) as u32;
         let areas: Vec<_> = ages[..=count].iter().map(|(_, key)| Area([*key; 2])).collect();
-        areas.iter().for_each(|area| self.remove(*area));
+        for area in &areas {
+            self.remove(*area);
+        }
         areas
     }
 }

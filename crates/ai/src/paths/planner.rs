@@ -166,7 +166,9 @@ impl Paths {
         *units += 8;
         // Between two questions, no search can lose a chunk that it is about to need.
         while let evicted @ [_, ..] = &self.desk.atlas.evict(units)[..] {
-            evicted.iter().for_each(|area| self.desk.flows.remove(*area));
+            for area in evicted {
+                self.desk.flows.remove(*area);
+            }
         }
     }
 

@@ -165,7 +165,9 @@ impl Search {
         let mut open = std::mem::take(&mut self.open).into_vec();
         *units += 4 + open.len() as u32 / 3;
         open.retain(|it| !self.nodes[it.0 as u32 as usize].is_closed);
-        open.iter_mut().for_each(|it| *it = self.rank(it.0 as u32 as usize));
+        for it in &mut open {
+            *it = self.rank(it.0 as u32 as usize);
+        }
         self.open = open.into();
     }
 
@@ -179,7 +181,9 @@ impl Search {
         {
             let home = self.home.get_or_insert_with(|| {
                 let mut home = Distances::new(surface, 1);
-                self.ties.iter().for_each(|(spot, cost)| home.seed(0, *spot, *cost));
+                for (spot, cost) in &self.ties {
+                    home.seed(0, *spot, *cost);
+                }
                 while !home.sweep(surface, units) {}
                 home
             });
@@ -356,7 +360,9 @@ impl Search {
             let by = &chunk.distances;
             descend(&mut steps, chunk, by, tie(by, &self.ties, portal), portal, 0);
             steps[turn..].reverse();
-            steps[turn..].iter_mut().for_each(|step| step.cost = node.cost - step.cost);
+            for step in &mut steps[turn..] {
+                step.cost = node.cost - step.cost;
+            }
         } else if let Some(home) = &self.home {
             descend(&mut steps, chunk, home, tie(home, ties, 0), 0, 0);
         }

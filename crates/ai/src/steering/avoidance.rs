@@ -40,7 +40,9 @@ pub(crate) fn avoid(seen: &Surroundings, memory: &mut Memory, course: Course) ->
     let way = keep_right(seen, &course, memory.is_pushing);
     let mut fan = Fan::new(way, memory.wanted.unit_or(way), seen.walls().first());
     fan.weigh_others(seen, &course, memory);
-    seen.walls().iter().for_each(|wall| fan.weigh_wall(seen, &course, wall));
+    for wall in seen.walls() {
+        fan.weigh_wall(seen, &course, wall);
+    }
     let heading = fan.cheapest_first().find(|it| is_safe(seen, memory, &course, *it));
     heading.map_or(Flat::ZERO, |it| it * speed_along(seen, memory, &course, it))
 }

@@ -1,4 +1,3 @@
-mod dungeons;
 mod paths;
 mod planning;
 mod steering;

@@ -43,7 +43,12 @@ fn run(rng: &mut Rng, tick_rate: u8, tile_m: f64, middle: Option<[i32; 2]>) -> J
             for at in (1..9).map(|index| [x + index % 3 - 1, z + index / 3 - 1]) {
                 let tile = tile(rng, at);
                 let pngs = tile.to_pngs(1);
-                tiles.push(json!({ "at": at, "base": pngs.base, "height": hex::encode(pngs.height), "objects": pngs.objects.map(hex::encode) }));
+                tiles.push(json!({
+                    "at": at,
+                    "base": pngs.base,
+                    "height": hex::encode(pngs.height),
+                    "objects": pngs.objects.map(hex::encode),
+                }));
                 all.set(at, Some(tile.into()));
             }
             let corner_m = [x, z].map(|it| (f64::from(it) - 0.8) * tile_m);

@@ -21,7 +21,12 @@ pub fn state_packets(rng: &mut Rng) -> Json {
         }
         let mut parts = Vec::new();
         let error = read(&bytes, tick_rate, &mut parts).err().map(|error| error.to_string());
-        json!({ "tickRate": tick_rate, "bytes": hex::encode(bytes), "parts": parts, "error": error })
+        json!({
+            "tickRate": tick_rate,
+            "bytes": hex::encode(bytes),
+            "parts": parts,
+            "error": error,
+        })
     };
     (0..3000).map(case).collect()
 }

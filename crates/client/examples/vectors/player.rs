@@ -66,7 +66,11 @@ pub fn act(rng: &mut Rng, session: &mut Session, now: Duration, schema: &Schema)
         Err(ActError::NotReady(refusal)) => text::outcome(&Err(refusal)),
         Err(other) => panic!("{other:?} has no vectors"),
     };
-    json!({ "name": shape.name, "fields": text::fields(&Fields::from_iter(fields)), "result": result })
+    json!({
+        "name": shape.name,
+        "fields": text::fields(&Fields::from_iter(fields)),
+        "result": result,
+    })
 }
 
 pub fn look(rng: &mut Rng, session: &Session, now: Duration) -> Json {

@@ -78,7 +78,11 @@ pub fn leg(rng: &mut Rng, motor: &mut Motor, scenery: &[Piece]) -> Json {
         let rest = json!([yaw, grounded, support, gait.crouched, wait, gait.heading]);
         json!([text::input(input), text::floats(floats), rest])
     };
-    json!({ "change": change, "start": start, "steps": Vec::from_iter((0..STEPS_PER_LEG).map(step)) })
+    json!({
+        "change": change,
+        "start": start,
+        "steps": Vec::from_iter((0..STEPS_PER_LEG).map(step)),
+    })
 }
 
 /// Now and then, a vehicle that speeds towards the foot of a ramp.

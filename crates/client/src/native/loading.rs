@@ -75,7 +75,9 @@ fn start() -> (mpsc::Sender<Job>, mpsc::Receiver<Option<Loaded>>) {
                     .ok()
                 })
             });
-            loaded.is_none().then(|| thread::sleep(RETRY));
+            if loaded.is_none() {
+                thread::sleep(RETRY);
+            }
             if answer.send(loaded).is_err() {
                 return;
             }

@@ -111,7 +111,9 @@ impl Client {
         let address = Address::parse(url)?;
         let mut session = Session::new(&options.name, options.token);
         session.set_login(options.login);
-        options.no_telemetry.then(|| session.opt_out());
+        if options.no_telemetry {
+            session.opt_out();
+        }
         Ok(Client {
             session,
             line: Line::Dialling(dial::start(address.clone(), options.transport)),

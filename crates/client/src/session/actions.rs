@@ -67,7 +67,9 @@ impl Actions {
         let mut room_bytes = Some(MAX_REPEAT_BYTES);
         self.repeats.retain_mut(|(left, control)| {
             room_bytes = room_bytes.and_then(|room| room.checked_sub(control.len() + 2));
-            room_bytes.inspect(|_| packet.put_bytes(control));
+            if room_bytes.is_some() {
+                packet.put_bytes(control);
+            }
             *left -= 1;
             *left > 0
         });

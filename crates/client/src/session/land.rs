@@ -207,7 +207,9 @@ impl Land {
                     .extend(scene.terrain().tiles().and_then(|it| it.get(at)).map(|_| (at, None))),
                 (Name::Tile(_), _) => {}
                 (Name::Zone(name), loaded) => {
-                    self.layers.remove(&name).inspect(|old| scene.remove_layer(old));
+                    if let Some(old) = self.layers.remove(&name) {
+                        scene.remove_layer(&old);
+                    }
                     if let Some(Loaded::Zone(layer)) = loaded {
                         scene.add_layer(self.layers.entry(name).or_insert(layer.clone()));
                     }
@@ -230,9 +232,9 @@ impl Land {
                 .collect();
         }
         let has_tiles = !tiles.is_empty();
-        has_tiles.then(|| {
+        if has_tiles {
             scene.change_tiles(|all| tiles.into_iter().for_each(|(at, tile)| lay(all, at, tile)))
-        });
+        }
         has_tiles
     }
 }
@@ -247,7 +249,9 @@ impl Session {
     /// With nothing, it could not be had and is asked for again.
     pub fn handle_loaded(&mut self, need: &Need, loaded: Option<Loaded>) {
         self.land.handle_loaded(need, loaded);
-        self.play.iter_mut().for_each(|play| play.follow_land(&mut self.land));
+        if let Some(play) = &mut self.play {
+            play.follow_land(&mut self.land);
+        }
     }
 
     /// Whether it has all that its avatar could stand on or run into.

@@ -198,13 +198,13 @@ impl<'a> Survey<'a> {
                     0.0,
                 ],
             );
-            document.models.iter().for_each(|it| {
+            for it in &document.models {
                 charge(
                     &mut load.bill,
                     &it.file,
                     [0.0, 0.0, content.costs[&it.file].triangles as f64, 0.0],
                 )
-            });
+            }
             for path in document.models.iter().filter(|it| it.solid).map(|it| &it.file) {
                 load.assets.insert(format!("{path}{COLLIDER}"));
             }
@@ -282,7 +282,9 @@ impl<'a> Survey<'a> {
             .filter_map(|name| geography.zone(name));
         let zones: BTreeSet<_> = listed.chain(geography.staying().iter().copied()).collect();
         for zone in zones.iter().map(|zone| &self.zones[*zone]) {
-            zone.bill.iter().for_each(|(name, amounts)| charge(&mut load.bill, name, *amounts));
+            for (name, amounts) in &zone.bill {
+                charge(&mut load.bill, name, *amounts);
+            }
             load.assets.extend(zone.assets.iter().cloned());
         }
         let near = Bounds::around(at[0], at[1], view_m)

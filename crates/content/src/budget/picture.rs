@@ -76,16 +76,12 @@ pub fn draw(world: &World, bounds: Bounds, totals: &[Amounts], worst: &[Worst; 4
                 }
             }
         };
-        world
-            .code
-            .content
-            .geography
-            .regions
-            .iter()
-            .for_each(|it| ring(it.at, it.radius_m / pixel_m, 1, [200, 204, 214]));
-        [(9.0, PAPER), (7.0, INK), (5.0, PAPER)]
-            .into_iter()
-            .for_each(|(radius, colour)| ring(worst.at, radius, 2, colour));
+        for it in &world.code.content.geography.regions {
+            ring(it.at, it.radius_m / pixel_m, 1, [200, 204, 214]);
+        }
+        for (radius, colour) in [(9.0, PAPER), (7.0, INK), (5.0, PAPER)] {
+            ring(worst.at, radius, 2, colour);
+        }
         let limit = worst.limit.map_or(String::new(), |limit| format!(" of {}", number(limit)));
         canvas.write(
             [left, top - 46],

@@ -128,11 +128,9 @@ impl Forge {
             }
             None => {
                 let removed = entries.remove(&name);
-                removed
-                    .as_ref()
-                    .and_then(Item::as_table)
-                    .into_iter()
-                    .for_each(|it| keep_heading(toml, it));
+                if let Some(it) = removed.as_ref().and_then(Item::as_table) {
+                    keep_heading(toml, it);
+                }
             }
         }
         self.changed.insert(file);

@@ -48,7 +48,9 @@ fn to_value(json: &Json) -> Value {
         Json::Array(items) => {
             let mut array: Array = items.iter().map(to_value).collect();
             if items.iter().any(Json::is_object) {
-                array.iter_mut().for_each(|it| it.decor_mut().set_prefix("\n  "));
+                for it in array.iter_mut() {
+                    it.decor_mut().set_prefix("\n  ");
+                }
                 array.set_trailing_comma(true);
                 array.set_trailing("\n");
             }

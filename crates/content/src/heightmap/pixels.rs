@@ -61,7 +61,9 @@ impl Pixels {
         }
         check_size(path, width, height)?;
         if options.byte_order == ByteOrder::Little {
-            bytes.as_chunks_mut::<2>().0.iter_mut().for_each(|pair| pair.reverse());
+            for pair in bytes.as_chunks_mut::<2>().0.iter_mut() {
+                pair.reverse();
+            }
         }
         Ok(Pixels { width, height, channels: 1, bytes_per_channel: 2, bytes })
     }

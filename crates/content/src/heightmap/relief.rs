@@ -30,7 +30,9 @@ impl Relief {
             }));
         }
         // Rounding in the filter must not give level ground a range, which could be stretched.
-        values.iter_mut().for_each(|value| *value = value.clamp(map.min(), map.max()));
+        for value in &mut values {
+            *value = value.clamp(map.min(), map.max());
+        }
         Relief { columns: across.len() as u32, rows: down.len() as u32, values }
     }
 

@@ -100,9 +100,9 @@ fn gainful_loop<'a>(
         let run = program.add_var(recipe.count.into(), (0.0, 1.0));
         runs.push((name.as_str(), run));
         balances.entry(&recipe.makes).or_default().push((run, recipe.count.into()));
-        recipe.needs.iter().for_each(|(role, count)| {
+        for (role, count) in &recipe.needs {
             demands.entry(role).or_default().push((run, -f64::from(*count)))
-        });
+        }
     }
     for (role, mut terms) in demands {
         // An item that no recipe makes cannot be part of a loop.

@@ -4,15 +4,17 @@ mod economy;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+use throng_sim::game::spelling::suggestion;
 use throng_wire::catalogue::{Catalogue, ItemKind, Loot, Needs, Recipe, Usage};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
 };
 
-use crate::entry::{COUNTS, Entry, Written, name, suggestion};
 use crate::{
-    Problem, code, file,
+    Problem, code,
+    entry::{COUNTS, Entry, Written, colour, name},
+    file,
     settings::{
         document::syntax_problem,
         field::{Field, Source},
@@ -322,16 +324,6 @@ fn icon(text: &str) -> Result<String, String> {
         true => Err("it is a path in the `client` folder, such as \"icons/axe.svg\"".into()),
         false => Ok(path.trim_start_matches("./").into()),
     }
-}
-
-fn colour(text: &str) -> Result<String, String> {
-    let digits = text
-        .trim()
-        .strip_prefix('#')
-        .filter(|it| it.len() == 6 && it.chars().all(|c| c.is_ascii_hexdigit()));
-    digits
-        .map(|digits| format!("#{}", digits.to_lowercase()))
-        .ok_or("write it as \"#rrggbb\"".into())
 }
 
 fn usage(text: &str) -> Result<Usage, String> {

@@ -66,9 +66,9 @@ pub(super) fn dress(biomes: &[Biome], climate: Climate, luck: f64) -> ([u8; 4], 
     for biome in biomes {
         let share = biome.share(climate);
         if share > 0.0 {
-            biome.ground.inspect(|ground| {
+            if let Some(ground) = biome.ground {
                 blend = [0, 1, 2, 3].map(|it| blend[it] + (ground[it] - blend[it]) * share)
-            });
+            }
             chosen = if luck < share { Some(biome) } else { chosen };
         }
     }

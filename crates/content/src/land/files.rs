@@ -133,9 +133,9 @@ fn read(
             let (mut blends, objects) = (pixels(&blend)?, pixels(&objects)?);
             // A program that saved no alpha did not mean the fourth texture to be everywhere.
             if blends.iter().all(|it| it[3] == 255) && blends.iter().any(|it| it[..3] != [0; 3]) {
-                blends.iter_mut().for_each(|it| {
+                for it in &mut blends {
                     it[3] = 255u8.saturating_sub(it[0].saturating_add(it[1]).saturating_add(it[2]))
-                });
+                }
             }
             let objects = objects
                 .into_iter()

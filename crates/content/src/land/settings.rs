@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
+use throng_sim::game::spelling::suggestion;
 use throng_space::{MAX_DISTANCE_M, MAX_HEIGHT_M};
 use throng_wire::{
     content::{Bounds, GroundTexture, LandInfo, ObjectKind},
@@ -13,7 +14,7 @@ use super::{Biome, Land, Lattice, Noise, files};
 use crate::{
     FileKind, HeightmapOptions, Problem,
     content::Bytes,
-    entry::{self, Entry, suggestion},
+    entry::{self, Entry},
     heightmap::MAX_SIDE,
     pipeline::{Build, Library},
     problem::line_of,
@@ -127,7 +128,10 @@ pub(crate) fn read(
             lately,
         };
         build.notes.extend(land.too_steep().map(|[x, z]| {
-            format!("the land near {x:.0}, {z:.0} rises more than 1,024 m within a tile, and is cut off there; make `terrain.tile_m` smaller")
+            format!(
+                "the land near {x:.0}, {z:.0} rises more than 1,024 m within a tile, \
+                 and is cut off there; make `terrain.tile_m` smaller"
+            )
         }));
         Ok(Some((land, lines.into_iter().collect())))
     })

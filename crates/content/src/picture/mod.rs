@@ -78,7 +78,9 @@ pub fn from_above(
     }));
     pieces.retain(|piece| piece.kind != Substance::Decor);
     pieces.sort_by(|a, b| (a.at.y + a.size.y).total_cmp(&(b.at.y + b.size.y)));
-    pieces.iter().for_each(|piece| draw_piece(&mut canvas, piece, bounds, side));
+    for piece in &pieces {
+        draw_piece(&mut canvas, piece, bounds, side);
+    }
     canvas
 }
 

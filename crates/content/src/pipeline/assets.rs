@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use throng_formats::{Image, Map, Model, Sound};
+use throng_sim::game::spelling::suggestion;
 use throng_space::Mesh;
 use throng_wire::{
     Vec3,
@@ -12,7 +13,7 @@ use throng_wire::{
 };
 
 use super::{Build, Step};
-use crate::{FileKind, Problem, content::Cost, entry::suggestion, file};
+use crate::{FileKind, Problem, content::Cost, file};
 
 /// A model's outline from afar is this many columns along each side.
 const COLUMNS: usize = 3;

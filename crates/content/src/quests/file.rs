@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use throng_sim::game::{Counts, Exchange, Quest, Speech, Step, Trigger};
+use throng_sim::game::{Counts, Exchange, Quest, Speech, Step, Trigger, spelling::suggestion};
 use throng_space::MAX_DISTANCE_M;
 
 use crate::{
     Problem,
-    entry::{self, COUNTS, Entry, suggestion},
+    entry::{self, COUNTS, Entry},
     problem::line_of,
     settings::field::Field,
 };
@@ -186,8 +186,13 @@ fn unheard_of(quest: &Quest) -> Option<(usize, String, String)> {
     let known: BTreeSet<_> = given.chain(quest.facts.keys()).map(String::as_str).collect();
     quest.steps.iter().enumerate().find_map(|(at, step)| {
         let fact = step.facts.needs.keys().find(|fact| !known.contains(fact.as_str()))?;
-        let otherwise = "have a step give it, or list it in `facts`; items go in `needs_items` and `takes_items`";
+        let otherwise = "have a step give it, or list it in `facts`; items \
+             go in `needs_items` and `takes_items`";
         let help = suggestion(fact, known.iter().copied()).unwrap_or(otherwise.into());
-        Some((at, format!("`step.{}` needs the fact `{fact}`, which nothing gives", step.name), help))
+        Some((
+            at,
+            format!("`step.{}` needs the fact `{fact}`, which nothing gives", step.name),
+            help,
+        ))
     })
 }

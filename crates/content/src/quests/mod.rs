@@ -7,10 +7,10 @@ use std::path::Path;
 
 use throng_nets::{Extent, Limits, Net, Report, explore};
 use throng_script::Sources;
-use throng_sim::game::{Quest, Trigger};
+use throng_sim::game::{Quest, Trigger, spelling::suggestion};
 
 pub use self::net::net_of;
-use crate::{Problem, entry::suggestion, pipeline::Build};
+use crate::{Problem, pipeline::Build};
 
 const MAX_FILE_MIB: u64 = 1;
 /// In all of a world's quests.

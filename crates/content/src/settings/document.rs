@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use throng_sim::game::spelling::distance;
 use toml::{
     Spanned,
     de::{DeString, DeTable, DeValue},
@@ -16,8 +17,6 @@ use crate::{Problem, problem::quote};
 
 pub(super) const BACKSLASH_HELP: &str =
     "in double quotes a backslash starts an escape: write a path with `/`, or in single quotes";
-/// No longer name is a slip of the fingers, and comparing it would be slow.
-const MAX_GUESSED_BYTES: usize = 64;
 /// Finding each one's line reads the file from its start.
 const MAX_PROBLEMS: usize = 50;
 
@@ -116,17 +115,6 @@ fn tables() -> Vec<&'static str> {
     let mut tables: Vec<_> = KEYS.iter().map(|known| known.0).collect();
     tables.dedup();
     tables
-}
-
-/// How far a name is from a known one, if near enough to have meant it.
-pub(crate) fn distance(written: &str, known: &str) -> Option<usize> {
-    if written.len() > MAX_GUESSED_BYTES {
-        return None;
-    }
-    let written = written.to_lowercase().replace(['-', ' '], "_");
-    let lacks_unit = known.strip_prefix(&written).is_some_and(|rest| rest.starts_with('_'));
-    let edits = strsim::osa_distance(&written, known);
-    if lacks_unit { Some(1) } else { (edits <= known.len().div_ceil(4)).then_some(edits) }
 }
 
 pub(crate) fn syntax_problem(path: &Path, text: &str, error: &toml::de::Error) -> Problem {

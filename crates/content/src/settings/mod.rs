@@ -7,12 +7,12 @@ pub(crate) mod keys;
 
 use std::path::PathBuf;
 
+pub(crate) use document::apply;
 use ipnet::IpNet;
 use throng_sim::game::Channel;
 use throng_wire::world::{Camera, MotorSettings};
 
 use crate::{ByteOrder, Encoding};
-pub(crate) use document::apply;
 
 const MAX_SLOPE_DEGREES: f64 = 50.0;
 

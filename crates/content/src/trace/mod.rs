@@ -6,11 +6,11 @@ mod table;
 
 use std::path::Path;
 
+use rows::Row;
+use table::Table;
 use throng_space::Pose;
 
 use crate::{Problem, file, problem::line_of};
-use rows::Row;
-use table::Table;
 
 const MAX_FILE_MIB: u64 = 256;
 /// Below this speed, the direction of travel is mostly the tracker's noise.

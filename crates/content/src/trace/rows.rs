@@ -28,11 +28,12 @@ pub(super) fn read(table: &Table) -> Result<Vec<Vec<Row>>, Problem> {
     let [t, id, x, y, z, yaw] = COLUMNS.map(|name| Column { name, index: table.column(name) });
     let mut numbers = Numbers::default();
     let mut slots: HashMap<String, usize> = HashMap::new();
+    let mut spellings: HashMap<String, String> = HashMap::new();
     let mut rows_by_id: Vec<Vec<Row>> = Vec::new();
     table.each_row(|record, offset| {
         let mut cells = Cells { table, record, offset, numbers: &mut numbers };
         let t_s = cells.number(t, MAX_TIME_S)?;
-        let (id, _) = cells.text(id)?;
+        let (id, id_index) = cells.text(id)?;
         let position = Vec3::new(
             cells.number(x, MAX_DISTANCE_M)?,
             cells.optional_number(y, MAX_HEIGHT_M)?.unwrap_or(0.0),
@@ -42,6 +43,11 @@ pub(super) fn read(table: &Table) -> Result<Vec<Vec<Row>>, Problem> {
         match slots.get(id) {
             Some(&slot) => rows_by_id[slot].push(row),
             None => {
+                if let Some(other) = spellings.insert(id.to_lowercase(), id.into()) {
+                    let cause = format!("{} and {} may be one id or two", quote(id), quote(&other));
+                    let help = "write them alike, or let them differ in more than letter case";
+                    return Err(table.problem_in_cell(offset, id_index, cause).with_help(help));
+                }
                 slots.insert(id.into(), rows_by_id.len());
                 rows_by_id.push(vec![row]);
             }

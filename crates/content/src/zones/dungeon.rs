@@ -1,6 +1,5 @@
 //! A zone's `[[dungeon]]`: walls, a floor, lights and entities, all from a seed.
 
-use throng_ai::dungeons::{Cell, Dungeon, Recipe, Side, Style};
 use throng_sim::game::Placing;
 use throng_space::{Terrain, Vec3};
 use throng_wire::{
@@ -11,6 +10,7 @@ use throng_wire::{
 use super::file::{FLOOR_M, Reader};
 use crate::{
     Pipeline, Problem,
+    dungeons::{Cell, Dungeon, Recipe, Side, Style},
     entry::{self, COUNTS, Entry},
 };
 
@@ -94,9 +94,12 @@ impl Reader<'_> {
         let dungeon =
             Dungeon::generate(&recipe).map_err(|error| entry.problem(error.to_string()))?;
         if recipe.keys > 0 && (door.is_none() || key.is_none() || number.is_none()) {
-            return Err(entry.problem("a dungeon with `keys` needs `door`, `key` and `number`".into()).with_help(
-                "name the two prefabs, and the field that pairs them, as in `number = \"Lock.number\"`",
-            ));
+            return Err(entry
+                .problem("a dungeon with `keys` needs `door`, `key` and `number`".into())
+                .with_help(
+                    "name the two prefabs, and the field that pairs \
+                     them, as in `number = \"Lock.number\"`",
+                ));
         }
         let site =
             self.build_dungeon(entry, &recipe, &dungeon, pipeline.settings.motor.height_m)?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::Value as Json;
-use throng_sim::game::{Placing, ZonePlan};
+use throng_sim::game::{Placing, ZonePlan, spelling::suggestion};
 use throng_space::{MAX_DISTANCE_M, MAX_HEIGHT_M, Vec3};
 use throng_wire::{
     content::{Ambience, Bounds, Floor, Light, PlacedModel},
@@ -14,7 +14,7 @@ use toml::de::DeValue;
 use super::Draft;
 use crate::{
     FileKind, Land, Problem,
-    entry::{self, Entry, suggestion},
+    entry::{self, Entry},
     land::Pad,
     pipeline::{Build, Library, MapFacts},
 };
@@ -204,7 +204,7 @@ impl Reader<'_> {
     ) -> Result<(), Problem> {
         self.include(entry, piece.at, piece.size.level_length() / 2.0)?;
         self.draft.document.pieces.push(piece);
-        self.draft.anchors[0].push(anchor);
+        self.draft.anchors.pieces.push(anchor);
         Ok(())
     }
 
@@ -237,7 +237,7 @@ impl Reader<'_> {
                 .with_help("if it was made in centimetres, write `scale = 0.01`"));
         }
         self.draft.document.models.push(model);
-        self.draft.anchors[1].push(anchor);
+        self.draft.anchors.models.push(anchor);
         self.include(entry, at, radius_m)
     }
 
@@ -298,7 +298,7 @@ impl Reader<'_> {
     ) -> Result<(), Problem> {
         self.include(entry, light.at, 0.0)?;
         self.draft.document.lights.push(light);
-        self.draft.anchors[2].push(anchor);
+        self.draft.anchors.lights.push(anchor);
         Ok(())
     }
 
@@ -318,7 +318,7 @@ impl Reader<'_> {
             at,
             range_m: entry.real("range_m", 0.1..=MAX_SIZE_M, 30.0)?,
         });
-        self.draft.anchors[3].push(anchor);
+        self.draft.anchors.sounds.push(anchor);
         self.include(entry, at, 0.0)
     }
 
@@ -366,7 +366,7 @@ impl Reader<'_> {
         let is_raised = own != [corner.x, corner.z] || corner.y != FLOOR_M;
         let anchor = self.lay_slab(entry, middle, size_m, is_raised.then_some(own))?;
         self.draft.document.floors.push(Floor { image: map.floor, at: corner, size_m });
-        self.draft.anchors[4].push(anchor);
+        self.draft.anchors.floors.push(anchor);
         for mut wall in map.walls {
             (wall.at, wall.size) = (
                 place([wall.at.x, wall.at.z]),

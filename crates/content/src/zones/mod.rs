@@ -23,13 +23,28 @@ const MAX_ZONES: usize = 20_000;
 pub struct Draft {
     /// Each y is over the ground at an anchor.
     pub(crate) document: ZoneDocument,
-    /// Of its pieces, its models, its lights, its sounds and its floors.
-    anchors: [Vec<[f64; 2]>; 5],
+    anchors: Anchors,
+}
+
+/// An x and a z for each item of the document's list of the same name.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Anchors {
+    pieces: Vec<[f64; 2]>,
+    models: Vec<[f64; 2]>,
+    lights: Vec<[f64; 2]>,
+    sounds: Vec<[f64; 2]>,
+    floors: Vec<[f64; 2]>,
+}
+
+impl Anchors {
+    fn all(&self) -> impl Iterator<Item = &[f64; 2]> {
+        [&self.pieces, &self.models, &self.lights, &self.sounds, &self.floors].into_iter().flatten()
+    }
 }
 
 impl Draft {
     pub fn is_empty(&self) -> bool {
-        self.anchors.iter().all(Vec::is_empty)
+        self.anchors.all().next().is_none()
     }
 
     /// `ground_m` gives the height of the ground at x and z.
@@ -44,7 +59,7 @@ impl Draft {
             .chain(lights.iter_mut().map(|it| &mut it.at))
             .chain(sounds.iter_mut().map(|it| &mut it.at))
             .chain(floors.iter_mut().map(|it| &mut it.at));
-        for (at, anchor) in places.zip(self.anchors.iter().flatten()) {
+        for (at, anchor) in places.zip(self.anchors.all()) {
             // To the millimetre, which keeps the text short.
             *at = <[f64; 3]>::from(at.raised(ground_m(*anchor)?))
                 .map(|metres| (metres * 1000.0).round() / 1000.0)

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use throng_sim::game::ZonePlan;
+use throng_sim::game::{ZonePlan, spelling::suggestion};
 use throng_space::MAX_DISTANCE_M;
 use throng_wire::content::{Bounds, Region};
 
 use super::REGIONS_FILE;
 use crate::{
     Problem,
-    entry::{self, suggestion},
+    entry::{self},
     pipeline::Build,
 };
 

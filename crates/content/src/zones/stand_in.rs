@@ -19,7 +19,7 @@ pub fn of(Draft { document, anchors }: &Draft, library: &Library) -> Draft {
     let pieces = document
         .pieces
         .iter()
-        .zip(&anchors[0])
+        .zip(&anchors.pieces)
         .filter(|(it, _)| matches!(it.kind, Substance::Solid | Substance::Decor));
     let boxed = |(piece, anchor): (&Piece, &[f64; 2])| {
         let mut piece = piece.clone();
@@ -27,7 +27,7 @@ pub fn of(Draft { document, anchors }: &Draft, library: &Library) -> Draft {
         (piece, *anchor)
     };
     let mut boxes: Vec<_> = pieces.map(boxed).collect();
-    for (model, anchor) in document.models.iter().zip(&anchors[1]) {
+    for (model, anchor) in document.models.iter().zip(&anchors.models) {
         let (outline, colour) =
             (&library.models[&model.file].outline, &library.assets[&model.file].colour);
         // A small model's columns would each be lost, so it is one box of their mean height.
@@ -59,7 +59,7 @@ pub fn of(Draft { document, anchors }: &Draft, library: &Library) -> Draft {
     boxes.retain(|(piece, _)| side_m2(piece.size) >= LEAST_M2);
     boxes.sort_by(|a, b| side_m2(b.0.size).total_cmp(&side_m2(a.0.size)));
     let mut draft = Draft::default();
-    (draft.document.pieces, draft.anchors[0]) = boxes.into_iter().take(MAX_BOXES).unzip();
+    (draft.document.pieces, draft.anchors.pieces) = boxes.into_iter().take(MAX_BOXES).unzip();
     draft
 }
 

@@ -1,5 +1,6 @@
 //! What the crate promises about worlds, heightmaps and traces, on files made here.
 
+mod dungeons;
 mod editing;
 mod folder;
 mod heightmaps;

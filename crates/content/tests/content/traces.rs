@@ -89,6 +89,11 @@ fn a_repeated_time_with_other_values_names_both_lines() {
 }
 
 #[test]
+fn ids_that_differ_only_in_letter_case_are_named_as_ambiguous() {
+    assert_says(read("t,id,x,z\n0,ada,1,1\n1,Ada,1,1\n"), &["`Ada` and `ada`", ":3:3"]);
+}
+
+#[test]
 fn a_wrong_cell_names_its_place() {
     for value in ["NaN", "inf", "1e999", "2e7", "east", "#N/A"] {
         assert_says(read(format!("t,id,x,z\n0,a,{value},1\n")), &["walk.csv:2:5", "`x`", value]);

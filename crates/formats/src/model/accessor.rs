@@ -72,7 +72,9 @@ fn read(document: &Document, views: &[&[u8]], accessor: &Accessor) -> Result<Row
         return Err("holds a number that is not finite");
     }
     if accessor.normalized {
-        numbers.iter_mut().for_each(|number| *number = (*number / component.most).max(-1.0));
+        for number in &mut numbers {
+            *number = (*number / component.most).max(-1.0);
+        }
     }
     Ok(Rows { width, numbers })
 }

@@ -50,7 +50,9 @@ impl<'a> Shape<'a> {
                 face_count = within_limit(face_count + faces.len())?;
                 let mut faces = faces.clone();
                 if places[index].is_mirror() {
-                    faces.iter_mut().for_each(|face| face.swap(1, 2));
+                    for face in &mut faces {
+                        face.swap(1, 2);
+                    }
                 }
                 parts.push(Part { primitive, vertices, faces, is_collider: collider_nodes[index] });
             }

@@ -124,7 +124,9 @@ impl Entity {
     }
 
     pub fn doubt_parts(&mut self) {
-        self.parts.iter_mut().for_each(|part| part.unconfirmed = true);
+        for part in &mut self.parts {
+            part.unconfirmed = true;
+        }
     }
 
     pub fn remove_unconfirmed_parts(&mut self) {

@@ -54,7 +54,9 @@ impl Mirror {
 
     pub(super) fn drop_empty_layers(&mut self) {
         if std::mem::take(&mut self.has_spare_layers) {
-            self.cells.iter_mut().for_each(|cell| cell.layers.retain(|layer| layer.is_wanted));
+            for cell in self.cells.iter_mut() {
+                cell.layers.retain(|layer| layer.is_wanted);
+            }
         }
     }
 

@@ -27,7 +27,7 @@ pub use self::{
     page::{Eye, GLANCE_M, LANES, Level, Page, Sight, entry_m2, exit_m, lanes},
     pool::Pool,
 };
-use crate::prefetch::prefetch;
+use crate::{Overload, prefetch::prefetch};
 
 /// A frame touches most of an ordinary cell's pages, but maybe few of a crowded one's.
 const PREFETCHED_PAGES: usize = 3;
@@ -50,6 +50,7 @@ pub struct Mirror {
     pub covers: crate::covers::Covers,
     reckoner: Reckoner,
     pub tick: Tick,
+    pub overload: Overload,
     pub cells: Pool<Cell>,
     pub pages: Pool<Page>,
     pub entities: Pool<Entity>,
@@ -75,6 +76,7 @@ impl Mirror {
             reckoner: Reckoner::new(world.tick_rate, world.motor.gravity_m_per_s2, terrain),
             world,
             tick: Tick(0),
+            overload: Overload::None,
             cells: Pool::default(),
             pages: Pool::default(),
             entities: Pool::default(),
@@ -155,7 +157,9 @@ impl Mirror {
             (entity.changed_parts, entity.regrouped) = (0, false);
             entity.events.clear();
         }
-        self.pages.iter_mut().for_each(|page| page.begin_tick(elapsed_ticks));
+        for page in self.pages.iter_mut() {
+            page.begin_tick(elapsed_ticks);
+        }
     }
 
     fn drop_unwatched_cells(&mut self) {
@@ -353,10 +357,9 @@ impl Mirror {
             }
         }
         for page in self.new_pages.drain(..) {
-            self.cells[self.pages[page].cell]
-                .watchers
-                .iter()
-                .for_each(|watcher| introduce(*watcher, page));
+            for watcher in &self.cells[self.pages[page].cell].watchers {
+                introduce(*watcher, page);
+            }
         }
     }
 }

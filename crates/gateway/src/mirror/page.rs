@@ -20,6 +20,9 @@ const HYSTERESIS: f32 = 1.03;
 /// Scales a squared distance so that its highest bit is the tier for that distance.
 const LEVEL_PER_M2: f32 = (2.0 / (TIER_ONE_M * TIER_ONE_M)) as f32;
 
+/// To a dim eye, distance begins at this level, which is 20 m.
+const DISTANT_LEVEL: i16 = 8;
+
 /// The squared distance at which something with this range enters the view.
 pub fn entry_m2(range_m: f32) -> f32 {
     (range_m + RANGE_PAD_M) * (range_m + RANGE_PAD_M)
@@ -39,6 +42,13 @@ impl Level {
     #[inline]
     pub fn tier(self) -> usize {
         (self.0 | 1).ilog2() as usize
+    }
+
+    /// Two tiers coarser if distant. The last level is kept for what no short form reaches.
+    #[inline]
+    fn dimmed(levels: i16x8) -> i16x8 {
+        let coarser = (levels.min(i16x8::splat(63)) << 2_i32).max(levels);
+        levels.simd_lt(i16x8::splat(DISTANT_LEVEL)).select(levels, coarser)
     }
 
     /// The distance below which all of a tier's levels lie, but for the very last.
@@ -63,6 +73,8 @@ pub struct Eye {
     pub anchor_m: [i32; 2],
     pub beyond_anchor_m: [f32; 2],
     pub entry_m2: f32,
+    /// It takes what is distant for twice as far as it is.
+    pub is_dim: bool,
 }
 
 /// What a viewer makes of a page. Each mask has a bit for a lane.
@@ -282,7 +294,11 @@ impl Page {
 
     #[inline]
     pub fn level(&self, eye: &Eye, lane: usize) -> Level {
-        Level((self.distance_m2(eye, lane) * LEVEL_PER_M2) as u8)
+        let level = (self.distance_m2(eye, lane) * LEVEL_PER_M2) as u8;
+        match eye.is_dim {
+            true => Level(Level::dimmed(i16x8::splat(level.into())).to_array()[0] as u8),
+            false => Level(level),
+        }
     }
 
     #[inline]
@@ -316,6 +332,9 @@ impl Page {
             too_far |= distance_m2.simd_gt(entry_m2 * (HYSTERESIS * HYSTERESIS)).to_bitmask()
                 << (8 * half);
             *level = i16x8::from_i32x8_saturate((distance_m2 * LEVEL_PER_M2).fast_trunc_int());
+        }
+        if eye.is_dim {
+            levels = levels.map(Level::dimmed);
         }
         let (held, level) =
             (u8x16::from_array(held), u8x16::narrow_i16x8(levels[0], levels[1]) | u8x16::splat(1));

@@ -4,12 +4,16 @@ use throng_space::Blinds;
 use throng_wire::{CellKey, EntityId, bus::Viewpoint, frame::Relation};
 
 use super::{
+    crowding::Crowding,
     moves::Outdated,
     screening::Screen,
     slots::{Slots, Stage},
     views::{Holding, Views},
 };
-use crate::mirror::{self, Entity, Eye, GLANCE_M, Mirror, Page, lanes};
+use crate::{
+    Overload,
+    mirror::{self, Entity, Eye, GLANCE_M, Mirror, Page, lanes},
+};
 
 /// The cells to watch are chosen again after the viewer moves this far.
 const REPLAN_M: i32 = 8;
@@ -32,6 +36,7 @@ pub struct Interest {
     watcher: u16,
     plan: Option<Plan>,
     cells: Vec<u32>,
+    crowding: Crowding,
     /// Where the viewer last looked at quiet pages from, in the steps of a motor's state.
     glanced_from: Option<[i64; 2]>,
 }
@@ -46,6 +51,7 @@ impl Interest {
             watcher,
             plan: None,
             cells: Vec::new(),
+            crowding: Crowding::default(),
             glanced_from: None,
         }
     }
@@ -61,7 +67,9 @@ impl Interest {
     }
 
     pub fn stop_watching(self, mirror: &mut Mirror) {
-        self.cells.into_iter().for_each(|cell| mirror.unwatch(cell, self.watcher));
+        for cell in self.cells {
+            mirror.unwatch(cell, self.watcher);
+        }
     }
 
     /// Follows the viewer to where it is now, and its entities from cell to cell.
@@ -75,8 +83,16 @@ impl Interest {
     ) {
         let ([x, _, z], anchor_m) = (viewpoint.state.position, viewpoint.state.anchor_m());
         let beyond_anchor_m = [x, z].map(|steps| (steps & 1023) as f32 / 1024.0);
-        self.eye =
-            Eye { anchor_m, beyond_anchor_m, entry_m2: mirror::entry_m2(viewpoint.view_m.into()) };
+        let due_m2 = mirror::entry_m2(viewpoint.view_m.into());
+        if mirror.overload >= Overload::FewerInView || self.crowding.narrowed_m2.is_some() {
+            self.review_crowding(mirror.overload, due_m2);
+        }
+        self.eye = Eye {
+            anchor_m,
+            beyond_anchor_m,
+            entry_m2: self.crowding.narrowed_m2.unwrap_or(due_m2),
+            is_dim: mirror.overload >= Overload::CoarserAfar,
+        };
 
         let mut any_empty = false;
         for index in 0..self.views.len() {
@@ -112,6 +128,15 @@ impl Interest {
         }
         if viewpoint.team != self.team {
             self.change_team(viewpoint.team, mirror, slots);
+        }
+    }
+
+    #[cold]
+    fn review_crowding(&mut self, overload: Overload, due_m2: f32) {
+        let in_view = self.views.summaries.iter().map(|view| view.known.count_ones());
+        let in_view = if overload >= Overload::FewerInView { in_view.sum() } else { 0 };
+        if self.crowding.review(in_view, due_m2) {
+            self.look_again();
         }
     }
 

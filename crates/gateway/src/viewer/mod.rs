@@ -1,6 +1,7 @@
 //! A viewer: one playing client's side of replication. [`Viewer::serve`] is the whole of its tick.
 
 mod backlog;
+mod crowding;
 mod flight;
 mod interest;
 mod moves;
@@ -241,11 +242,15 @@ impl Viewer {
         );
         if !slots.backlog.is_empty() || !scratch.eventful.is_empty() {
             if let Some(packer) = &mut packer {
-                thrift.iter_mut().for_each(|thrift| thrift.withhold(mirror, slots));
+                for thrift in thrift.iter_mut() {
+                    thrift.withhold(mirror, slots);
+                }
                 let mut sender = Sender { mirror, interest, slots, flight, packer };
                 sender.send_backlog(&mut scratch.order);
                 sender.send_events(&scratch.eventful);
-                thrift.iter_mut().for_each(|thrift| thrift.restore(slots));
+                for thrift in thrift.iter_mut() {
+                    thrift.restore(slots);
+                }
             }
             slots.tidy_backlog();
         }

@@ -47,7 +47,9 @@ impl Thrift {
             (slot.stage, slot.motion_due) == (Stage::Shown, true)
                 && self.spared.contains(&mirror.entities[slot.entity].identity.id)
         }));
-        self.withheld.iter().for_each(|&index| slots[index].motion_due = false);
+        for &index in &self.withheld {
+            slots[index].motion_due = false;
+        }
     }
 
     pub fn restore(&mut self, slots: &mut Slots) {

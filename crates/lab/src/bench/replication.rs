@@ -218,9 +218,9 @@ impl Bench {
                 self.gateway.handle(self.now, connection, Channel::Control, &hello.encode());
                 let mut session =
                     number.is_multiple_of(sample_every).then(|| Box::new(Session::new("", None)));
-                session
-                    .iter_mut()
-                    .for_each(|session| session.open(self.now, world.terrain.clone()));
+                if let Some(session) = &mut session {
+                    session.open(self.now, world.terrain.clone());
+                }
                 self.number_by_connection[usize::from(connection.index)] = number;
                 *client =
                     Some(Client { connection, avatar: None, age_ticks: 0, ack: None, session });
@@ -338,9 +338,9 @@ impl Bench {
             }
         }
         for (index, sequence) in sent {
-            self.clients[number_of(index)]
-                .iter_mut()
-                .for_each(|client| client.ack = Ack::after(client.ack, sequence));
+            if let Some(client) = &mut self.clients[number_of(index)] {
+                client.ack = Ack::after(client.ack, sequence);
+            }
         }
         self.clients.iter_mut().flatten().for_each(|client| client.age_ticks += 1);
     }

@@ -5,8 +5,7 @@ use std::{
     time::Duration,
 };
 
-use throng_client::internal::Session;
-use throng_client::{Event as ClientEvent, Status, Value};
+use throng_client::{Event as ClientEvent, Status, Value, internal::Session};
 use throng_sim::game::Notice;
 use throng_space::{Body, Vec3};
 use throng_wire::{
@@ -98,7 +97,9 @@ impl Inspector {
         if is_lone && self.stale_ticks == 0 && lab.assembly.gateway.budget_bytes_per_s.is_none() {
             faults.extend(bound_faults(lab, &truth, &lab.players[WITNESS]));
         }
-        faults.into_iter().for_each(|fault| self.report(lab, fault));
+        for fault in faults {
+            self.report(lab, fault);
+        }
     }
 
     /// Every sim's word counts here, as a gateway may believe one until it hears that it has fallen.
@@ -248,8 +249,10 @@ impl Inspector {
     pub fn faults_at_rest(&self, lab: &mut Lab, mischief: &Mischief) -> Vec<String> {
         let mut faults = economy::unsaved_faults(lab);
         for (index, player) in lab.players.iter().enumerate() {
-            if matches!(player.session.status(), Status::Closed(closed) if closed.reason == throng_client::CloseReason::Left)
-            {
+            if matches!(
+                player.session.status(),
+                Status::Closed(closed) if closed.reason == throng_client::CloseReason::Left
+            ) {
                 continue;
             }
             faults.extend(mirror_faults(lab, index));

@@ -118,7 +118,9 @@ impl Mischief {
     pub fn calm(&mut self, lab: &mut Lab) {
         // One that is between two sims just now is stopped on a later call.
         self.movers.clear();
-        self.props.iter().for_each(|prop| stop(lab, *prop));
+        for prop in &self.props {
+            stop(lab, *prop);
+        }
         for player in &mut lab.players {
             (player.mind, player.brain, player.congested) = (None, None, false);
             player.session.set_controls(Controls::facing(1.0));

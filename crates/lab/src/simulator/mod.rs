@@ -128,7 +128,9 @@ pub fn simulate(
 impl Run {
     fn storm(&mut self, duration: Duration) {
         let ends = self.lab.now() + duration;
-        self.lab.hosts.iter_mut().for_each(|host| host.game.is_paused = false);
+        for host in &mut self.lab.hosts {
+            host.game.is_paused = false;
+        }
         self.couriers.set_quiet(false);
         self.couriers.furnish(&mut self.lab);
         while self.lab.now() < ends && self.inspector.problems.is_empty() {
@@ -161,7 +163,9 @@ impl Run {
                 pauses_at = self.lab.now() + WINDING_DOWN;
             }
             let is_paused = self.lab.now() >= pauses_at;
-            self.lab.hosts.iter_mut().for_each(|host| host.game.is_paused = is_paused);
+            for host in &mut self.lab.hosts {
+                host.game.is_paused = is_paused;
+            }
             (0..self.lab.assembly.sim.world.tick_rate).for_each(|_| self.tick());
             if !self.lab.nodes.is_empty() {
                 faults.extend(ownership::faults_at_rest(&mut self.lab));
@@ -172,7 +176,9 @@ impl Run {
             good_seconds = if faults.is_empty() && is_paused { good_seconds + 1 } else { 0 };
             if self.lab.now() > ends {
                 faults.extend((!is_paused).then(|| "the cluster never settled".into()));
-                faults.into_iter().for_each(|fault| self.inspector.report(&self.lab, fault));
+                for fault in faults {
+                    self.inspector.report(&self.lab, fault);
+                }
             }
         }
     }
@@ -186,7 +192,9 @@ impl Run {
         }
         self.mischief.excuse_new_sessions(lab);
         inspector.check_tick(lab, &self.mischief);
-        self.couriers.take_faults().into_iter().for_each(|fault| inspector.report(lab, fault));
+        for fault in self.couriers.take_faults() {
+            inspector.report(lab, fault);
+        }
         hash_tick(lab, &mut self.hasher);
         self.ticks += 1;
     }
@@ -233,5 +241,7 @@ fn hash_tick(lab: &Lab, hasher: &mut impl Hasher) {
     for (_, identity, body) in lab.published() {
         (identity.id, body.yaw, <[f64; 3]>::from(body.position).map(f64::to_bits)).hash(hasher);
     }
-    lab.sent.iter().for_each(|sent| sent.bytes.hash(hasher));
+    for sent in &lab.sent {
+        sent.bytes.hash(hasher);
+    }
 }

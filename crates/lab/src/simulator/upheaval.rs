@@ -87,7 +87,9 @@ impl Upheaval {
         let Weather { delay, loss, duplication, .. } = lab.bus.weather;
         let delay = delay.min(Duration::from_millis(2));
         lab.bus.weather = Weather { delay, jitter: delay, loss: loss.min(0.01), duplication };
-        lab.nodes.iter_mut().for_each(|node| node.clock_rate = 1.0);
+        for node in &mut lab.nodes {
+            node.clock_rate = 1.0;
+        }
     }
 
     fn mend(&mut self, lab: &mut Lab, now: Duration) {

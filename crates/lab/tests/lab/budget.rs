@@ -1,4 +1,5 @@
 use throng_client::Event;
+use throng_gateway::Overload;
 use throng_lab::{Lab, simulator::mirror_faults};
 use throng_space::{Body, Vec3};
 use throng_wire::{EntityId, packet::MAX_PACKET_BYTES};
@@ -119,4 +120,54 @@ fn a_client_that_stops_reading_is_owed_only_the_newest_state_and_nobody_else_fee
         others_packets
     };
     assert_eq!(story(true), story(false));
+}
+
+#[test]
+fn under_overload_only_what_is_distant_is_corrected_less_often() {
+    let corrections = |overload| {
+        let mut lab = Lab::with_one_client();
+        lab.gateways.iter_mut().for_each(|it| it.set_overload(overload));
+        let barrels = [8.0, 30.0].map(|east_m| lab.spawn_at(east_m));
+        lab.settle();
+        let (homes, mut counts) = (barrels.map(|it| lab.body(it).unwrap()), [0; 2]);
+        for tick in 1..200 {
+            let before = barrels.map(|it| lab.client().reckoned_pose(it));
+            let aside = Vec3::new(0.0, 0.0, 2.0 * (f64::from(tick) / 20.0).sin());
+            for (barrel, home) in barrels.into_iter().zip(homes) {
+                let body = Body { position: home.position + aside, ..home };
+                lab.hosts[0].sim.place(barrel, body).unwrap();
+            }
+            lab.run_tick();
+            for (index, barrel) in barrels.into_iter().enumerate() {
+                let pose = lab.client().reckoned_pose(barrel);
+                counts[index] += u32::from(pose != before[index]);
+                assert!((pose.unwrap().position - homes[index].position - aside).length() < 0.8);
+            }
+        }
+        lab.settle();
+        counts
+    };
+    let ([near, far], [dim_near, dim_far]) =
+        (corrections(Overload::None), corrections(Overload::CoarserAfar));
+    assert_eq!(near, dim_near);
+    assert!(3 * dim_far < 2 * far, "{dim_far} of {far}");
+}
+
+#[test]
+fn under_overload_a_player_in_a_crowd_sees_the_nearest_two_hundred_and_afterwards_all() {
+    let mut lab = Lab::with_one_client();
+    let mut barrels = scatter(&mut lab, 1000);
+    let distance_m = |barrel: &EntityId| (lab.body(*barrel).unwrap().position - lab.eye()).length();
+    barrels.sort_by(|a, b| distance_m(a).total_cmp(&distance_m(b)));
+    let mut seen_after = |overload, time_s| {
+        lab.gateways.iter_mut().for_each(|it| it.set_overload(overload));
+        lab.run(seconds(time_s));
+        let nearest = barrels.iter().take_while(|it| lab.players[0].sees(**it)).count();
+        (nearest, barrels.iter().filter(|it| lab.players[0].sees(**it)).count())
+    };
+    assert_eq!(seen_after(Overload::SlowerMinds, 2.0), (1000, 1000));
+    let (nearest, seen) = seen_after(Overload::FewerInView, 3.0);
+    assert!((150..=200).contains(&seen) && nearest == seen, "{nearest} of {seen}");
+    assert_eq!(seen_after(Overload::None, 8.0), (1000, 1000));
+    lab.settle();
 }

@@ -2,6 +2,7 @@
 
 use throng_cluster::{Exclusion, Identity, VERSION};
 use throng_lab::{Deployment, Lab, Link, Player};
+use throng_sim::game::Notice;
 
 use crate::{
     clustered::*,
@@ -123,4 +124,14 @@ fn players_who_join_are_steered_to_the_gateway_beside_their_sim_unless_that_is_c
     assert!(standing.signposts(true).homes.values().map(Vec::len).eq([1, 1]));
     standing.beats[1].clients = 100;
     assert_eq!(standing.signposts(true).homes.values().map(Vec::len).sum::<usize>(), 1);
+}
+
+#[test]
+fn a_sim_that_joins_an_old_cluster_and_commits_on_its_first_tick_does_not_take_that_for_slow() {
+    let mut lab = cluster(2, "");
+    for ticks in 0..10 {
+        lab.run(seconds(0.05 * f64::from(ticks)));
+        replace(&mut lab, 1, |_| {});
+    }
+    assert!(!lab.notices.iter().any(|it| matches!(it, Notice::Saving(_))), "{:?}", lab.notices);
 }

@@ -171,3 +171,24 @@ fn spawners_keep_to_their_caps_out_of_sight_and_a_mission_lowers_them() {
         assert!(wolves_after(&mut played, 6) <= 2);
     }
 }
+
+#[test]
+fn under_overload_minds_think_half_as_often() {
+    let script = "
+        local Npc = world.prefab('Npc', { walker = {} })
+        Npc:mind({
+            facts = function() print('thought') return {} end,
+            plans = { { steps = { 'rest' } } },
+            tasks = { rest = { seconds = 999, run = function() end } },
+        })
+        Npc:place({ at = vec(0, 0, 3) })";
+    let mut played = Folder::new(LEVEL, script, &[]).start(Deployment::lone(1), 1);
+    let thoughts = [false, true, false].map(|are_slow| {
+        played.lab.hosts[0].sim.slow_minds(are_slow);
+        played.lab.run(seconds(2.0));
+        printed(&mut played.lab);
+        played.lab.run(seconds(4.0));
+        printed(&mut played.lab).len()
+    });
+    assert_eq!(thoughts, [8, 4, 8]);
+}

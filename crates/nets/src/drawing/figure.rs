@@ -104,8 +104,12 @@ fn places(net: &Net) -> Vec<Node<'_>> {
             all.iter().flat_map(|it| summed(it)).for_each(|(place, _)| cast(place, Role::Win));
         }
         Goal::Endings { winning, losing } => {
-            losing.iter().for_each(|&place| cast(place, Role::Loss));
-            winning.iter().for_each(|&place| cast(place, Role::Win));
+            for &place in losing {
+                cast(place, Role::Loss);
+            }
+            for &place in winning {
+                cast(place, Role::Win);
+            }
         }
     }
     nodes

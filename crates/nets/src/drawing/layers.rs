@@ -152,7 +152,9 @@ fn without_cycles(figure: &Figure) -> Vec<Vec<usize>> {
     let mut next = vec![Vec::new(); figure.nodes.len()];
     let (onward, back): (Vec<_>, Vec<_>) =
         figure.links.iter().map(|it| (it.from, it.to)).partition(|(from, to)| from < to);
-    onward.into_iter().for_each(|(from, to)| next[from].push(to));
+    for (from, to) in onward {
+        next[from].push(to);
+    }
     for (from, to) in back {
         let starts = figure.nodes[to].tokens > 0 && !leads(&next, from, to);
         if starts || leads(&next, to, from) { next[to].push(from) } else { next[from].push(to) }

@@ -171,7 +171,9 @@ fn attach(figure: &Figure, layers: &Layers, centres: &[Point], courses: &mut [Ve
                 let dx = if node.is_place() { (half.x * half.x - dy * dy).sqrt() } else { half.x };
                 let stretch = &mut courses[link][stretch];
                 stretch[1 - side].x = if side == 0 { centre.x - dx } else { centre.x + dx };
-                stretch.iter_mut().for_each(|point| point.y += dy);
+                for point in stretch.iter_mut() {
+                    point.y += dy;
+                }
             }
         }
     }

@@ -6,9 +6,10 @@ mod markings;
 mod pumps;
 mod rules;
 
-use crate::{Extent, Goal, Net, Report};
 use fates::Fates;
 use graph::Graph;
+
+use crate::{Extent, Goal, Net, Report};
 
 /// States are numbered breadth first, so a lower one is no farther from the start.
 type State = u32;

@@ -4,10 +4,10 @@ mod tree;
 
 use std::{collections::BTreeMap, fmt};
 
+use tree::Element;
 use xml::common::TextPosition;
 
 use crate::{Arcs, Goal, MAX_TOKENS, Net, Place, PlaceId, Transition, net::summed};
-use tree::Element;
 
 pub const MAX_BYTES: usize = 64 << 20;
 const MAX_REFERENCE_HOPS: usize = 64;
@@ -206,8 +206,12 @@ fn workflow_sink(net: &Net) -> Option<PlaceId> {
     let mut is_sink = vec![true; net.places().len()];
     let mut is_source = is_sink.clone();
     for transition in net.transitions() {
-        transition.takes.iter().for_each(|(place, _)| is_sink[place.index()] = false);
-        transition.gives.iter().for_each(|(place, _)| is_source[place.index()] = false);
+        for (place, _) in &transition.takes {
+            is_sink[place.index()] = false;
+        }
+        for (place, _) in &transition.gives {
+            is_source[place.index()] = false;
+        }
     }
     let places = || (0..net.places().len() as u32).map(PlaceId);
     let marked: Vec<_> = places().filter(|&it| net[it].tokens > 0).collect();

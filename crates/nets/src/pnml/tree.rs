@@ -53,7 +53,9 @@ pub fn parse(bytes: &[u8]) -> Result<Element, Error> {
                 position,
             }),
             XmlEvent::Characters(text) => {
-                open.last_mut().into_iter().for_each(|it| it.text += &text);
+                if let Some(it) = open.last_mut() {
+                    it.text += &text;
+                }
             }
             XmlEvent::EndElement { .. } => match (open.pop(), open.last_mut()) {
                 (closed, None) => root = closed,

@@ -38,9 +38,14 @@ pub fn freeze(lua: &Lua, modules: &Modules, mut waiting: Vec<LuaValue>) -> Resul
                             && (&it.function_name, &it.variable) == (&info.name, &name)
                     };
                     if let Some(assignment) = assignments.iter().find(is_it) {
-                        return Err(Fault::new(format!("a handler assigns `{name}`, which outlives it"))
-                            .with_help("scripts hold no state, or a reload would lose it: keep it in a component")
-                            .traced(|| vec![Place { file: file.into(), line: assignment.line }]));
+                        return Err(Fault::new(format!(
+                            "a handler assigns `{name}`, which outlives it"
+                        ))
+                        .with_help(
+                            "scripts hold no state, or a reload would \
+                                 lose it: keep it in a component",
+                        )
+                        .traced(|| vec![Place { file: file.into(), line: assignment.line }]));
                     }
                     visit(value);
                 }

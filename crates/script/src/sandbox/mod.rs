@@ -114,7 +114,9 @@ impl Sandbox {
         })?;
         let watcher = self.lua.create_table_from([("__index", lacking)])?;
         table.set_metatable(Some(watcher.clone()))?;
-        [table, &watcher].iter().for_each(|table| table.set_readonly(true));
+        for table in &[table, &watcher] {
+            table.set_readonly(true);
+        }
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::{
     Library,
     context::{Failure, in_turn, while_loading, with_rules},
     fields::read_fields,
-    recipes,
+    tables,
 };
 use crate::{
     Converter, Options,
@@ -41,7 +41,9 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
     world.add("component", |lua, _, (name, fields, options): (V, V, V)| {
         declare("world.component", (&name, &fields), |rules, name, fields| {
             let component = rules.component(name, fields, component_options(&options)?)?;
-            caller(lua).into_iter().for_each(|place| rules.locate(component, place));
+            if let Some(place) = caller(lua) {
+                rules.locate(component, place);
+            }
             Ok(Declared::Component(component))
         })
     })?;
@@ -74,7 +76,7 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
     })?;
     world.add("prefab", |_, _, (name, options): (V, V)| {
         declare("world.prefab", (&name, &V::Nil), |rules, name, _| {
-            rules.prefab(name, recipes::prefab_options(rules, &options)?).map(Declared::Prefab)
+            rules.prefab(name, tables::prefab_options(rules, &options)?).map(Declared::Prefab)
         })
     })?;
     world.add("timer", |_, _, (name, options): (V, V)| {
@@ -125,13 +127,13 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
     methods.add("place", |_, _, (prefab, spawn): (V, V)| {
         let Named::<PrefabId>(prefab) = Argument::read(&prefab, "self")?;
         while_loading("place", |rules| {
-            Ok(entity_handle(Some(rules.place(prefab, recipes::spawn(rules, &spawn)?)?)))
+            Ok(entity_handle(Some(rules.place(prefab, tables::spawn(rules, &spawn)?)?)))
         })
     })?;
     methods.add("spawn", |_, _, (prefab, spawn): (V, V)| {
         let Named::<PrefabId>(prefab) = Argument::read(&prefab, "self")?;
         in_turn("spawn", |turn| {
-            Ok(entity_handle(Some(turn.spawn(prefab, recipes::spawn(turn.rules(), &spawn)?)?)))
+            Ok(entity_handle(Some(turn.spawn(prefab, tables::spawn(turn.rules(), &spawn)?)?)))
         })
     })
 }

@@ -11,7 +11,7 @@ mod keeping;
 pub mod land;
 mod npcs;
 mod queries;
-mod recipes;
+mod tables;
 
 use std::{cell::RefCell, rc::Rc};
 

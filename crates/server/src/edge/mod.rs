@@ -16,7 +16,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use throng_cluster::{Post, Standing};
-use throng_gateway::{Gateway, Output};
+use throng_gateway::{Gateway, Output, Overload};
 use throng_wire::{
     ConnectionId, Tick,
     bus::tick_of,
@@ -31,10 +31,12 @@ pub use self::{
 };
 use crate::{
     Assembly, Shared,
-    mailbox::{Inbox, Mail},
-    office::locked,
+    bus::{
+        mailbox::{Inbox, Mail},
+        office::locked,
+    },
+    sims::ticker::TickTimer,
     strain::FEWEST_PLAYERS,
-    ticker::TickTimer,
 };
 
 /// While datagrams keep coming they are read this often, in batches: waking for each would cost
@@ -188,7 +190,9 @@ impl Edge {
                 .wait_for_anything(deadline.map_or(IDLE_INTERVAL, |it| it.min(IDLE_INTERVAL))),
         };
         self.core.now = Instant::now();
-        first.into_iter().for_each(|mail| self.handle_mail(mail));
+        if let Some(mail) = first {
+            self.handle_mail(mail);
+        }
         for _ in 0..MAIL_PER_TURN {
             let Some(mail) = self.inbox.take() else { break };
             self.handle_mail(mail);
@@ -321,12 +325,16 @@ impl Edge {
         let Shared { strain, metrics, .. } = &*self.core.shared;
         let mut strain = locked(strain);
         strain.note_thread(self.quic.take_handshake_time());
-        let is_full = strain.is_full(metrics.clients.get() as u32) || self.are_all_sims_full();
+        let own = strain.review(self.core.now, metrics.clients.get() as u32);
         drop(strain);
-        self.core.gateway.is_full = is_full;
-        match (metrics.at_capacity.set(is_full.into()), is_full) {
-            (0, true) => tracing::warn!("this node is at its capacity, and turns newcomers away"),
-            (1, false) => tracing::info!("this node takes newcomers again"),
+        let overload = if self.are_all_sims_full() { Overload::Full } else { own };
+        self.core.gateway.set_overload(overload);
+        let was_full = metrics.overload.set(overload as i64) == Overload::Full as i64;
+        match (was_full, overload == Overload::Full) {
+            (false, true) => {
+                tracing::warn!("this node is at its capacity, and turns newcomers away")
+            }
+            (true, false) => tracing::info!("this node takes newcomers again"),
             _ => {}
         }
     }

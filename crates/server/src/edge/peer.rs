@@ -15,7 +15,7 @@ use throng_wire::{
 };
 
 use super::{Core, LAST_WORDS, MAX_UNSENT_BYTES, Route, webtransport};
-use crate::quota::Permit;
+use crate::access::quota::Permit;
 
 /// Holds a tick's packets. A peer that has not sent them by the next tick is congested.
 pub const DATAGRAM_QUEUE_BYTES: usize = 32 << 10;
@@ -321,7 +321,9 @@ impl Peer {
     }
 
     fn hang_up(&mut self, core: &mut Core) {
-        self.id.take().into_iter().for_each(|id| core.lose(id));
+        if let Some(id) = self.id.take() {
+            core.lose(id);
+        }
         (self.playing, self.close_at, self.permit, self.unwritten) =
             (false, None, None, Vec::new());
         self.connection.close(core.now, 0_u8.into(), Bytes::new());

@@ -28,10 +28,9 @@ use super::{
     webtransport,
 };
 use crate::{
-    certificates::Certificates,
-    mailbox::{Mail, Mailbox},
-    metrics::Metrics,
-    quota::Permit,
+    access::{certificates::Certificates, quota::Permit},
+    bus::mailbox::{Mail, Mailbox},
+    watching::metrics::Metrics,
 };
 
 /// After this many batches the loop looks at its mail, so that a flood cannot hold up a tick.
@@ -183,7 +182,9 @@ impl Quic {
 
     #[inline]
     fn prefetch(&self, handle: ConnectionHandle) {
-        self.peers[handle.0].iter().for_each(|peer| prefetch(std::slice::from_ref(&**peer)));
+        if let Some(peer) = &self.peers[handle.0] {
+            prefetch(std::slice::from_ref(&**peer));
+        }
     }
 
     fn respond(&mut self, transmit: Transmit) {
@@ -318,11 +319,13 @@ impl Quic {
                 }
                 Some(permit) => self.accept(core.now, incoming, permit),
             };
-            response.into_iter().for_each(|transmit| self.respond(transmit));
+            if let Some(transmit) = response {
+                self.respond(transmit);
+            }
         }
         let spent = began.elapsed();
         self.handshake_time += spent;
-        self.handshakes_resume_at = began + if core.gateway.is_full { 20 } else { 5 } * spent;
+        self.handshakes_resume_at = began + if core.gateway.is_full() { 20 } else { 5 } * spent;
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming, permit: Permit) -> Option<Transmit> {
@@ -364,7 +367,9 @@ impl Roll {
 
     #[inline]
     fn strike(&mut self, handle: ConnectionHandle) {
-        self.is_due.get_mut(handle.0).into_iter().for_each(|it| *it = false);
+        if let Some(it) = self.is_due.get_mut(handle.0) {
+            *it = false;
+        }
     }
 
     fn pop(&mut self) -> Option<ConnectionHandle> {

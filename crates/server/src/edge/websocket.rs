@@ -21,7 +21,7 @@ use throng_wire::{
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{Core, LAST_WORDS, MAX_UNSENT_BYTES, Route};
-use crate::mailbox::{Mail, Mailbox};
+use crate::bus::mailbox::{Mail, Mailbox};
 
 /// A socket is not read while its gateway has this many of its messages to get through.
 const UNREAD_MESSAGES: usize = 16;

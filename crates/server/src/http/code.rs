@@ -12,7 +12,7 @@ use throng_content::Code;
 use throng_wire::control::Behaviours;
 
 use super::{Site, viewer};
-use crate::office::locked;
+use crate::bus::office::locked;
 
 /// A path may start with `@` and any version, which makes a browser fetch a module's imports afresh.
 pub async fn client_file(State(site): State<Arc<Site>>, Path(path): Path<String>) -> Response {

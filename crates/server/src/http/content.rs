@@ -9,7 +9,7 @@ use axum::{
 };
 
 use super::{FOR_EVER, Site};
-use crate::depot::Busy;
+use crate::content::depot::Busy;
 
 pub async fn answer(State(site): State<Arc<Site>>, Path(hash): Path<String>) -> Response {
     let found = match hash.parse() {

@@ -18,7 +18,7 @@ use tokio::{
     time::Sleep,
 };
 
-use crate::{office::locked, quota::Permit};
+use crate::{access::quota::Permit, bus::office::locked};
 
 const REQUESTS_PER_S: u32 = 50;
 const REQUESTS_AT_ONCE: u32 = 500;

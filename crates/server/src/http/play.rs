@@ -18,7 +18,7 @@ use super::{
     Site,
     pacing::{Bucket, Pacing},
 };
-use crate::{edge, office::locked};
+use crate::{bus::office::locked, edge};
 
 /// For each gateway. A faster rush would all be in before its load could show.
 const OPENED_PER_S: u32 = 200;

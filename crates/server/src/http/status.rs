@@ -9,14 +9,12 @@ use throng_wire::chart::{Berth, Load, Node, NodeId};
 use super::Site;
 
 pub async fn answer(State(site): State<Arc<Site>>) -> Json<Value> {
-    let (standing, own) = (site.shared.office.standing(), site.shared.crew.loads());
+    let standing = site.shared.office.standing();
     let chart = &standing.chart;
     let owner = |sector: &u64| chart.owner_of_sector(*sector).map(|sim| sim.number);
     let map: Vec<Vec<_>> = site.ground.iter().map(|row| row.iter().map(owner).collect()).collect();
-    let loads = || own.iter().chain(standing.beats.iter().flat_map(|beat| &beat.loads));
     let sim = |Berth { id, charter, .. }: &Berth| {
-        let Load { busy, players, entities, ghosts, handoffs, .. } =
-            loads().find(|it| it.sim == *id).cloned().unwrap_or_default();
+        let Load { busy, players, entities, ghosts, handoffs, .. } = site.shared.load_of(*id);
         json!({
             "id": id.number,
             "node": id.node.0,
@@ -32,7 +30,14 @@ pub async fn answer(State(site): State<Arc<Site>>) -> Json<Value> {
     };
     let node = |node: &Node, clients: i64| {
         let Node { id, name, url, version, is_draining, .. } = node;
-        json!({ "id": id.0, "name": name, "url": url, "version": version, "is_draining": is_draining, "clients": clients })
+        json!({
+            "id": id.0,
+            "name": name,
+            "url": url,
+            "version": version,
+            "is_draining": is_draining,
+            "clients": clients,
+        })
     };
     let beat = |node: &Node| standing.beats.iter().find(|beat| beat.node == node.id);
     let nodes =

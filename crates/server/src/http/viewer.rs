@@ -18,7 +18,8 @@ use super::FOR_EVER;
 
 const STUDIO: &str = "studio/";
 /// It has an admin's key, so it talks to its own server alone and no other page may frame it.
-const STUDIO_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; worker-src 'self' blob:; frame-ancestors 'none'";
+const STUDIO_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; \
+     worker-src 'self' blob:; frame-ancestors 'none'";
 #[cfg(feature = "viewer")]
 const EMBEDDED: &[(&str, &[u8])] = throng_web::FILES;
 #[cfg(not(feature = "viewer"))]

@@ -52,8 +52,12 @@ impl Sim {
     pub(super) fn forget_gateways(&mut self, chart: &Chart) {
         for (gateway, cells) in self.outlets.remove(|gateway| chart.is_gone(Peer::Gateway(gateway)))
         {
-            cells.into_iter().for_each(|cell| self.publisher.cells.unwatch(cell, gateway));
-            self.players.seats_at(gateway).into_iter().for_each(|seat| self.handle_drop(seat));
+            for cell in cells {
+                self.publisher.cells.unwatch(cell, gateway);
+            }
+            for seat in self.players.seats_at(gateway) {
+                self.handle_drop(seat);
+            }
         }
     }
 

@@ -110,7 +110,9 @@ impl Sim {
         self.border.ghost_players.remove(&id);
         self.border.whereabouts.remove(&id);
         self.border.graves.remove(&id);
-        touching.into_iter().for_each(|inside| self.take_over_trigger(id, &inside));
+        if let Some(inside) = touching {
+            self.take_over_trigger(id, &inside);
+        }
         self.entities.set_falling(entity, falls);
         let mut found = self.entities.ecs.entity_mut(entity);
         found.remove::<Ghost>();
@@ -119,7 +121,9 @@ impl Sim {
             .into_iter()
             .zip([encoded])
             .for_each(|(mut it, new)| it.encoded = new);
-        driver.into_iter().for_each(|driver| _ = found.insert(driver));
+        if let Some(driver) = driver {
+            _ = found.insert(driver);
+        }
         match audience.zip(found.get_mut::<Published>()) {
             Some((audience, mut published)) => {
                 (published.is_ghost, published.is_outdated, published.has_history) =
@@ -128,10 +132,14 @@ impl Sim {
             }
             None => self.hide(id, entity),
         }
-        session.into_iter().for_each(|session| self.unpack_session(id, entity, session));
+        if let Some(session) = session {
+            self.unpack_session(id, entity, session);
+        }
         self.physics.remove_moving(id);
         self.move_dynamic(id, &body);
-        rigid.into_iter().for_each(|rigid| self.restore_rigid(id, rigid));
+        if let Some(rigid) = rigid {
+            self.restore_rigid(id, rigid);
+        }
         self.walkers.all.extend(walker.map(|walker| (id, *walker)));
         self.follow_ground(id);
         (0..self.tick.since(packed_on).min(MOST_MISSED_TICKS)).for_each(|_| self.catch_up(id));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Sim,
-    requests::{Answer, Due, Pace},
+    requests::{ActionRate, Answer, Due},
 };
 
 /// A client rounds the moment of an action down, to a 256th of a tick.
@@ -66,10 +66,9 @@ impl Game {
             Err(Some(refusal)) => Err(refusal),
             Err(None) => {
                 due.asked.tries += 1;
-                sim.players
-                    .requests_of(avatar)
-                    .into_iter()
-                    .for_each(|it| it.waiting.push_front(due.asked.clone()));
+                if let Some(it) = sim.players.requests_of(avatar) {
+                    it.waiting.push_front(due.asked.clone());
+                }
                 return false;
             }
         };
@@ -101,8 +100,8 @@ impl Game {
             return refuse(RefusalReason::Invalid, "your avatar has no such action");
         };
         let (name, moment) = (&action.shape.name, self.ticks as f64 + due.ticks);
-        let pace = self.pace(sim, avatar, due)?;
-        if moment < pace.ready_at - COOLDOWN_SLACK_TICKS {
+        let rate = self.rate(sim, avatar, due)?;
+        if moment < rate.ready_at - COOLDOWN_SLACK_TICKS {
             return refuse(RefusalReason::Cooldown, format!("`{name}` is not ready yet"));
         }
         let (Ok(mut values), true) =
@@ -124,7 +123,10 @@ impl Game {
             return Err(Setback::Unsaved);
         }
         if let Some(cost) = action.cost
-            && !matches!(sim.get(avatar, cost.component).map(|it| &it[cost.field]), Some(Value::Int(n)) if *n >= cost.amount)
+            && !matches!(
+                sim.get(avatar, cost.component).map(|it| &it[cost.field]),
+                Some(Value::Int(n)) if *n >= cost.amount
+            )
         {
             return refuse(RefusalReason::Cost, format!("`{name}` cannot be paid for"));
         }
@@ -145,39 +147,44 @@ impl Game {
             self.residents.touch(avatar);
             self.books.journal.hurry();
         }
-        let paces = sim.players.requests_of(avatar).map(|requests| &mut requests.paces);
-        if let Some(pace) =
-            paces.into_iter().flatten().find(|pace| pace.action == id && action.cooldown_s > 0.0)
+        let rates = sim.players.requests_of(avatar).map(|requests| &mut requests.rates);
+        if let Some(rate) =
+            rates.into_iter().flatten().find(|rate| rate.action == id && action.cooldown_s > 0.0)
         {
-            pace.ready_at = moment + action.cooldown_s * f64::from(world.tick_rate);
+            rate.ready_at = moment + action.cooldown_s * f64::from(world.tick_rate);
         }
         Ok(action.result.encode(&result).unwrap_or_default())
     }
 
     /// Counts one more use against the action's rate. A second's worth may come at once.
-    fn pace(&self, sim: &mut Sim, avatar: EntityId, due: &Due) -> Result<Pace, Refusal> {
+    fn rate(&self, sim: &mut Sim, avatar: EntityId, due: &Due) -> Result<ActionRate, Refusal> {
         let (action, tick_s) = (due.asked.action, sim.tick_s());
         let per_second = self.rules.actions[action.index()].per_second;
         let burst = per_second.max(1.0);
-        let Some(paces) = sim.players.requests_of(avatar).map(|requests| &mut requests.paces)
+        let Some(rates) = sim.players.requests_of(avatar).map(|requests| &mut requests.rates)
         else {
             return refuse(RefusalReason::Invalid, "you have left");
         };
-        let at = paces.iter().position(|pace| pace.action == action).unwrap_or_else(|| {
-            paces.push(Pace { action, allowance: burst, counted: self.ticks, ready_at: f64::MIN });
-            paces.len() - 1
+        let at = rates.iter().position(|rate| rate.action == action).unwrap_or_else(|| {
+            rates.push(ActionRate {
+                action,
+                allowance: burst,
+                counted: self.ticks,
+                ready_at: f64::MIN,
+            });
+            rates.len() - 1
         });
-        let pace = &mut paces[at];
-        let earned = (self.ticks - pace.counted) as f64 * tick_s * per_second;
-        (pace.allowance, pace.counted) = ((pace.allowance + earned).min(burst), self.ticks);
+        let rate = &mut rates[at];
+        let earned = (self.ticks - rate.counted) as f64 * tick_s * per_second;
+        (rate.allowance, rate.counted) = ((rate.allowance + earned).min(burst), self.ticks);
         if due.asked.tries > 0 {
-            return Ok(*pace);
+            return Ok(*rate);
         }
-        if pace.allowance < 1.0 {
+        if rate.allowance < 1.0 {
             return refuse(RefusalReason::Rate, "you are doing that too often");
         }
-        pace.allowance -= 1.0;
-        Ok(*pace)
+        rate.allowance -= 1.0;
+        Ok(*rate)
     }
 }
 

@@ -5,10 +5,9 @@ use throng_space::Vec3;
 use throng_wire::{
     ComponentId, EntityId, Value,
     schema::{self, Schema},
-    shape::Kind,
 };
 
-use super::{Fault, Game, saving};
+use super::{Fault, Game, field::widened, saving};
 use crate::Sim;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,25 +73,5 @@ impl Game {
             (Schema::TEAM, Value::Text(text)) => turn.set_team(Some(text)),
             _ => turn.set(component, field, value.clone()),
         })
-    }
-}
-
-/// JSON from a browser does not tell 1.0 from 1, however deep it lies.
-fn widened(kind: &Kind, value: Value) -> Value {
-    match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
-        (Kind::List { of, .. }, Value::List(items)) => {
-            Value::List(items.into_iter().map(|it| widened(of, it)).collect())
-        }
-        (Kind::Map { value: of, .. }, Value::Map(pairs)) => {
-            Value::Map(pairs.into_iter().map(|(key, it)| (key, widened(of, it))).collect())
-        }
-        (Kind::Record { fields }, Value::Record(given)) => {
-            let known = fields.iter().filter_map(|it| {
-                Some((it.name.as_str(), widened(&it.kind, given.get(&it.name)?.clone())))
-            });
-            Value::Record(known.collect())
-        }
-        (_, value) => value,
     }
 }

@@ -83,7 +83,7 @@ impl Game {
     fn note_saved_changes(&mut self, sim: &Sim) -> bool {
         let (draft, rules) = (&self.draft, &self.rules);
         let is_lasting = |effect: &Effect| match effect {
-            Effect::Spawn(birth) => rules.recipes[birth.prefab.index()].is_saved,
+            Effect::Spawn(birth) => rules.blueprints[birth.prefab.index()].is_saved,
             other => matches!(
                 other,
                 Effect::Deal(_)
@@ -98,7 +98,7 @@ impl Game {
             return changes_others;
         };
         let is_whole =
-            sim.prefab_of(me).is_some_and(|prefab| rules.recipes[prefab.index()].is_saved);
+            sim.prefab_of(me).is_some_and(|prefab| rules.blueprints[prefab.index()].is_saved);
         let is_changed = |(component, new): &(ComponentId, Option<Vec<Value>>)| {
             (rules.saved.contains_key(component)
                 || (is_whole && component.index() < Schema::BUILT_IN))
@@ -118,7 +118,7 @@ impl Game {
     #[inline]
     pub(super) fn touch_saved(&mut self, sim: &Sim, id: EntityId) {
         if self.rules.saves_prefabs
-            && sim.prefab_of(id).is_some_and(|it| self.rules.recipes[it.index()].is_saved)
+            && sim.prefab_of(id).is_some_and(|it| self.rules.blueprints[it.index()].is_saved)
         {
             self.residents.touch(id);
         }
@@ -158,8 +158,12 @@ impl Game {
             Some(body) => sim.relocate(me, body),
             None => {}
         }
-        self.draft.visibility.inspect(|visibility| sim.set_visibility(me, *visibility));
-        self.draft.view_m.inspect(|view_m| sim.set_view_range(me, *view_m));
+        if let Some(visibility) = self.draft.visibility {
+            sim.set_visibility(me, visibility);
+        }
+        if let Some(view_m) = self.draft.view_m {
+            sim.set_view_range(me, view_m);
+        }
         watched
     }
 
@@ -262,9 +266,9 @@ impl Game {
         self.settle_npc(sim, id, body.position);
         self.enter_zone(sim, id);
         self.start_repeating(id, prefab, |_| true);
-        let recipe = &self.rules.recipes[prefab.index()];
+        let blueprint = &self.rules.blueprints[prefab.index()];
         // An avatar is saved only as a player's.
-        if recipe.is_saved && recipe.traits.body != BodyKind::Avatar {
+        if blueprint.is_saved && blueprint.traits.body != BodyKind::Avatar {
             self.residents.add(sim, id, self.ticks);
         }
     }

@@ -12,8 +12,6 @@ use super::plain;
 use crate::EntityError;
 
 const MAX_DETAIL_BYTES: usize = 200;
-/// No longer name is a slip of the fingers, and comparing it would be slow.
-const MAX_GUESSED_CHARS: usize = 100;
 
 /// Why rules did not load, or why a handler was undone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,12 +121,8 @@ impl Fault {
         known: impl IntoIterator<Item = &'a str>,
         otherwise: &str,
     ) -> Fault {
-        let name: String =
-            name.chars().take(MAX_GUESSED_CHARS).flat_map(char::to_lowercase).collect();
-        let slips = |known: &str| strsim::damerau_levenshtein(&name, &known.to_lowercase());
-        let nearest = known.into_iter().map(|known| (slips(known), known)).min();
-        match nearest.filter(|(slips, _)| *slips <= (name.len() / 3).max(1)) {
-            Some((_, nearest)) => Fault::new(cause).with_help(format!("did you mean `{nearest}`?")),
+        match super::spelling::suggestion(name, known) {
+            Some(help) => Fault::new(cause).with_help(help),
             None if otherwise.is_empty() => Fault::new(cause),
             None => Fault::new(cause).with_help(otherwise),
         }

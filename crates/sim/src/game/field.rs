@@ -93,10 +93,22 @@ impl From<Kind> for Field {
     }
 }
 
-/// A whole number will do for any number.
-fn widened(kind: &Kind, value: Value) -> Value {
+/// A whole number will do for any number, however deep it lies.
+pub(super) fn widened(kind: &Kind, value: Value) -> Value {
     match (kind, value) {
         (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
+        (Kind::List { of, .. }, Value::List(items)) => {
+            Value::List(items.into_iter().map(|it| widened(of, it)).collect())
+        }
+        (Kind::Map { value: of, .. }, Value::Map(pairs)) => {
+            Value::Map(pairs.into_iter().map(|(key, it)| (key, widened(of, it))).collect())
+        }
+        (Kind::Record { fields }, Value::Record(given)) => {
+            let known = fields.iter().filter_map(|it| {
+                Some((it.name.as_str(), widened(&it.kind, given.get(&it.name)?.clone())))
+            });
+            Value::Record(known.collect())
+        }
         (_, value) => value,
     }
 }

@@ -57,7 +57,13 @@ impl Film {
             if actor.pose.is_none() {
                 let (slot, is_player, view_m) =
                     (actor.slot, sim.players.has(id), sim.view_range_m(id));
-                came.push(json!({ "slot": slot, "id": id, "prefab": identity.prefab, "is_player": is_player, "view_m": view_m }));
+                came.push(json!({
+                    "slot": slot,
+                    "id": id,
+                    "prefab": identity.prefab,
+                    "is_player": is_player,
+                    "view_m": view_m,
+                }));
             }
             actor.seen_in = self.frames;
             let pitch = sim.entities.get::<Driver>(id).map_or(0, |it| it.last_input().pitch);

@@ -115,7 +115,13 @@ impl Game {
             .take_while(|it| sim.tick.since(it.tick) < HANDOFF_S * rate);
         let handoffs = recent.map(|it| {
             let (from, age_ms) = (sim.border.me.number, sim.tick.since(it.tick) * 1000 / rate);
-            json!({ "id": it.entity, "from": from, "to": it.to.number, "at": it.at, "age_ms": age_ms })
+            json!({
+                "id": it.entity,
+                "from": from,
+                "to": it.to.number,
+                "at": it.at,
+                "age_ms": age_ms,
+            })
         });
         json!({
             "dots": shown.iter().map(|it| sim.dot(it)).collect::<Json>(),
@@ -133,24 +139,41 @@ impl Game {
     /// Nothing unless the entity is its own.
     pub fn describe(&self, sim: &Sim, id: EntityId) -> Option<Json> {
         let (identity, body) = (sim.entities.get::<Named>(id)?.0, sim.body(id)?);
-        let components = sim.entities.get::<Values>(id)?.current.iter().filter_map(|(component, values)| {
-            let known = Some(&self.rules.schema.components[component.index()]).filter(|it| !it.retired)?;
-            let fields = known.shape.fields.iter().zip(values);
-            let fields = fields.map(|(it, value)| json!({ "name": it.name, "kind": it.kind, "value": saving::value_to_json(value) }));
-            Some(json!({
-                "name": known.shape.name,
-                "audience": known.audience,
-                "is_editable": is_adjustable(*component, &known.shape.name),
-                "fields": fields.collect::<Json>(),
-            }))
-        });
+        let components =
+            sim.entities.get::<Values>(id)?.current.iter().filter_map(|(component, values)| {
+                let known = Some(&self.rules.schema.components[component.index()])
+                    .filter(|it| !it.retired)?;
+                let fields = known.shape.fields.iter().zip(values);
+                let fields = fields.map(|(it, value)| {
+                    json!({
+                        "name": it.name,
+                        "kind": it.kind,
+                        "value": saving::value_to_json(value),
+                    })
+                });
+                Some(json!({
+                    "name": known.shape.name,
+                    "audience": known.audience,
+                    "is_editable": is_adjustable(*component, &known.shape.name),
+                    "fields": fields.collect::<Json>(),
+                }))
+            });
         let timers = self.rules.timers_of(identity.prefab).iter().filter_map(|timer| {
-            let seconds = self.timers.due(id, *timer)?.saturating_sub(self.ticks) as f64 * sim.tick_s();
-            Some(json!({ "name": self.rules.timers[usize::from(timer.0)].name, "seconds": short(seconds) }))
+            let seconds =
+                self.timers.due(id, *timer)?.saturating_sub(self.ticks) as f64 * sim.tick_s();
+            Some(json!({
+                "name": self.rules.timers[usize::from(timer.0)].name,
+                "seconds": short(seconds),
+            }))
         });
         let player = self.books.cards.get(&id).map(|card| {
             let (is_connected, view_m) = (sim.players.is_seated(id), sim.view_range_m(id));
-            json!({ "role": card.account.role, "guest": card.account.guest, "is_connected": is_connected, "view_m": view_m })
+            json!({
+                "role": card.account.role,
+                "guest": card.account.guest,
+                "is_connected": is_connected,
+                "view_m": view_m,
+            })
         });
         let walk = sim.walkers.all.get(&id).map(|walker| {
             let (state, ahead) = walker.progress();
@@ -166,7 +189,9 @@ impl Game {
             ("walk", json!(walk)),
             ("mind", json!(self.thought_of(sim, id))),
         ];
-        more.into_iter().for_each(|(name, value)| all[name] = value);
+        for (name, value) in more {
+            all[name] = value;
+        }
         Some(all)
     }
 
@@ -174,9 +199,12 @@ impl Game {
         let [plan, step, _, _, facts, ..] = sim.get(id, self.rules.npcs.components?.mind)? else {
             return None;
         };
-        Some(
-            json!({ "plan": plan, "step": step, "facts": BTreeMap::<String, String>::from_value(facts)? }),
-        )
+        Some(json!({
+            "plan": plan,
+            "step": step,
+            "facts": BTreeMap::<String,
+            String>::from_value(facts)?,
+        }))
     }
 
     /// About how many bytes each part of it takes.

@@ -81,7 +81,7 @@ impl Game {
                 "`telemetry.health` names `{name}`, which is no number of a component"
             ))
         }));
-        let traits = self.rules.recipes.iter().map(|recipe| recipe.traits).collect();
+        let traits = self.rules.blueprints.iter().map(|blueprint| blueprint.traits).collect();
         sim.declare(world, self.rules.scenery.clone(), traits);
         sim.walkers.component =
             self.rules.npcs.components.map(|it| it.walk).or(sim.walkers.component);
@@ -90,17 +90,18 @@ impl Game {
         self.reshape_outboxes(&old.messages);
         self.cluster.former_messages.clone_from(&old.messages);
         if self.differs_for_entities(&old) {
-            sim.entities.ids().into_iter().for_each(|id| _ = self.migrate(sim, &old, id));
+            for id in sim.entities.ids() {
+                _ = self.migrate(sim, &old, id);
+            }
         }
         for (id, unpacked) in repacked {
             self.restore_components(sim, id, unpacked);
             self.residents.touch(id);
         }
         if let Some(histories) = histories {
-            histories
-                .records()
-                .into_iter()
-                .for_each(|record| self.books.journal.put(Table::Meta, record));
+            for record in histories.records() {
+                self.books.journal.put(Table::Meta, record);
+            }
             self.histories = histories;
         }
         for (_, birth) in old
@@ -119,7 +120,9 @@ impl Game {
         new.sort_unstable_by_key(|birth| birth.id);
         // Where several sims have the same map, whichever claims an entity makes it.
         new.retain(|birth| !self.rules.placed_keys.contains_key(&birth.id));
-        new.into_iter().for_each(|birth| self.bear(sim, self.on_real_ground(sim, birth)));
+        for birth in new {
+            self.bear(sim, self.on_real_ground(sim, birth));
+        }
         if sim.border.is_shared {
             self.place_anew(sim);
         }
@@ -143,12 +146,12 @@ impl Game {
         let new = &self.rules;
         let prefab_differs = |index: usize| {
             let prefab = PrefabId(index as u16);
-            old.recipes[index].components != new.recipes[index].components
+            old.blueprints[index].components != new.blueprints[index].components
                 || old.timers_of(prefab) != new.timers_of(prefab)
         };
         old.schema != new.schema
             || old.timers != new.timers
-            || (0..old.recipes.len()).any(prefab_differs)
+            || (0..old.blueprints.len()).any(prefab_differs)
     }
 
     fn migrate(&mut self, sim: &mut Sim, old: &Rules, id: EntityId) -> Option<()> {
@@ -179,9 +182,12 @@ impl Game {
         let name = |rules: &Rules, component: ComponentId| {
             rules.components[component.index()].shape.name.clone()
         };
-        let had: Vec<_> =
-            old.recipes[prefab.index()].components.iter().map(|(it, _)| name(old, *it)).collect();
-        for (component, values) in &new.recipes[prefab.index()].components {
+        let had: Vec<_> = old.blueprints[prefab.index()]
+            .components
+            .iter()
+            .map(|(it, _)| name(old, *it))
+            .collect();
+        for (component, values) in &new.blueprints[prefab.index()].components {
             if !had.contains(&name(new, *component)) && sim.get(id, *component).is_none() {
                 sim.store(entity, *component, Some(values.clone()));
             }

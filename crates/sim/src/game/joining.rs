@@ -225,7 +225,9 @@ impl Game {
             row.as_mut().map(|row| std::mem::take(&mut row.components)).unwrap_or_default();
         let unpacked = self.rules.unpack(components).map_err(|fault| self.unloadable(id, fault))?;
         // The handler may give it items.
-        holding.into_iter().for_each(|holding| self.unshelve_items(sim, id, holding));
+        if let Some(holding) = holding {
+            self.unshelve_items(sim, id, holding);
+        }
         let values = vec![
             account.name.as_str().into(),
             account.role.name().into(),
@@ -256,8 +258,12 @@ impl Game {
             self.residents.add(sim, id, self.ticks);
             self.residents.touch(id);
         }
-        row.inspect(|row| self.restore(sim, id, row, unpacked));
-        details.into_iter().for_each(|details| self.take_in_details(sim, details));
+        if let Some(row) = row {
+            self.restore(sim, id, &row, unpacked);
+        }
+        if let Some(details) = details {
+            self.take_in_details(sim, details);
+        }
         self.notices.push(Notice::Joined { avatar: id, name: account.name.clone() });
         let commits =
             mail.iter().map(|it| self.books.journal.commit_with(Table::Mail, it.id.into()));

@@ -26,6 +26,7 @@ mod runner;
 mod saving;
 mod services;
 mod snapshot;
+pub mod spelling;
 mod streaming;
 mod telemetry;
 mod timers;

@@ -218,7 +218,9 @@ impl Game {
         let letters = self.read_letters(&[id])?;
         let consigned: Vec<_> = letters.iter().filter_map(|(_, it)| it.consignment()).collect();
         for (table, records) in grouped.into_iter().collect::<Result<Vec<_>, _>>()? {
-            records.into_iter().for_each(|record| self.books.journal.delete(table, record.key));
+            for record in records {
+                self.books.journal.delete(table, record.key);
+            }
         }
         for table in [Table::Accounts, Table::Entities, Table::Holdings, Table::Profiles] {
             self.books.journal.delete(table, id);
@@ -227,12 +229,14 @@ impl Game {
         let mailed = mail
             .iter()
             .flat_map(|mail| mail.stacks.iter().map(|stack| (Holder::mail(mail.id), stack)));
-        consigned
-            .iter()
-            .for_each(|(holder, _)| self.books.journal.delete(Table::Holdings, holder.0));
+        for (holder, _) in &consigned {
+            self.books.journal.delete(Table::Holdings, holder.0);
+        }
         let waiting = consigned.iter().map(|(holder, stack)| (*holder, stack));
         self.write_off("erase", held.chain(mailed).chain(waiting));
-        guild.into_iter().for_each(|guild| self.expel(guild, id));
+        if let Some(guild) = guild {
+            self.expel(guild, id);
+        }
         self.books.tallies.erase(&mut self.books.journal, id);
         sim.entities.dormant.remove(&id);
         Ok(true)

@@ -120,7 +120,9 @@ impl Game {
                     None => Some(letter),
                 },
             };
-            letter.into_iter().for_each(|letter| self.hand_in(sim, letter));
+            if let Some(letter) = letter {
+                self.hand_in(sim, letter);
+            }
         }
         withheld.into_iter().rev().for_each(|letter| self.post.queue.push_front(letter));
     }
@@ -146,7 +148,9 @@ impl Game {
 
     #[inline]
     fn hand_in(&mut self, sim: &mut Sim, mut letter: Letter) {
-        letter.serial.inspect(|serial| self.note_delivered(letter.to, *serial));
+        if let Some(serial) = letter.serial {
+            self.note_delivered(letter.to, serial);
+        }
         if letter.cue == MessageId::DELIVERY.into() {
             return self.take_delivery(sim, letter);
         }

@@ -117,9 +117,9 @@ impl Game {
         self.notices.extend(self.draft.printed.drain(..).map(Notice::Printed));
         match outcome {
             Ok(()) => {
-                strikes.inspect(|_| {
+                if strikes.is_some() {
                     _ = self.watchdog.strikes.get_mut(&entity).map(|it| it.remove(&handler))
-                });
+                }
                 let done = Done { result: self.draft.result.take() };
                 self.commit(sim, depth);
                 Ok(done)

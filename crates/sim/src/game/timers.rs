@@ -73,9 +73,9 @@ impl Game {
             }
             self.cue(sim, entity, Call::of(Cue::Timer(timer), Vec::new()));
         }
-        withheld
-            .into_iter()
-            .for_each(|(entity, timer, due)| self.timers.set(entity, timer, Some(due)));
+        for (entity, timer, due) in withheld {
+            self.timers.set(entity, timer, Some(due));
+        }
     }
 
     /// Starts those of an entity's repeating timers that `is_new` picks.

@@ -56,7 +56,9 @@ impl Views {
     }
 
     pub fn put(&mut self, sim: &Sim, avatar: EntityId, kinds: Vec<ViewKind>) {
-        kinds.into_iter().for_each(|kind| self.outdate(sim, avatar, kind));
+        for kind in kinds {
+            self.outdate(sim, avatar, kind);
+        }
         self.answering.insert(avatar);
     }
 }

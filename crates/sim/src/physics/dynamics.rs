@@ -227,7 +227,9 @@ impl Sim {
         self.physics.world = Some(world);
         self.physics.set_scenery(&self.scenery);
         for solid in self.motor.scene.solids() {
-            solid.entity.inspect(|entity| self.physics.set_static(*entity, Some(*solid)));
+            if let Some(entity) = solid.entity {
+                self.physics.set_static(entity, Some(*solid));
+            }
         }
     }
 
@@ -287,7 +289,9 @@ impl Sim {
         };
         let Some(&own) = dynamics.get(&id) else { return };
         let joints: Vec<_> = world.impulse_joints_with(own).map(|(_, _, joint, _)| joint).collect();
-        joints.into_iter().for_each(|joint| _ = world.remove_impulse_joint(joint));
+        for joint in joints {
+            _ = world.remove_impulse_joint(joint);
+        }
         *is_stirred = true;
     }
 
@@ -328,7 +332,9 @@ impl Sim {
         moved.extend(moving(world));
         moved.sort_unstable_by_key(|handle| handle.into_raw_parts());
         moved.dedup();
-        moved.into_iter().for_each(|handle| _ = self.read_back(handle));
+        for handle in moved {
+            _ = self.read_back(handle);
+        }
     }
 
     /// Gives stand-ins to what is near a dynamic body, and takes them from what has left.

@@ -31,7 +31,9 @@ impl Physics {
         for (_, (_, colliders)) in
             self.patches.by_place.extract_if(.., |_, (its, _)| its.meets(bounds))
         {
-            colliders.into_iter().for_each(|collider| drop(world.remove_collider(collider)));
+            for collider in colliders {
+                drop(world.remove_collider(collider));
+            }
             self.patches.has_gaps = true;
         }
     }
@@ -81,7 +83,9 @@ impl Sim {
         for (_, (_, colliders)) in
             patches.by_place.extract_if(.., |place, _| is_sweep && !needed.contains(place))
         {
-            colliders.into_iter().for_each(|collider| drop(world.remove_collider(collider)));
+            for collider in colliders {
+                drop(world.remove_collider(collider));
+            }
         }
         for place in needed {
             patches.by_place.entry(place).or_insert_with(|| {

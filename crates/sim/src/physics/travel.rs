@@ -111,7 +111,9 @@ impl Sim {
             Some(seconds) => body.activation_mut().time_since_can_sleep = seconds,
             None => body.sleep(),
         }
-        body.colliders().iter().for_each(|it| world.colliders[*it].user_data = rigid.user_data);
+        for it in body.colliders() {
+            world.colliders[*it].user_data = rigid.user_data;
+        }
         hushed.extend(rigid.contacts.into_iter().map(|other| (id, other)));
     }
 }

@@ -28,8 +28,12 @@ impl Sim {
             };
             let (left, came) =
                 (lacking(&entry.touching, &inside), lacking(&inside, &entry.touching));
-            left.into_iter().for_each(|other| self.set_touching([place, other], false));
-            came.into_iter().for_each(|other| self.set_touching([place, other], true));
+            for other in left {
+                self.set_touching([place, other], false);
+            }
+            for other in came {
+                self.set_touching([place, other], true);
+            }
         }
     }
 
@@ -44,8 +48,11 @@ impl Sim {
         let place_of = |sim: &Sim, id| sim.entities.seen::<Placed>(id)?.entry;
         let own = place_of(self, trigger);
         let sensed = self.entry_of(trigger).map(|entry| entry.touching.clone()).unwrap_or_default();
-        own.into_iter()
-            .for_each(|own| sensed.iter().for_each(|other| _ = self.link([own, *other], false)));
+        if let Some(own) = own {
+            for other in &sensed {
+                _ = self.link([own, *other], false);
+            }
+        }
         for &other in inside {
             match own.zip(place_of(self, other)) {
                 Some(pair) => drop(self.link(pair.into(), true)),

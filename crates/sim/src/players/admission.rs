@@ -1,15 +1,17 @@
 //! Admission: who is let in, who waits in the queue, and who is turned away.
 
-use super::{Presence, SECRET_CHARS};
-use crate::{Sim, seats::Seat};
-use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
 use throng_wire::{
     EntityId,
     bus::{Reclaim, ToGateway},
     control::{CloseReason, Closed, Hello, ServerControl},
     packed,
 };
+
+use super::{Presence, SECRET_CHARS};
+use crate::{Sim, seats::Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Admission {

@@ -198,9 +198,13 @@ impl Sim {
             }
             (ClientControl::Report(report), Some((avatar, _))) => self.note_report(avatar, report),
             (ClientControl::Goodbye, _) => {
-                avatar.inspect(|avatar| self.note(*avatar, "quit", None));
+                if let Some(avatar) = avatar {
+                    self.note(avatar, "quit", None);
+                }
                 self.close(seat, Closed::new(CloseReason::Left, "you left"));
-                avatar.inspect(|avatar| self.end_session(*avatar));
+                if let Some(avatar) = avatar {
+                    self.end_session(avatar);
+                }
                 let departed = self.players.departed.remove(&seat).filter(|_| avatar.is_none());
                 self.players.farewells.extend(departed.map(|(avatar, _)| avatar));
             }
@@ -234,8 +238,9 @@ impl Sim {
             .is_some_and(|it| matches!(it.presence, Presence::Away(_)));
         self.sit(seat, avatar, 0);
         // It was taken to have quit. A new session's join is noted as it is welcomed.
-        (was_away && self.players.session_of(hello).is_some())
-            .then(|| self.note(avatar, "join", None));
+        if was_away && self.players.session_of(hello).is_some() {
+            self.note(avatar, "join", None);
+        }
         let Some(session) = self.players.sessions.get_mut(&avatar) else { return };
         session.attempt = hello.attempt;
         session.outbox.confirm(hello.received);
@@ -292,7 +297,7 @@ impl Sim {
         let mut session = Session::new(entity, token, Presence::Lingering(self.tick));
         if let Some(old) = self.players.remove(avatar) {
             // Joining again buys no fresh cooldowns.
-            (session.requests.paces, session.presence) = (old.requests.paces, old.presence);
+            (session.requests.rates, session.presence) = (old.requests.rates, old.presence);
         }
         session.successor_of = hello.token.clone();
         self.players.insert(avatar, session);
@@ -303,7 +308,9 @@ impl Sim {
 
     /// Ends an avatar's session, and says whether it had one.
     pub(crate) fn dismiss(&mut self, avatar: EntityId, closed: Closed) -> bool {
-        self.players.seat_of(avatar).into_iter().for_each(|seat| self.close(seat, closed.clone()));
+        if let Some(seat) = self.players.seat_of(avatar) {
+            self.close(seat, closed.clone());
+        }
         let had_session = self.players.has(avatar);
         self.end_session(avatar);
         had_session

@@ -46,7 +46,9 @@ pub struct Ways(Vec<(paths::Walker, Phase, Paths)>);
 impl Ways {
     fn of(&mut self, kind: paths::Walker, phase: Phase) -> &mut Paths {
         let at = self.0.iter().position(|it| (it.0, it.1) == (kind, phase)).unwrap_or_else(|| {
-            (self.0.len() == MAX_MAPS).then(|| self.0.clear());
+            if self.0.len() == MAX_MAPS {
+                self.0.clear();
+            }
             self.0.push((kind, phase, Paths::new(kind)));
             self.0.len() - 1
         });
@@ -62,12 +64,16 @@ impl Ways {
     }
 
     pub fn forget(&mut self, id: EntityId) {
-        self.0.iter_mut().for_each(|(.., paths)| paths.forget(id.0));
+        for (.., paths) in &mut self.0 {
+            paths.forget(id.0);
+        }
     }
 
     /// Colliders have come or gone within some bounds.
     pub fn touch(&mut self, bounds: Bounds) {
-        self.0.iter_mut().for_each(|(.., paths)| paths.touch(bounds));
+        for (.., paths) in &mut self.0 {
+            paths.touch(bounds);
+        }
     }
 
     #[inline]
@@ -80,7 +86,9 @@ impl Ways {
     }
 
     pub fn touch_ground(&mut self, bounds: Bounds) {
-        self.0.iter_mut().for_each(|(.., paths)| paths.touch_ground(bounds));
+        for (.., paths) in &mut self.0 {
+            paths.touch_ground(bounds);
+        }
     }
 }
 

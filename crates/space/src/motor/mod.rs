@@ -1,6 +1,7 @@
 //! The motor: one tick of an avatar's movement, on server and client alike.
 
 mod driving;
+mod footing;
 mod sensing;
 mod striding;
 mod travel;

@@ -1,6 +1,6 @@
 //! What a motor would meet nearby, for those who steer it: walls, and ground to keep off.
 
-use throng_wire::{Vec3, look::Substance};
+use throng_wire::Vec3;
 
 use super::{Hull, Motor, travel::SLACK_M};
 use crate::{MAX_RADIUS_M, body::ground_m, scene::NEAR_M};
@@ -45,9 +45,7 @@ impl Motor {
         let max_slope = self.world.motor.max_slope;
         let reach_m = reach_m.min(NEAR_M - hull.radius_m);
         self.scene.near(at.x, at.z, |solid| {
-            let is_level_with =
-                solid.at.y + SLACK_M < at.y + hull.height_m && solid.at.y + solid.height > at.y;
-            if solid.substance != Substance::Solid || !is_level_with {
+            if !hull.may_meet(solid, at) {
                 return;
             }
             let print = solid.footprint(at.x, at.z);

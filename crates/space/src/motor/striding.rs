@@ -4,7 +4,7 @@ use throng_wire::{Vec3, look::Substance, state::Support};
 
 use super::{
     Hull, Motor, approach,
-    travel::{Room, SLACK_M, stand},
+    travel::{Room, stand},
     walking::{BUOYANCY_M_PER_S, FLOATING_M, SWIMMING_DEPTH, speed_of},
 };
 use crate::{
@@ -96,26 +96,12 @@ impl Motor {
 
     #[inline]
     fn pace(&self, body: &mut Body, wanted: Vec3, hull: Hull) {
-        let (motor, before) = (&self.world.motor, *body);
-        let slope = self.terrain().slope(body.position.x, body.position.z);
-        let steepness = (slope[0] * slope[0] + slope[1] * slope[1]).sqrt();
-        let sliding = body.grounded && steepness > motor.max_slope;
-        let acceleration = match body.has_footing() && !sliding {
-            true => motor.ground_acceleration_m_per_s2,
-            false => motor.air_acceleration_m_per_s2,
-        };
-        self.accelerate(body, wanted, acceleration);
-        if sliding {
-            let pull = motor.gravity_m_per_s2 * self.tick_s / steepness;
-            body.velocity.x -= slope[0] * pull;
-            body.velocity.z -= slope[1] * pull;
-        }
-        let room = self.travel(body, hull, if sliding { 0.0 } else { motor.max_slope });
+        let (footing, before) = (self.footing(body), *body);
+        self.accelerate(body, wanted, footing.acceleration);
+        let room = self.travel_on(body, hull, footing);
         if before.has_footing() {
             let run_m = (body.position - before.position).level_length();
-            let step_m = if before.grounded { 0.0 } else { hull.step_m };
-            let most_drop_m = (2.0 * run_m * motor.max_slope.max(steepness)).max(step_m) + SLACK_M;
-            if body.position.y - room.floor_m <= most_drop_m {
+            if body.position.y - room.floor_m <= self.most_drop_m(&before, run_m, hull, footing) {
                 return stand(body, room);
             }
             body.velocity.y = 0.0;

@@ -32,6 +32,16 @@ pub(super) struct Room {
     pub ceiling_m: f64,
 }
 
+impl Hull {
+    /// Whether something solid is on a level with it, when its feet are `at` some place.
+    #[inline]
+    pub(super) fn may_meet(self, solid: &Solid, at: Vec3) -> bool {
+        solid.substance == Substance::Solid
+            && solid.at.y + SLACK_M < at.y + self.height_m
+            && solid.at.y + solid.height > at.y
+    }
+}
+
 impl Motor {
     /// Moves along x and z for a tick, rising with the floor. Returns the room where it ends.
     #[inline]
@@ -150,9 +160,7 @@ impl Motor {
     /// How deep a hull is in a solid that it cannot step onto, and the way out.
     #[inline]
     fn intrusion(&self, solid: &Solid, at: Vec3, hull: Hull) -> Option<(f64, [f64; 2])> {
-        let is_level_with =
-            solid.at.y + SLACK_M < at.y + hull.height_m && solid.at.y + solid.height > at.y;
-        if solid.substance != Substance::Solid || !is_level_with {
+        if !hull.may_meet(solid, at) {
             return None;
         }
         let print = solid.footprint(at.x, at.z);

@@ -82,41 +82,24 @@ impl Motor {
 
     #[inline]
     fn tread(&self, body: &mut Body, input: Input, hull: Hull) {
-        let (motor, before) = (&self.world.motor, *body);
-        let slope = self.terrain().slope(body.position.x, body.position.z);
-        let steepness = (slope[0] * slope[0] + slope[1] * slope[1]).sqrt();
-        let sliding = body.grounded && steepness > motor.max_slope;
-
+        let (motor, footing, before) = (&self.world.motor, self.footing(body), *body);
         if !self.dash(body, input) {
             let top_m_per_s = match () {
                 _ if body.gait.crouched => motor.crouch_m_per_s,
                 _ if input.holds(Input::SPRINT) => motor.sprint_m_per_s,
                 _ => motor.walk_m_per_s,
             };
-            let acceleration = match body.has_footing() && !sliding {
-                true => motor.ground_acceleration_m_per_s2,
-                false => motor.air_acceleration_m_per_s2,
-            };
-            self.steer(body, input, top_m_per_s, acceleration);
+            self.steer(body, input, top_m_per_s, footing.acceleration);
         }
-        if sliding {
-            let pull = motor.gravity_m_per_s2 * self.tick_s / steepness;
-            body.velocity.x -= slope[0] * pull;
-            body.velocity.z -= slope[1] * pull;
-        }
-        // While sliding nothing may be climbed, so a slide always ends.
-        let room = self.travel(body, hull, if sliding { 0.0 } else { motor.max_slope });
-        let run = (body.position - before.position).level_length();
-
-        let step_m = if before.grounded { 0.0 } else { hull.step_m };
-        let most_drop_m = (2.0 * run * motor.max_slope.max(steepness)).max(step_m) + SLACK_M;
+        let room = self.travel_on(body, hull, footing);
+        let run_m = (body.position - before.position).level_length();
         // A body that is wedged between steep walls may jump, or it could never leave.
-        let may_jump = (before.has_footing() && (!sliding || run == 0.0))
+        let may_jump = (before.has_footing() && (!footing.is_sliding || run_m == 0.0))
             || before.gait.support == Support::Ladder;
         if may_jump && input.holds(Input::JUMP) && body.gait.speed > 0 {
             body.velocity.y = motor.jump_m_per_s;
         } else if before.has_footing() {
-            if body.position.y - room.floor_m <= most_drop_m {
+            if body.position.y - room.floor_m <= self.most_drop_m(&before, run_m, hull, footing) {
                 return stand(body, room);
             }
             body.velocity.y = 0.0;

@@ -262,7 +262,9 @@ impl Scene {
     #[inline(never)]
     fn streamed_in(&self, square: Square, bounds: content::Bounds, visit: &mut dyn FnMut(&Solid)) {
         self.layers_in(cell_of(square)).flat_map(|it| it.solids_in(square)).for_each(&mut *visit);
-        self.terrain.tiles().inspect(|tiles| tiles.solids(bounds).for_each(|it| visit(&it)));
+        if let Some(tiles) = self.terrain.tiles() {
+            tiles.solids(bounds).for_each(|it| visit(&it));
+        }
     }
 
     /// Visits the meshes whose bounds are within reach of a point.

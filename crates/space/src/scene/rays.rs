@@ -1,11 +1,12 @@
 //! What a ray strikes in a scene, and what is in sight.
 
+use throng_wire::{EntityId, Vec3, content, look::Substance};
+
 use super::{Scene, cell_of, is_new};
 use crate::{
     Contact, Placement, Ray, Solid,
     squares::{self, Square},
 };
-use throng_wire::{EntityId, Vec3, content, look::Substance};
 
 const MAX_RAY_M: f64 = 4000.0;
 /// A ray is never moved on by less, so it can miss a ridge that is thinner.

@@ -102,7 +102,9 @@ impl Intake<'_> {
                 .problem(line, cause)
                 .with_help("check that no ids or free text are in those columns"));
         }
-        self.count.is_multiple_of(1 << 16).then(|| (self.progress)(self.count));
+        if self.count.is_multiple_of(1 << 16) {
+            (self.progress)(self.count);
+        }
         if self.waiting == EVENTS_PER_FILE { self.write() } else { Ok(()) }
     }
 

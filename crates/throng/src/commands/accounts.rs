@@ -64,7 +64,12 @@ enum Task {
         #[command(flatten)]
         it: Subject,
         /// How long it lasts
-        #[arg(long, value_name = "N", default_value_t = 90, value_parser = clap::value_parser!(u16).range(1..))]
+        #[arg(
+            long,
+            value_name = "N",
+            default_value_t = 90,
+            value_parser = clap::value_parser!(u16).range(1..),
+        )]
         days: u16,
     },
     /// Print all that is stored of an account, as JSON

@@ -18,7 +18,12 @@ pub struct Bots {
     #[arg(value_parser = address)]
     url: String,
     /// How many bots
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     count: u16,
     /// How long to play once all have joined
     #[arg(long, value_name = "S", default_value = "10", value_parser = super::seconds)]

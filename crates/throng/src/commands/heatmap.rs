@@ -39,7 +39,12 @@ pub struct Heatmap {
     #[arg(long, value_name = "X,Z,SIDE", allow_hyphen_values = true, value_parser = square)]
     around: Option<Bounds>,
     /// How many squares events are counted in along each side
-    #[arg(long, value_name = "N", default_value_t = 128, value_parser = clap::value_parser!(u32).range(8..=512))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 128,
+        value_parser = clap::value_parser!(u32).range(8..=512),
+    )]
     squares: u32,
     #[command(flatten)]
     store: StoreArguments,
@@ -90,7 +95,12 @@ impl Heatmap {
             );
         }
         let on_the_map: u64 = heat.cells.values().sum();
-        self.output.print(&json!({ "events": heat.events, "on_the_map": on_the_map, "sessions": heat.sessions.count(), "bounds": bounds }))
+        self.output.print(&json!({
+            "events": heat.events,
+            "on_the_map": on_the_map,
+            "sessions": heat.sessions.count(),
+            "bounds": bounds,
+        }))
     }
 }
 

@@ -40,15 +40,29 @@ impl Inspect {
             FileKind::Heightmap if self.image => self.image()?,
             FileKind::Heightmap => self.heightmap()?,
             FileKind::Model => {
-                let Model { nodes, meshes, skins, animations, triangles, images, .. } = read_beside(&self.file, Model::read)?;
+                let Model { nodes, meshes, skins, animations, triangles, images, .. } =
+                    read_beside(&self.file, Model::read)?;
                 json!({
-                    "kind": "gltf", "nodes": nodes, "meshes": meshes, "skins": skins, "animations": animations.len(),
-                    "animation_names": animations, "triangles": triangles, "images": images.len(),
+                    "kind": "gltf",
+                    "nodes": nodes,
+                    "meshes": meshes,
+                    "skins": skins,
+                    "animations": animations.len(),
+                    "animation_names": animations,
+                    "triangles": triangles,
+                    "images": images.len(),
                 })
             }
             FileKind::Map => {
-                let Map { orientation, tile_layers, cells, objects, .. } = read_beside(&self.file, Map::read)?;
-                json!({ "kind": "tiled", "orientation": orientation, "tile_layers": tile_layers, "cells": cells, "objects": objects })
+                let Map { orientation, tile_layers, cells, objects, .. } =
+                    read_beside(&self.file, Map::read)?;
+                json!({
+                    "kind": "tiled",
+                    "orientation": orientation,
+                    "tile_layers": tile_layers,
+                    "cells": cells,
+                    "objects": objects,
+                })
             }
             FileKind::Image => self.image()?,
             FileKind::Sound => {
@@ -57,7 +71,12 @@ impl Inspect {
             }
             FileKind::Trace => {
                 let trace = Trace::read(&self.file)?;
-                json!({ "kind": "trace", "rows": trace.rows(), "entities": trace.tracks().len(), "seconds": trace.seconds() })
+                json!({
+                    "kind": "trace",
+                    "rows": trace.rows(),
+                    "entities": trace.tracks().len(),
+                    "seconds": trace.seconds(),
+                })
             }
         })
     }
@@ -75,9 +94,12 @@ impl Inspect {
 
     fn image(&self) -> Result<Value, Problem> {
         let image = self.whole(Image::read)?;
-        Ok(
-            json!({ "kind": "image", "width": image.width, "height": image.height, "colour": image.mean_colour() }),
-        )
+        Ok(json!({
+            "kind": "image",
+            "width": image.width,
+            "height": image.height,
+            "colour": image.mean_colour(),
+        }))
     }
 
     fn heightmap(&self) -> Result<Value, Box<dyn Error>> {

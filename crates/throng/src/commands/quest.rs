@@ -37,7 +37,12 @@ struct Check {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Give up past this many states
-    #[arg(long, value_name = "N", default_value_t = Limits::default().states as u32, value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = Limits::default().states as u32,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000_000),
+    )]
     max_states: u32,
     #[command(flatten)]
     output: Output,
@@ -86,14 +91,21 @@ fn findings(net: &Net, report: &Report) -> Value {
         Extent::Complete => ("complete", None),
         Extent::Unbounded { place, lead_in, pump } => (
             "unbounded",
-            Some(
-                json!({ "place": net[*place].name, "after": net.names(lead_in), "loop": net.names(pump) }),
-            ),
+            Some(json!({
+                "place": net[*place].name,
+                "after": net.names(lead_in),
+                "loop": net.names(pump),
+            })),
         ),
         _ => ("past_limit", None),
     };
     let wander = report.wander.as_ref().map(|it| {
-        json!({ "steps": it.steps, "for_ever": it.steps.is_none(), "after": net.names(&it.lead_in), "run": net.names(&it.run) })
+        json!({
+            "steps": it.steps,
+            "for_ever": it.steps.is_none(),
+            "after": net.names(&it.lead_in),
+            "run": net.names(&it.run),
+        })
     });
     json!({
         "ok": quests::passes(net, report),

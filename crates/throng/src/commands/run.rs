@@ -63,7 +63,12 @@ pub struct Run {
     #[arg(long, value_name = "FILE", requires = "cluster_cert")]
     cluster_key: Option<PathBuf>,
     /// Start a whole cluster on this machine, on the ports from --listen up, with the installed NATS and PostgreSQL
-    #[arg(long, value_name = "N", conflicts_with = "cluster", value_parser = clap::value_parser!(u8).range(1..=32))]
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "cluster",
+        value_parser = clap::value_parser!(u8).range(1..=32),
+    )]
     nodes: Option<u8>,
     /// A certificate chain in PEM, for HTTPS and every transport; read again when it changes
     #[arg(long, value_name = "FILE", requires = "tls_key")]
@@ -75,7 +80,13 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     record: Option<Option<PathBuf>>,
     /// The seconds between a recording's snapshots, from which a replay can start
-    #[arg(long, value_name = "S", default_value_t = 30, requires = "record", value_parser = clap::value_parser!(u16).range(1..=600))]
+    #[arg(
+        long,
+        value_name = "S",
+        default_value_t = 30,
+        requires = "record",
+        value_parser = clap::value_parser!(u16).range(1..=600),
+    )]
     snapshot_every_s: u16,
     /// The least that is logged: error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
@@ -124,7 +135,9 @@ impl Run {
         }
         let key = studio_key()?;
         let world = self.world.build(self.store.data.as_deref())?;
-        world.notes.iter().for_each(|note| tracing::info!("{}", throng_content::Printable(note)));
+        for note in &world.notes {
+            tracing::info!("{}", throng_content::Printable(note));
+        }
         let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(255) as u8);
         let data = self.store.data_folder(&world.folder)?;
         if let Some(nodes) = self.nodes {

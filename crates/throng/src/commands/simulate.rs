@@ -6,7 +6,6 @@ use std::{
 };
 
 use throng_lab::simulator::{self, Bug, Report};
-
 use throng_server::Native;
 
 use super::{WorldArguments, quoted};
@@ -24,13 +23,23 @@ pub struct Simulate {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Run this many seeds, counting up, and stop at the first that fails
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u32).range(1..),
+    )]
     seeds: u32,
     /// Virtual seconds of faults; quiet spells between them come on top
     #[arg(long, value_name = "S", default_value = "30", value_parser = super::seconds)]
     seconds: Duration,
     /// How many nodes the deployment has
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u16).range(1..=256),
+    )]
     nodes: u16,
     /// Put a bug into the server, to see it caught
     #[arg(long, value_name = "BUG", hide = true)]

@@ -20,7 +20,13 @@ pub struct Tile {
     #[command(flatten)]
     world: WorldArguments,
     /// The tile's place, counted in tiles
-    #[arg(long, group = "what", value_name = "X,Z", allow_hyphen_values = true, value_parser = super::pair::<i32>)]
+    #[arg(
+        long,
+        group = "what",
+        value_name = "X,Z",
+        allow_hyphen_values = true,
+        value_parser = super::pair::<i32>,
+    )]
     at: Option<(i32, i32)>,
     /// A plain template: flat, ramp, outer_corner, inner_corner or saddle
     #[arg(long, group = "what", value_name = "SHAPE")]
@@ -43,7 +49,8 @@ impl Tile {
                 .print_or(&json!({ "forgotten": true }), "The land will be made anew.\n");
         }
         let world = self.world.load()?;
-        let bounded = "only endless land has tiles\nhelp: write `endless = true` under [terrain] in world.toml";
+        let bounded = "only endless land has tiles\nhelp: write `endless \
+             = true` under [terrain] in world.toml";
         let land = world.code.content.land.as_ref().ok_or(bounded)?;
         if world.is_packed {
             return Err("a pack cannot be changed\nhelp: name the world's folder".into());

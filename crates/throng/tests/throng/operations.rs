@@ -8,7 +8,7 @@ use throng_wire::saved::Table;
 
 use crate::{
     made::Kept,
-    served::{TRANSPORTS, ask, run, until},
+    served::{Served, TRANSPORTS, ask, run, until},
 };
 
 #[test]
@@ -125,6 +125,19 @@ fn the_world_plays_on_while_postgresql_is_down_and_saves_once_it_is_back() {
     );
     assert!(server.interrupt().success());
     assert_eq!(kept.run(&["items", "audit", "--json"]).json()["entries"], 2);
+}
+
+#[test]
+fn a_stop_gives_up_on_a_frozen_postgresql_and_says_that_not_all_was_saved() {
+    let kept = Kept::on_both("starter").last().unwrap();
+    let database = kept.postgres.as_ref().unwrap();
+    let flags = ["--store", &database.url(), "--set", "world.max_instances=1"];
+    let mut server = Served::world(kept.world.path(), "127.0.0.1:0", &flags);
+    let _player = server.join(TRANSPORTS[0]);
+    database.signal("-STOP");
+    let status = server.interrupt();
+    database.signal("-CONT");
+    assert_eq!(status.code(), Some(1));
 }
 
 #[test]

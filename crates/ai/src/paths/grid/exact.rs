@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, GridMap, octile};
+use super::{Cell, GridMap, heading, octile};
 
 const WAYS: [Cell; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
@@ -39,10 +39,6 @@ pub fn shortest(map: &GridMap, start: Cell, goal: Cell) -> Option<Vec<Cell>> {
     }
     path.reverse();
     Some(path)
-}
-
-fn heading(from: Cell, to: Cell) -> Cell {
-    [(to[0] - from[0]).signum(), (to[1] - from[1]).signum()]
 }
 
 /// The first cell along a way that is the goal, is just past a wall's end, or on a diagonal is in line with one.

@@ -97,3 +97,7 @@ fn octile(from: Cell, to: Cell) -> u64 {
     let [x, y] = [0, 1].map(|axis| u64::from(from[axis].abs_diff(to[axis])));
     x.abs_diff(y) * STRAIGHT + x.min(y) * DIAGONAL
 }
+
+fn heading(from: Cell, to: Cell) -> Cell {
+    [(to[0] - from[0]).signum(), (to[1] - from[1]).signum()]
+}

@@ -1,6 +1,6 @@
 //! Smoothing for a path that must keep to cells: detours give way to a diagonal and a straight run.
 
-use super::{Cell, GridMap, octile};
+use super::{Cell, GridMap, heading, octile};
 
 /// How many turns ahead a shortcut may end.
 const REACH: usize = 8;
@@ -69,10 +69,6 @@ fn elbow(map: &GridMap, from: Cell, to: Cell) -> Option<Cell> {
     ]
     .into_iter()
     .find(|elbow| is_open(from, *elbow) && is_open(*elbow, to))
-}
-
-fn heading(from: Cell, to: Cell) -> Cell {
-    [(to[0] - from[0]).signum(), (to[1] - from[1]).signum()]
 }
 
 /// Each cell of a straight or diagonal run but its last, and the step from it.

@@ -23,7 +23,7 @@ pub type Key = [i32; 2];
 pub type Point = [f32; 2];
 
 pub fn key_of(at: [f64; 2]) -> Key {
-    at.map(|metres| (metres / SIDE_M).floor() as i32)
+    at.map(|metres| throng_wire::floor_i32(metres / SIDE_M))
 }
 
 pub fn beside([x, z]: Key, side: usize) -> Key {

@@ -115,7 +115,9 @@ impl Polygons {
     fn add_spot(&mut self, at: Point, cells: [u16; 2]) -> u16 {
         let spot = self.spots.len() as u16;
         self.spots.push((at, cells));
-        distinct(&cells).iter().for_each(|cell| self.all[usize::from(*cell)].spots.push(spot));
+        for cell in distinct(&cells) {
+            self.all[usize::from(*cell)].spots.push(spot);
+        }
         spot
     }
 

@@ -114,8 +114,12 @@ impl Floors {
         let before = self.field.samples.len();
         self.sample_row(site, scene, units);
         for x in 0..self.field.width {
-            (x > 0).then(|| self.join(site, x, 0));
-            (self.row > 0).then(|| self.join(site, x, 3));
+            if x > 0 {
+                self.join(site, x, 0);
+            }
+            if self.row > 0 {
+                self.join(site, x, 3);
+            }
         }
         self.row += 1;
         *units += (self.field.samples.len() - before) as u32;
@@ -129,7 +133,9 @@ impl Floors {
         };
         self.rows.swap(0, 1);
         let (columns, mut tries) = (&mut self.rows[1], 0);
-        columns.iter_mut().for_each(|it| it.slabs.clear());
+        for it in columns.iter_mut() {
+            it.slabs.clear();
+        }
         for (obstacle, [west, north, east, south]) in &self.obstacles {
             if (*north..=*south).contains(&row) {
                 for (x, column) in (*west..).zip(&mut columns[*west..=*east]) {

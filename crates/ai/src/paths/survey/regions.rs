@@ -104,7 +104,9 @@ impl Regions {
         }
         let region_of: Vec<_> =
             (0..).zip(runs).map(|(run, before)| self.region_for(row, run, before)).collect();
-        self.all.iter_mut().for_each(|it| it.heir = Heir::None);
+        for it in &mut self.all {
+            it.heir = Heir::None;
+        }
         for (sample, run) in (first..).zip(run_of) {
             if let Some((run, x)) = run.filter(|(run, _)| region_of[*run] > 0) {
                 self.assign(sample, [x, row], region_of[run]);

@@ -48,13 +48,17 @@ pub fn run(
     let mut run = |lab: &mut Lab, from: Duration, duration: Duration| {
         for second in 1..=duration.as_secs() {
             lab.run(Duration::from_secs(1));
-            lab.players.iter_mut().for_each(|player| player.events.clear());
+            for player in &mut lab.players {
+                player.events.clear();
+            }
             progress(100 * (from.as_secs() + second) / (JOINING + MEASURED).as_secs());
         }
     };
     run(&mut lab, Duration::ZERO, JOINING);
     let handoffs = lab.handoffs();
-    lab.nodes.iter_mut().for_each(|node| node.bytes = 0);
+    for node in &mut lab.nodes {
+        node.bytes = 0;
+    }
     run(&mut lab, JOINING, MEASURED);
 
     let (rates, count) =

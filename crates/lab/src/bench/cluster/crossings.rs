@@ -64,7 +64,9 @@ pub fn run(crossings: u64, link: Link, bus: Weather) -> Result<Report, Box<dyn s
         |lab: &Lab| lab.players.iter().map(|it| it.session.stats().corrections).sum::<u64>();
     let (before, rate) =
         ((lab.handoffs(), corrections(&lab)), f64::from(world.settings.world.tick_rate));
-    lab.players.iter_mut().for_each(|player| player.events.clear());
+    for player in &mut lab.players {
+        player.events.clear();
+    }
     let mut report =
         Report { sprint_step_m: world.settings.motor.sprint_m_per_s / rate, ..Report::default() };
     let (mut runners, mut drawn) = ([Runner::default(); RUNNERS], vec![None; RUNNERS * RUNNERS]);
@@ -102,7 +104,9 @@ pub fn run(crossings: u64, link: Link, bus: Weather) -> Result<Report, Box<dyn s
         }
     }
     report.crossings = lab.handoffs() - before.0;
-    lab.players.iter_mut().for_each(|player| player.session.set_controls(Controls::default()));
+    for player in &mut lab.players {
+        player.session.set_controls(Controls::default());
+    }
     lab.run(SETTLING);
     watch(&mut lab, &mut runners, &mut report);
 

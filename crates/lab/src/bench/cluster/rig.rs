@@ -38,8 +38,9 @@ impl Rig {
         let mut command = Command::new(&self.program);
         command.arg("run").args(&self.world).args(["--listen", &format!("127.0.0.1:{port}")]);
         command.args(["--threads", "1", "--log", "warn", "--store", &self.postgres.url()]);
-        role.into_iter()
-            .for_each(|role| _ = command.args(["--cluster", &self.nats.url(), "--role", role]));
+        if let Some(role) = role {
+            _ = command.args(["--cluster", &self.nats.url(), "--role", role]);
+        }
         Process::serve(&mut command).map(|(process, url)| Node { process, url })
     }
 

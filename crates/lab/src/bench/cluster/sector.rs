@@ -55,7 +55,9 @@ pub fn run(players: usize, players_per_gateway: u16) -> Result<Report, Box<dyn E
     let mut batches: Vec<_> =
         (0..players.div_ceil(per_gateway)).map(|_| Batch::default()).collect();
     for cell in (0..cells * cells).map(|at| CellKey { instance: 0, x: at % cells, z: at / cells }) {
-        batches.iter_mut().for_each(|batch| batch.push(ToSim::Watch(cell)));
+        for batch in &mut batches {
+            batch.push(ToSim::Watch(cell));
+        }
     }
     let (mut greeted, mut measured, mut totals) = (0, 0_u32, (Duration::ZERO, 0, 0));
     for tick in 0.. {

@@ -40,7 +40,9 @@ impl<K: Hash + Eq> Attempts<K> {
 
     pub fn give_back(&self, key: &K) {
         let mut all = self.whole_at.lock().unwrap_or_else(PoisonError::into_inner);
-        all.get_mut(key).into_iter().for_each(|whole_at| *whole_at -= self.interval);
+        if let Some(whole_at) = all.get_mut(key) {
+            *whole_at -= self.interval;
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use throng_content::{Printable, Problem};
 use throng_store::accounts::AccountError;
 use throng_wire::action::{Refusal, RefusalReason};
 
-use crate::edits::EditError;
+use crate::content::edits::EditError;
 
 pub struct Failure {
     status: StatusCode,

@@ -121,7 +121,7 @@ impl Call {
 
     pub async fn check_password(&self, who: String, password: String) -> Result<Account, Failure> {
         self.count_attempt()?;
-        let (site, address) = (self.site.clone(), crate::quota::subscriber(self.address));
+        let (site, address) = (self.site.clone(), crate::access::quota::subscriber(self.address));
         let checked = self.api().clerks.run(move |accounts| {
             // An account has more than one spelling, and they share its attempts.
             let key = match accounts.find(&who) {

@@ -42,7 +42,7 @@ use tokio::{sync::Semaphore, time::timeout};
 pub use self::studio::{ROUTES as STUDIO_ROUTES, answer as answer_studio};
 use self::{attempts::Attempts, clerks::Clerks, failure::Failure};
 use super::Site;
-use crate::{Jwt, Options, StartError, quota};
+use crate::{Jwt, Options, StartError, access::quota};
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -190,7 +190,9 @@ impl Call {
             }
             None => Ok(None),
             found => {
-                quota::subscriber(self.address).inspect(|it| self.api().by_address.give_back(it));
+                if let Some(it) = quota::subscriber(self.address) {
+                    self.api().by_address.give_back(&it);
+                }
                 Ok(found)
             }
         }

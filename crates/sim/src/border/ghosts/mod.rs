@@ -163,11 +163,9 @@ impl Sim {
 
     pub(super) fn haunt(&mut self, id: EntityId, entity: Entity, ghost: Ghost) {
         let mut found = self.entities.ecs.entity_mut(entity);
-        found
-            .insert(ghost)
-            .get_mut::<Published>()
-            .into_iter()
-            .for_each(|mut it| it.is_ghost = true);
+        if let Some(mut it) = found.insert(ghost).get_mut::<Published>() {
+            it.is_ghost = true;
+        }
         self.border
             .ghost_players
             .extend(found.get::<Named>().and_then(|it| it.0.owner).filter(|it| *it == id));
@@ -255,9 +253,9 @@ impl Sim {
         if replaced != 0 {
             trail.record(tick, references, replaced, self.publisher.trail_ticks);
         }
-        step.references
-            .into_iter()
-            .for_each(|(tiers, motion, age)| references.set(tiers, motion, tick - age.into()));
+        for (tiers, motion, age) in step.references {
+            references.set(tiers, motion, tick - age.into());
+        }
         Some(())
     }
 
@@ -328,15 +326,14 @@ impl Sim {
             let entity = self.entities.ghosts.get(&id).filter(|_| is_told);
             let published =
                 entity.and_then(|entity| self.entities.ecs.get_mut::<Published>(*entity));
-            published
-                .and_then(|mut it| it.listing.take())
-                .into_iter()
-                .for_each(|it| self.publisher.cells.unlist(it));
+            if let Some(it) = published.and_then(|mut it| it.listing.take()) {
+                self.publisher.cells.unlist(it);
+            }
         }
         if self.border.sweep_at.take_if(|at| self.border.clock >= *at).is_some() {
-            self.ghosts_where(|ghost| ghost.roll < self.border.chart().roll)
-                .into_iter()
-                .for_each(|id| self.dispel(id));
+            for id in self.ghosts_where(|ghost| ghost.roll < self.border.chart().roll) {
+                self.dispel(id);
+            }
         }
     }
 

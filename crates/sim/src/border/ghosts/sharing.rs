@@ -1,18 +1,19 @@
 //! What an owner tells its neighbours of the entities that they have ghosts of.
 
+use bevy_ecs::entity::Entity;
+use throng_space::Body;
+use throng_wire::{CellKey, ComponentId, frame::Identity, schema::BodyKind};
+
 use super::{Likeness, News, Pose, Step, Stirred};
-use crate::border::{Grave, Subject, Whereabouts};
 use crate::{
     Sim,
+    border::{Grave, Subject, Whereabouts},
     components::Values,
     driver::Driver,
     entities::{Awake, Named, Placed},
     publish::Published,
     sight::ViewRange,
 };
-use bevy_ecs::entity::Entity;
-use throng_space::Body;
-use throng_wire::{CellKey, ComponentId, frame::Identity, schema::BodyKind};
 
 impl Sim {
     /// Tells other sims what has changed on this tick. `written` has the components.

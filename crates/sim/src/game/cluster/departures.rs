@@ -203,7 +203,9 @@ impl Game {
                 chosen.push((to, group));
             }
         }
-        chosen.into_iter().for_each(|(to, group)| self.book(sim, to, group));
+        for (to, group) in chosen {
+            self.book(sim, to, group);
+        }
     }
 
     fn ties(&self, sim: &Sim) -> Ties {
@@ -332,7 +334,9 @@ impl Game {
                 .filter(|(child, parent)| *parent == id && sim.owns(*child));
             let (stay, go): (Vec<_>, Vec<_>) =
                 children.map(|(child, _)| child).partition(|it| self.is_part_of_the_map(*it));
-            stay.into_iter().for_each(|child| _ = sim.remove(child, Schema::ATTACHMENT));
+            for child in stay {
+                _ = sim.remove(child, Schema::ATTACHMENT);
+            }
             self.books.cards.entry(id).and_modify(|card| card.home = Some(home));
             chosen.push((to, [vec![id], go].concat()));
         }

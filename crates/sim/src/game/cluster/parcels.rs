@@ -103,7 +103,9 @@ impl Game {
             let pack = |(id, is_on_probation)| {
                 let letters = letters.remove(&id).unwrap_or_default();
                 sim.note_handoff(id, to);
-                is_voyage.then(|| sim.note(id, "instance_leave", None));
+                if is_voyage {
+                    sim.note(id, "instance_leave", None);
+                }
                 self.pack(sim, id, (to, is_voyage), is_on_probation, letters)
             };
             let members: Vec<_> = members.into_iter().filter_map(pack).collect();
@@ -133,7 +135,9 @@ impl Game {
         let timers = self.rules.timers_of(sim.prefab_of(id)?).iter();
         let timers: Vec<_> =
             timers.filter_map(|timer| Some((*timer, self.timers.due(id, *timer)?))).collect();
-        timers.iter().for_each(|(timer, _)| self.timers.set(id, *timer, None));
+        for (timer, _) in &timers {
+            self.timers.set(id, *timer, None);
+        }
         self.watchdog.forget(id);
         // These are numbers of this sim's commits, and probation waits for the last of them.
         sim.players
@@ -182,7 +186,9 @@ impl Game {
             self.unpack_member(sim, heading, member, parcel.is_voyage);
             self.check_zone(id);
         }
-        parcel.bonds.iter().for_each(|bond| sim.bind(bond));
+        for bond in &parcel.bonds {
+            sim.bind(bond);
+        }
         self.books.items.put_dealings(parcel.dealings);
     }
 
@@ -193,9 +199,13 @@ impl Game {
         departures.meetings.extend(member.meetings.into_iter().map(|meeting| (id, meeting)));
         departures.voyages.extend(member.voyage.map(|voyage| (id, voyage)));
         sim.border.astray.insert(id);
-        member.timers.into_iter().for_each(|(timer, due)| self.timers.set(id, timer, Some(due)));
+        for (timer, due) in member.timers {
+            self.timers.set(id, timer, Some(due));
+        }
         self.unborn.extend(member.is_unborn.then_some(id));
-        member.serials.into_iter().for_each(|serial| _ = self.letters.note_in_memory(id, serial));
+        for serial in member.serials {
+            _ = self.letters.note_in_memory(id, serial);
+        }
         self.cluster.relay.put_outboxes(id, member.outboxes);
         self.errands.extend(member.errands);
         if let Some(spare) = member.spare {
@@ -206,7 +216,9 @@ impl Game {
                 .zip([spare])
                 .for_each(|(it, spare)| it.spare = spare);
         }
-        member.holding.into_iter().for_each(|holding| self.books.items.take_over(id, holding));
+        if let Some(holding) = member.holding {
+            self.books.items.take_over(id, holding);
+        }
         if let Some(card) = member.card {
             self.books.cards.insert(id, Card { mail_commit: 0, ..card });
             self.views.put(sim, id, member.views);
@@ -214,8 +226,12 @@ impl Game {
                 self.land(sim, id);
             }
         }
-        member.letters.into_iter().for_each(|(letter, due)| self.post.send(letter, due));
-        member.regarded.into_iter().for_each(|tick| self.herds.note(id, tick));
+        for (letter, due) in member.letters {
+            self.post.send(letter, due);
+        }
+        if let Some(tick) = member.regarded {
+            self.herds.note(id, tick);
+        }
         if member.is_owed || heading.roll < sim.border.chart().roll {
             self.cluster.recovery.owed.insert(id);
             self.report_presence(sim, id);

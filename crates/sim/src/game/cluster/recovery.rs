@@ -61,13 +61,9 @@ impl Game {
         self.books.journal.forget_all();
         self.doubt_land();
         self.call_company_roll(sim);
-        self.books
-            .cards
-            .keys()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| self.report_presence(sim, id));
+        for id in self.books.cards.keys().copied().collect::<Vec<_>>() {
+            self.report_presence(sim, id);
+        }
     }
 
     /// Has one area read again, or all of them and all that is placed.
@@ -84,7 +80,9 @@ impl Game {
             .keys()
             .filter(|id| area.is_none() && !sim.owns(**id) && is_here(id));
         self.cluster.recovery.unplaced.extend(placed);
-        area.is_none().then(|| self.queue_unmade(sim, None));
+        if area.is_none() {
+            self.queue_unmade(sim, None);
+        }
     }
 
     pub(super) fn recover(&mut self, sim: &mut Sim) {
@@ -127,13 +125,14 @@ impl Game {
             .filter(|it| sim.is_left_to_me(it) && !self.is_claiming(it.id()))
             .map(Record::id)
             .collect();
-        lost.iter().for_each(|id| self.books.journal.delete(Table::Holders, *id));
+        for id in &lost {
+            self.books.journal.delete(Table::Holders, *id);
+        }
         if !lost.is_empty() {
             self.look_again(sim, None);
-            sim.border
-                .others()
-                .into_iter()
-                .for_each(|other| self.after_commit(Sequel::Say(other, Word::Freed(None))));
+            for other in sim.border.others() {
+                self.after_commit(Sequel::Say(other, Word::Freed(None)));
+            }
         }
     }
 
@@ -174,7 +173,9 @@ impl Game {
         self.repost(sim, letters);
         self.cluster.recovery.reading.clear();
         self.cluster.recovery.owed.retain(|id| !ids.contains(id));
-        ids.into_iter().for_each(|id| self.outdate_mail(id));
+        for id in ids {
+            self.outdate_mail(id);
+        }
     }
 
     /// An instance that is closing sends its players home, and then ends all else.
@@ -197,8 +198,12 @@ impl Game {
                 .copied()
                 .filter(|_| !ids.is_empty())
                 .collect::<Vec<_>>();
-            ids.into_iter().for_each(|id| self.end(sim, id));
-            rows.into_iter().for_each(|id| self.books.journal.delete(Table::Entities, id));
+            for id in ids {
+                self.end(sim, id);
+            }
+            for id in rows {
+                self.books.journal.delete(Table::Entities, id);
+            }
         }
     }
 }

@@ -198,7 +198,9 @@ impl Game {
             self.timers.set(id, timer, left.map(|ticks| self.ticks + ticks.max(1)));
         }
         sim.set_visibility(id, checkpoint.visibility);
-        checkpoint.view_m.into_iter().for_each(|view_m| sim.set_view_range(id, view_m));
+        if let Some(view_m) = checkpoint.view_m {
+            sim.set_view_range(id, view_m);
+        }
         if checkpoint.is_unborn {
             self.announce_birth(sim, id);
         }

@@ -82,7 +82,9 @@ impl Game {
     pub(super) fn search(&mut self, sim: &mut Sim) {
         let ids: Vec<_> =
             self.cluster.search.stranded.keys().copied().filter(|id| sim.owns(*id)).collect();
-        ids.into_iter().for_each(|id| self.send_on(sim, id));
+        for id in ids {
+            self.send_on(sim, id);
+        }
         if let Some(round) = &mut self.cluster.search.round {
             round.awaited.retain(|awaited| !sim.border.chart().has_fallen(awaited.number));
             if round.awaited.is_empty() {
@@ -100,9 +102,9 @@ impl Game {
         if !ids.is_empty() {
             search.rounds += 1;
             let awaited: BTreeSet<_> = sim.border.others().into_iter().collect();
-            awaited
-                .iter()
-                .for_each(|other| sim.say(*other, Word::Seek(search.rounds, ids.clone())));
+            for other in &awaited {
+                sim.say(*other, Word::Seek(search.rounds, ids.clone()));
+            }
             search.round = Some(Round { ids, awaited });
         }
     }
@@ -148,7 +150,9 @@ impl Game {
     }
 
     fn send_on(&mut self, sim: &mut Sim, id: EntityId) {
-        self.cluster.search.take(id).into_iter().for_each(|dispatch| self.route(sim, dispatch));
+        for dispatch in self.cluster.search.take(id) {
+            self.route(sim, dispatch);
+        }
     }
 
     fn end_round(&mut self, sim: &mut Sim) {
@@ -156,7 +160,9 @@ impl Game {
         let keys: Vec<Key> = ids.iter().copied().map(Key::from).collect();
         // The newest sighting ends at this sim, or leads to one that has had the entity since.
         let found: Vec<_> = ids.iter().copied().filter(|id| sim.trail_of(*id).is_some()).collect();
-        found.into_iter().for_each(|id| self.send_on(sim, id));
+        for id in found {
+            self.send_on(sim, id);
+        }
         let search = &self.cluster.search;
         if keys.iter().all(|key| !search.stranded.contains_key(&EntityId(key.number() as u64))) {
             self.cluster.search.round = None;

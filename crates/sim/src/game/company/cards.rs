@@ -109,7 +109,9 @@ impl Game {
         let id = account.id;
         let Some(card) = self.books.cards.get_mut(&id) else { return };
         let old = std::mem::replace(&mut card.account, account.without_password());
-        login.into_iter().for_each(|login| card.login = login);
+        if let Some(login) = login {
+            card.login = login;
+        }
         if old.name != account.name && sim.get(id, Schema::NAME) == Some(&[old.name.into()]) {
             let _ = sim.set(id, Schema::NAME, &[account.name.into()]);
         }
@@ -157,9 +159,9 @@ impl Game {
 
     /// Tells the steward how things stand with a player.
     pub(in crate::game) fn report_presence(&mut self, sim: &mut Sim, id: EntityId) {
-        self.presence_of(sim, id)
-            .into_iter()
-            .for_each(|it| self.petition(sim, Petition::Present(it.into())));
+        if let Some(it) = self.presence_of(sim, id) {
+            self.petition(sim, Petition::Present(it.into()));
+        }
     }
 
     /// Follows connections' coming and going, and changes of team.
@@ -169,16 +171,18 @@ impl Game {
             if presence.is_online {
                 self.outdate_all_views(sim, id);
                 self.tell_afresh(id);
-                sim.border.is_shared.then(|| self.leave_checkpoint(sim, id));
+                if sim.border.is_shared {
+                    self.leave_checkpoint(sim, id);
+                }
             }
             self.petition(
                 sim,
                 Petition::Present(Presence { is_new_connection: true, ..presence }.into()),
             );
         }
-        std::mem::take(&mut sim.players.regrouped)
-            .into_iter()
-            .for_each(|id| self.report_presence(sim, id));
+        for id in std::mem::take(&mut sim.players.regrouped) {
+            self.report_presence(sim, id);
+        }
     }
 
     /// For two players that this sim has. One who has blocked the other seems to it to be away.

@@ -160,7 +160,9 @@ impl Game {
     pub(super) fn change_guild(&mut self, key: &str, change: impl FnOnce(&mut Guild)) {
         let Some(guild) = self.books.company.guilds.get_mut(key) else { return };
         change(guild);
-        guild.members.iter().for_each(|member| self.views.outdate_company(member.id));
+        for member in &guild.members {
+            self.views.outdate_company(member.id);
+        }
         match guild.members.is_empty() {
             true => self.books.journal.delete(Table::Guilds, key),
             false => self.books.journal.put(Table::Guilds, Record::new(key, 0, 0, guild)),

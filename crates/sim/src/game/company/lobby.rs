@@ -271,11 +271,13 @@ impl Game {
                 sim.say(id, Word::Close);
             }
         }
-        travels
-            .into_iter()
-            .for_each(|(id, number)| self.dispatch(sim, vec![id], Cargo::Travel(number)));
+        for (id, number) in travels {
+            self.dispatch(sim, vec![id], Cargo::Travel(number));
+        }
         if !self.books.company.lobby.queue.is_empty() && tick.is_multiple_of((rate / 4).max(1)) {
-            self.rules.lobbies.clone().iter().for_each(|terms| self.match_queue(sim, terms));
+            for terms in &self.rules.lobbies.clone() {
+                self.match_queue(sim, terms);
+            }
         }
     }
 
@@ -331,7 +333,12 @@ impl Game {
         let lobbies = listed().map(|LobbyTerms { name, min_players, max_players, .. }| {
             let queued = lobby.queue.iter().filter(|(_, it)| it == name);
             let queued: usize = queued.map(|(id, _)| company.followers(*id).len()).sum();
-            json!({ "name": name, "min_players": min_players, "max_players": max_players, "queued": queued })
+            json!({
+                "name": name,
+                "min_players": min_players,
+                "max_players": max_players,
+                "queued": queued,
+            })
         });
         let shown = |it: &Instance| {
             Some(json!({ "id": it.sim?.number, "lobby": it.lobby, "players": lobby.players(it) }))
@@ -339,12 +346,13 @@ impl Game {
         let all = || lobby.instances.values();
         let open =
             all().filter(|it| is_open(sim, it) && listed().any(|terms| terms.name == it.lobby));
+        let queued = lobby.queue.iter().find(|(it, _)| *it == id || Some(it) == leader);
         let bound = all().find(|it| it.guests.contains_key(&id)).map(|it| &it.lobby);
         Some(json!({
             "lobbies": lobbies.collect::<Json>(),
             "instances": open.filter_map(shown).take(MAX_LISTED).collect::<Json>(),
             "within": all().find(|it| it.sim.is_some_and(|sim| sim.number == own)).and_then(shown),
-            "waiting_for": lobby.queue.iter().find(|(it, _)| *it == id || Some(it) == leader).map(|(_, name)| name).or(bound),
+            "waiting_for": queued.map(|(_, name)| name).or(bound),
         }))
     }
 }

@@ -170,7 +170,9 @@ impl Game {
             self.enrol(sim.tick, &presence, profile, guild);
         }
         self.update_account(sim, presence.account, Some(presence.login));
-        self.ties_of(sim, id).inspect(|ties| self.take_ties(sim, id, ties));
+        if let Some(ties) = self.ties_of(sim, id) {
+            self.take_ties(sim, id, &ties);
+        }
     }
 
     fn enrol(
@@ -219,8 +221,12 @@ impl Game {
         };
         company.lobby.present.remove(&(instance, id));
         company.names.remove(&(account.name.to_lowercase(), id));
-        profile.friends.iter().for_each(|friend| _ = company.admired.remove(&(friend.id, id)));
-        profile.guild.inspect(|key| company.shelve_guild(key));
+        for friend in &profile.friends {
+            _ = company.admired.remove(&(friend.id, id));
+        }
+        if let Some(key) = profile.guild {
+            company.shelve_guild(&key);
+        }
     }
 
     /// Takes up a change that was made in the store, and says whether its player is in the world.
@@ -233,7 +239,9 @@ impl Game {
         let (id, company) = (account.id, &mut self.books.company);
         let Some(member) = company.members.get_mut(&id) else { return false };
         let old = std::mem::replace(&mut member.account, account.without_password());
-        login.iter().for_each(|login| member.login = login.clone());
+        if let Some(login) = &login {
+            member.login = login.clone();
+        }
         company.names.remove(&(old.name.to_lowercase(), id));
         company.names.insert((account.name.to_lowercase(), id));
         self.refresh_names(id);
@@ -391,7 +399,11 @@ impl Game {
             json!({ "leader": leader, "members": members.map(|it| present(&it)).collect::<Json>() })
         });
         let guild = company.guild_of(id).map(|Guild { name, members }| {
-            json!({ "name": name, "leader": members[0].id, "members": members.iter().map(present).collect::<Json>() })
+            json!({
+                "name": name,
+                "leader": members[0].id,
+                "members": members.iter().map(present).collect::<Json>(),
+            })
         });
         let admirers =
             company.admirers(id).filter(|by| !profile.friends.iter().any(|it| it.id == *by));

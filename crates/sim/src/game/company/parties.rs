@@ -42,7 +42,9 @@ fn accept(game: &mut Game, _: &mut Sim, asked: &Asked) -> Served {
     company.own(me)?.party = Some(party);
     let members = company.parties.entry(party).or_insert_with(|| vec![host]);
     members.push(me);
-    members.iter().for_each(|id| game.views.outdate_company(*id));
+    for id in members.iter() {
+        game.views.outdate_company(*id);
+    }
     Ok(())
 }
 
@@ -97,7 +99,9 @@ impl Game {
             return;
         };
         let members = company.parties.entry(party).or_default();
-        members.iter().for_each(|id| self.views.outdate_company(*id));
+        for id in members.iter() {
+            self.views.outdate_company(*id);
+        }
         members.retain(|member| *member != id);
         if members.len() <= 1 {
             for last in company.parties.remove(&party).unwrap_or_default() {

@@ -97,11 +97,9 @@ impl Game {
                 .members
                 .iter()
                 .filter(|(_, it)| it.roll < sim.border.chart().roll);
-            absent
-                .map(|(id, _)| *id)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|id| self.strike_off(id));
+            for id in absent.map(|(id, _)| *id).collect::<Vec<_>>() {
+                self.strike_off(id);
+            }
         }
         if self.ticks.is_multiple_of(sim.ticks_per_s()) {
             let most_ticks = (PATIENCE_S * u32::from(sim.world().tick_rate)) as i32;

@@ -49,8 +49,9 @@ fn open(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     let container = asked.entity("container")?;
     game.meet(sim, asked.avatar, container)?;
     game.check_access(sim, asked.avatar, container)?;
-    let inventory =
-        sim.prefab_of(container).and_then(|it| game.rules.recipes[it.index()].inventory.as_ref());
+    let inventory = sim
+        .prefab_of(container)
+        .and_then(|it| game.rules.blueprints[it.index()].inventory.as_ref());
     let table =
         inventory.and_then(|it| it.loot.clone()).filter(|_| !game.holding(container).filled);
     if let Some(table) = table {
@@ -170,7 +171,9 @@ fn repair(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     let chosen = goods::choose(&catalogue, deal.own(), &needs, &[])?.concat();
     stack.durability = stack.max_durability;
     deal.own().stacks.insert(at, stack);
-    deal.take(&chosen)?.iter().for_each(|part| deal.consume(part));
+    for part in &deal.take(&chosen)? {
+        deal.consume(part);
+    }
     game.settle(sim, deal);
     Ok(())
 }
@@ -206,7 +209,7 @@ impl Game {
         else {
             return Err("that is no container");
         };
-        let inventory = self.rules.recipes[identity.prefab.index()].inventory.as_ref();
+        let inventory = self.rules.blueprints[identity.prefab.index()].inventory.as_ref();
         let access = inventory.ok_or("that is no container")?.access.unwrap_or_default();
         let is_spilt = Some(identity.prefab) == self.rules.pile && identity.owner.is_some();
         match if is_spilt { Access::Owner } else { access } {

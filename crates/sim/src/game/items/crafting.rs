@@ -89,7 +89,7 @@ impl Game {
         let (at, range_m) =
             (sim.body(avatar).unwrap_or_default().position, STATION_RANGE_M + RANGE_SLACK_M);
         sim.index.within(Block::around(at.x, at.z, [range_m; 2])).any(|(_, entry)| {
-            self.rules.recipes[entry.identity.prefab.index()].station.as_deref() == Some(station)
+            self.rules.blueprints[entry.identity.prefab.index()].station.as_deref() == Some(station)
                 && sim.gap_m(avatar, entry.identity.id) <= range_m
         })
     }
@@ -114,7 +114,9 @@ impl Game {
         Job { recipe, parts, mut makes, .. }: Job,
     ) -> Result<(), String> {
         makes.item = deal.catalogue.current_name(&makes.item).into();
-        parts.iter().for_each(|part| deal.consume(part));
+        for part in &parts {
+            deal.consume(part);
+        }
         deal.put(&makes, Holder::NOBODY, 0)?;
         let crafter = deal.sides[0].id;
         self.settle(sim, deal);

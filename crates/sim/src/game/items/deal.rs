@@ -29,7 +29,7 @@ pub enum Way {
 }
 
 /// Items that go where there may be no room.
-pub struct Parcel {
+pub struct Delivery {
     pub from: Holder,
     pub to: EntityId,
     pub way: Way,
@@ -42,7 +42,7 @@ pub struct Deal {
     /// The first is that of whoever makes it.
     pub sides: Vec<Side>,
     pub lines: Vec<Line>,
-    pub parcels: Vec<Parcel>,
+    pub deliveries: Vec<Delivery>,
 }
 
 impl Deal {
@@ -85,12 +85,12 @@ impl Deal {
         let stack = stack.times(stack.count - fitted.unwrap_or(0));
         if stack.count > 0 {
             let way = if fitted.is_some() { Way::Spilt } else { Way::Given };
-            self.parcels.push(Parcel { from, to, way, stack });
+            self.deliveries.push(Delivery { from, to, way, stack });
         }
     }
 
     pub fn drop(&mut self, stack: Stack) {
-        self.parcels.push(Parcel {
+        self.deliveries.push(Delivery {
             from: self.holder(0),
             to: self.sides[0].id,
             way: Way::Dropped,

@@ -26,7 +26,7 @@ pub(super) use self::{
     transit::Dealings,
 };
 use self::{
-    deal::{Parcel, Way},
+    deal::{Delivery, Way},
     goods::Room,
 };
 use super::{Game, Rules, Spawn, rules::Birth, saving::Journal, views::ViewKind};
@@ -131,12 +131,12 @@ impl Rules {
             catalogue: self.catalogue.clone(),
             sides,
             lines: Vec::new(),
-            parcels: Vec::new(),
+            deliveries: Vec::new(),
         }
     }
 
     pub(in crate::game) fn room_of(&self, sim: &Sim, id: EntityId) -> Option<Room> {
-        Some(self.recipes[sim.prefab_of(id)?.index()].inventory.as_ref()?.room())
+        Some(self.blueprints[sim.prefab_of(id)?.index()].inventory.as_ref()?.room())
     }
 }
 
@@ -166,7 +166,7 @@ impl Game {
             changed.push(id);
         }
         let mut piles = BTreeMap::new();
-        for Parcel { from, to, way, mut stack } in std::mem::take(&mut deal.parcels) {
+        for Delivery { from, to, way, mut stack } in std::mem::take(&mut deal.deliveries) {
             if !(sim.owns(to) && self.is_sure_of(to)) {
                 self.consign(sim, &mut deal, from, to, stack);
                 continue;
@@ -317,7 +317,9 @@ impl Game {
     pub(super) fn review_items(&mut self, sim: &mut Sim) {
         let mut ids: Vec<_> = self.books.items.held.keys().copied().collect();
         ids.sort_unstable();
-        ids.into_iter().for_each(|id| self.rename_items(sim, id));
+        for id in ids {
+            self.rename_items(sim, id);
+        }
         sim.players.avatars().for_each(|avatar| self.outdate_all_views(sim, avatar));
     }
 

@@ -122,7 +122,9 @@ fn confirm(game: &mut Game, sim: &mut Sim, asked: &Asked) -> Served {
     }
     mine.is_confirmed = true;
     let both = [me, mine.with];
-    both.iter().for_each(|id| game.views.outdate(sim, *id, ViewKind::Trade));
+    for id in &both {
+        game.views.outdate(sim, *id, ViewKind::Trade);
+    }
     if !open[&both[1]].is_confirmed {
         return Ok(());
     }
@@ -189,7 +191,9 @@ impl Game {
     fn end_trade(&mut self, sim: &Sim, one: EntityId) {
         if let Some(Half { with, .. }) = self.books.items.trades.open.remove(&one) {
             self.books.items.trades.open.remove(&with);
-            [one, with].into_iter().for_each(|id| self.views.outdate(sim, id, ViewKind::Trade));
+            for id in [one, with] {
+                self.views.outdate(sim, id, ViewKind::Trade);
+            }
         }
     }
 
@@ -204,8 +208,12 @@ impl Game {
         let [open, asked] = [open.collect(), asked.clone()].map(|pairs: BTreeSet<_>| {
             pairs.into_iter().filter(|pair| is_off(self, *pair)).collect::<Vec<_>>()
         });
-        open.into_iter().for_each(|(one, _)| self.end_trade(sim, one));
-        asked.into_iter().for_each(|(_, asker)| self.withdraw_asking(sim, asker));
+        for (one, _) in open {
+            self.end_trade(sim, one);
+        }
+        for (_, asker) in asked {
+            self.withdraw_asking(sim, asker);
+        }
     }
 
     pub(in crate::game) fn trade_view(&self, avatar: EntityId) -> Json {
@@ -219,6 +227,9 @@ impl Game {
                 "i_confirmed": mine.is_confirmed, "they_confirmed": theirs.is_confirmed,
             })
         });
-        json!({ "asked_by": trades.askers(avatar).filter_map(person).collect::<Vec<_>>(), "open": open })
+        json!({
+            "asked_by": trades.askers(avatar).filter_map(person).collect::<Vec<_>>(),
+            "open": open,
+        })
     }
 }

@@ -33,9 +33,9 @@ impl Items {
 
     pub fn take_dealings(&mut self, ids: &BTreeSet<EntityId>) -> Dealings {
         let opened: Vec<_> = self.opened.extract_if(.., |avatar, _| ids.contains(avatar)).collect();
-        opened
-            .iter()
-            .for_each(|(avatar, container)| _ = self.watchers.remove(&(*container, *avatar)));
+        for (avatar, container) in &opened {
+            _ = self.watchers.remove(&(*container, *avatar));
+        }
         Dealings { opened, trades: self.trades.split_off(ids) }
     }
 

@@ -93,22 +93,23 @@ impl Rules {
         let prefabs: Vec<_> =
             schema::current(&self.schema.prefabs).map(|(id, _)| PrefabId(id)).collect();
         let (mut minds, mut is_any_saved) = (Vec::new(), None);
-        self.npcs.thinkers.resize_with(self.recipes.len(), || None);
+        self.npcs.thinkers.resize_with(self.blueprints.len(), || None);
         for prefab in prefabs {
-            let recipe = &self.recipes[prefab.index()];
+            let blueprint = &self.blueprints[prefab.index()];
             let mind = [&prefab]
                 .into_iter()
-                .chain(&recipe.bases)
+                .chain(&blueprint.bases)
                 .find_map(|it| self.npcs.minds.get(it))
                 .cloned();
-            let senses = recipe.options.senses.as_ref().map(|it| self.sensing(it)).transpose()?;
+            let senses =
+                blueprint.options.senses.as_ref().map(|it| self.sensing(it)).transpose()?;
             if mind.is_some() || senses.is_some() {
                 let every_s = mind.as_ref().and_then(|it| it.every_s).unwrap_or(USUAL_THOUGHT_S);
                 minds.push((prefab, mind, senses.is_some()));
                 self.npcs.thinkers[prefab.index()] =
                     Some(Thinker { every_ticks: self.ticks("every_s", every_s)?, senses });
             }
-            let traits = &mut self.recipes[prefab.index()].traits;
+            let traits = &mut self.blueprints[prefab.index()].traits;
             traits.is_npc = traits.pace.is_some()
                 || self.npcs.thinkers[prefab.index()].is_some()
                 || self.npcs.spawned.contains(&prefab);

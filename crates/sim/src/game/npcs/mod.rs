@@ -38,7 +38,9 @@ impl Game {
         let mut due: Vec<_> = due.take(THINKERS_PER_TICK).collect();
         due.retain(|id| {
             let is_awake = self.period(sim, *id).is_some();
-            (!is_awake).then(|| self.timers.set(*id, TimerId::THINK, None));
+            if !is_awake {
+                self.timers.set(*id, TimerId::THINK, None);
+            }
             is_awake
         });
         let sensed = self.sense(sim, &due, (self.work + most_work) / 2);
@@ -74,7 +76,8 @@ impl Game {
     /// The ticks between its thoughts, unless it has none or sleeps.
     fn period(&self, sim: &Sim, id: EntityId) -> Option<u64> {
         let (prefab, body) = sim.prefab_of(id).zip(sim.body(id))?;
-        let ticks = self.rules.npcs.thinker(prefab)?.every_ticks;
+        let ticks =
+            self.rules.npcs.thinker(prefab)?.every_ticks << u8::from(sim.attention.is_short);
         match sim.attention.regard(&sim.traits[prefab.index()], body.position) {
             Regard::Close => Some(ticks),
             Regard::Distant => Some(ticks * DISTANT_SLOWNESS),

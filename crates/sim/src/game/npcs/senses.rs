@@ -87,7 +87,7 @@ impl Rules {
         };
         let is_noticed = |prefab: PrefabId| match &senses.notices {
             Some(bases) => bases.iter().any(|base| self.extends(prefab, *base)),
-            None => self.recipes[prefab.index()].traits.body == BodyKind::Avatar,
+            None => self.blueprints[prefab.index()].traits.body == BodyKind::Avatar,
         };
         let half =
             within("sight_degrees", senses.sight_degrees.unwrap_or(140.0), 0.0..=360.0)? / 2.0;
@@ -96,7 +96,7 @@ impl Rules {
             least_cos: yaw::sin_cos(yaw::from_radians(half.to_radians())).1,
             hearing_m: range("hearing_m", senses.hearing_m, 40.0)?,
             memory_s: within("memory_s", senses.memory_s.unwrap_or(3.0), 0.0..=600.0)?,
-            notices: (0..self.recipes.len() as u16).map(|id| is_noticed(PrefabId(id))).collect(),
+            notices: (0..self.blueprints.len() as u16).map(|id| is_noticed(PrefabId(id))).collect(),
         })
     }
 

@@ -108,7 +108,7 @@ impl Rules {
         suits: Option<HandlerId>,
     ) -> Result<(), Fault> {
         check_name(name)?;
-        let (traits, spawners) = (self.recipes[prefab.index()].traits, &self.npcs.spawners);
+        let (traits, spawners) = (self.blueprints[prefab.index()].traits, &self.npcs.spawners);
         if spawners.len() == MAX_SPAWNERS || spawners.iter().any(|it| it.name == name) {
             return Err(Fault::new(format!(
                 "a world has at most {MAX_SPAWNERS} spawners, each with a name of its own"
@@ -208,9 +208,9 @@ impl Game {
         let census: Census =
             herds.into_iter().map(|(name, herd)| (name, herd.len() as u32)).collect();
         let mut told = std::mem::replace(&mut self.herds.last, census.clone());
-        census.into_iter().for_each(|(name, now)| {
+        for (name, now) in census {
             _ = told.entry(name).and_modify(|it| *it = now.max(*it)).or_insert(now)
-        });
+        }
         for other in sims.into_iter().filter(|it| *it != sim.border.me).collect::<Vec<_>>() {
             sim.say(other, Word::Census(told.clone()));
         }
@@ -236,7 +236,9 @@ impl Game {
             }
             true
         });
-        forsaken.into_iter().for_each(|id| self.end(sim, id));
+        for id in forsaken {
+            self.end(sim, id);
+        }
         herds
     }
 

@@ -69,7 +69,7 @@ impl Rules {
 
     fn check_quests(&self, avatars: &[PrefabId]) -> Result<(), Fault> {
         let (catalogue, all) = (&self.catalogue, &self.questing.all);
-        let has_bags = avatars.iter().all(|it| self.recipes[it.index()].inventory.is_some());
+        let has_bags = avatars.iter().all(|it| self.blueprints[it.index()].inventory.is_some());
         let check = |step: &Step| {
             let crafts = if let Trigger::Crafts(item) = &step.trigger { Some(item) } else { None };
             let is_item = |name: &String| catalogue.items.contains_key(name);
@@ -80,7 +80,11 @@ impl Rules {
                 .keys()
                 .find(|it| !is_role(it)));
             let ([min_x, min_z], [max_x, max_z]) = (self.terrain.min_m(), self.terrain.max_m());
-            let is_off_the_map = matches!(step.trigger, Trigger::Reaches { at, radius_m } if Bounds([min_x, min_z, max_x, max_z]).distance_m(at) > radius_m);
+            let is_off_the_map = matches!(
+                step.trigger,
+                Trigger::Reaches { at, radius_m }
+                    if Bounds([min_x, min_z, max_x, max_z]).distance_m(at) > radius_m
+            );
             let is_unmade =
                 crafts.is_some_and(|item| catalogue.recipes.values().all(|it| it.makes != *item));
             match unknown {

@@ -43,9 +43,12 @@ impl Rules {
         let mut options = ActionOptions::new().per_second(service.per_second).range_m(range_m);
         if service.name == "items.open" {
             let is_container = |id: &PrefabId| {
-                let recipe = &self.recipes[id.index()];
-                recipe.traits.body != BodyKind::Avatar
-                    && recipe.inventory.as_ref().is_some_and(|it| it.access != Some(Access::Nobody))
+                let blueprint = &self.blueprints[id.index()];
+                blueprint.traits.body != BodyKind::Avatar
+                    && blueprint
+                        .inventory
+                        .as_ref()
+                        .is_some_and(|it| it.access != Some(Access::Nobody))
             };
             let prefabs = schema::current(&self.schema.prefabs).map(|(id, _)| PrefabId(id));
             options = options

@@ -44,7 +44,8 @@ macro_rules! cues {
             fn try_from(declared: Declared) -> Result<Cue, Fault> {
                 match declared {
                     $(Declared::$variant(id) => Ok(Cue::$variant(id)),)*
-                    _ => Err(Fault::new("only a message, an action, a timer or an input is handled")),
+                    _ => Err(Fault::new("only a message, an action, a timer \
+                         or an input is handled")),
                 }
             }
         }
@@ -192,10 +193,10 @@ impl Rules {
         self.declare_quests()?;
         self.widen_targets();
         let (own, own_watchers) = (self.handlers.by_cue.clone(), self.handlers.watchers.clone());
-        self.handlers.timers.resize(self.recipes.len(), Vec::new());
+        self.handlers.timers.resize(self.blueprints.len(), Vec::new());
         for (prefab, _) in schema::current(&self.schema.prefabs) {
             let prefab = PrefabId(prefab);
-            for base in &self.recipes[prefab.index()].bases {
+            for base in &self.blueprints[prefab.index()].bases {
                 for (&(_, cue), &id) in own.iter().filter(|((owner, _), _)| owner == base) {
                     self.handlers.by_cue.entry((prefab, cue)).or_insert(id);
                 }
@@ -218,7 +219,9 @@ impl Rules {
                 self.handlers.timers[prefab.index()].push(timer);
             }
         }
-        self.handlers.timers.iter_mut().for_each(|timers| timers.sort_unstable());
+        for timers in &mut self.handlers.timers {
+            timers.sort_unstable();
+        }
         let handled: std::collections::BTreeSet<_> =
             self.handlers.by_cue.keys().map(|(_, cue)| *cue).collect();
         for (name, declared) in &self.names {

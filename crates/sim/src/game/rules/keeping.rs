@@ -94,7 +94,10 @@ impl Rules {
         within("bulk", inventory.bulk.unwrap_or(0.0), 0.0..=1e12)?;
         if self.catalogue.is_empty() {
             return Err(Fault::new("a prefab has an `inventory`, but the world has no items")
-                .with_help("declare one, such as `[item.stick]`, in a TOML file in a folder called `items`"));
+                .with_help(
+                    "declare one, such as `[item.stick]`, in a \
+                     TOML file in a folder called `items`",
+                ));
         }
         inventory.loot.as_deref().map_or(Ok(()), |table| self.check_loot(table))
     }
@@ -124,8 +127,8 @@ impl Rules {
 
     /// Its id follows from its spot, so that every start finds the row that it has.
     pub(super) fn place_saved(&mut self, mut birth: Birth, spot: String) -> EntityId {
-        let (recipe, at, copy) =
-            (&self.recipes[birth.prefab.index()], birth.body.position, self.copy_name());
+        let (blueprint, at, copy) =
+            (&self.blueprints[birth.prefab.index()], birth.body.position, self.copy_name());
         let count = self.placed_at.entry(spot.clone()).or_default();
         birth.id = loop {
             *count += 1;
@@ -138,13 +141,13 @@ impl Rules {
                 break id;
             }
         };
-        self.placed_areas.insert((area_of(self.instance, &recipe.traits, at), birth.id));
+        self.placed_areas.insert((area_of(self.instance, &blueprint.traits, at), birth.id));
         self.placed_saved.entry(birth.id).or_insert(birth).id
     }
 
     /// The first name that a prefab had, which is the one in its rows.
     pub(in crate::game) fn saved_name(&self, prefab: PrefabId) -> &str {
-        self.recipes[prefab.index()]
+        self.blueprints[prefab.index()]
             .was
             .as_ref()
             .unwrap_or(&self.schema.prefabs[prefab.index()].name)
@@ -156,20 +159,20 @@ impl Rules {
 
     pub(super) fn sum_up_keeping(&mut self) {
         for (id, prefab) in schema::current(&self.schema.prefabs) {
-            let recipe = &self.recipes[usize::from(id)];
-            if let Some(station) = &recipe.station {
+            let blueprint = &self.blueprints[usize::from(id)];
+            if let Some(station) = &blueprint.station {
                 Arc::make_mut(&mut self.catalogue)
                     .stations
                     .insert(prefab.name.clone(), station.clone());
             }
-            self.saves_prefabs |= recipe.is_saved;
-            self.saves_walls |= recipe.is_saved && recipe.traits.body == BodyKind::Static;
-            self.saves_globals |= recipe.is_saved && recipe.traits.is_global;
-            match recipe.traits.body {
+            self.saves_prefabs |= blueprint.is_saved;
+            self.saves_walls |= blueprint.is_saved && blueprint.traits.body == BodyKind::Static;
+            self.saves_globals |= blueprint.is_saved && blueprint.traits.is_global;
+            match blueprint.traits.body {
                 BodyKind::Avatar => {
-                    self.saves_avatars |= recipe.is_saved || recipe.inventory.is_some()
+                    self.saves_avatars |= blueprint.is_saved || blueprint.inventory.is_some()
                 }
-                _ if recipe.is_saved => {
+                _ if blueprint.is_saved => {
                     self.saved_prefabs.insert(self.saved_name(PrefabId(id)).into(), PrefabId(id));
                 }
                 _ => {}

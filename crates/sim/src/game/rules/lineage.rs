@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use throng_wire::{EntityId, PrefabId, schema::Schema, shape::Shape};
 
-use super::{Recipe, Rules, Terms, Timer};
+use super::{Blueprint, Rules, Terms, Timer};
 use crate::{
     Sim,
     game::{Fault, Layout},
@@ -32,7 +32,7 @@ impl Rules {
     pub(in crate::game) fn lineage(&self) -> String {
         let lineage = Lineage {
             schema: self.schema.clone(),
-            traits: self.recipes.iter().map(|recipe| recipe.traits).collect(),
+            traits: self.blueprints.iter().map(|blueprint| blueprint.traits).collect(),
             messages: self.messages.iter().map(|layout| layout.shape.clone()).collect(),
             timers: self.timers.clone(),
             counters: self.counters.clone(),
@@ -65,7 +65,7 @@ impl Rules {
         };
         Ok(Rules {
             components: schema.components.iter().map(|it| of(&it.shape)).collect(),
-            recipes: lineage.traits.into_iter().map(Recipe::retired).collect(),
+            blueprints: lineage.traits.into_iter().map(Blueprint::retired).collect(),
             actions: schema.actions.iter().map(terms).collect(),
             events: schema.events.iter().map(|it| (of(&it.shape), false)).collect(),
             messages: lineage.messages.iter().map(of).collect(),

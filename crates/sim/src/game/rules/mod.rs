@@ -34,7 +34,7 @@ pub use self::{
     ids::{MessageId, TimerId},
     keeping::{CounterId, LeaderboardId},
     lobbies::LobbyTerms,
-    prefabs::{Birth, Recipe},
+    prefabs::{Birth, Blueprint},
 };
 use self::{handlers::Handlers, zoning::Zoning};
 use super::{
@@ -76,7 +76,7 @@ pub struct Rules {
     pub(super) scenery: Vec<Piece>,
     names: BTreeMap<String, Declared>,
     pub(super) components: Vec<Layout>,
-    pub(super) recipes: Vec<Recipe>,
+    pub(super) blueprints: Vec<Blueprint>,
     pub(super) actions: Vec<Terms>,
     /// Each with whether it is reliable.
     pub(super) events: Vec<(Layout, bool)>,
@@ -152,7 +152,7 @@ impl Rules {
             names: names.chain(message_names).collect(),
             components: previous
                 .map_or_else(|| built_in.map(Layout::of).collect(), |old| old.components.clone()),
-            recipes: previous.map(|old| old.recipes.clone()).unwrap_or_default(),
+            blueprints: previous.map(|old| old.blueprints.clone()).unwrap_or_default(),
             actions: previous.map(|old| old.actions.clone()).unwrap_or_default(),
             events: previous.map(|old| old.events.clone()).unwrap_or_default(),
             messages: previous
@@ -302,8 +302,9 @@ impl Rules {
     pub fn find(&self, name: &str) -> Result<Declared, Fault> {
         self.names.get(name).copied().ok_or_else(|| {
             let cause = format!("nothing called `{name}` has been declared");
-            let help = "files load in the order of their paths: declare it earlier, or `require` the file that does";
-Fault::misspelt(cause, name, self.names.keys().map(String::as_str), help)
+            let help = "files load in the order of their paths: declare it \
+                 earlier, or `require` the file that does";
+            Fault::misspelt(cause, name, self.names.keys().map(String::as_str), help)
         })
     }
 
@@ -344,8 +345,10 @@ Fault::misspelt(cause, name, self.names.keys().map(String::as_str), help)
             Some(Declared::Message(id)) if usize::from(id.0) < MessageId::BUILT_IN => {
                 Err(Fault::new(format!("`{name}` is one of the engine's own messages")))
             }
-            Some(_) => Err(Fault::new(format!("`{name}` is declared twice"))
-                .with_help("components, prefabs, actions, messages and all other declarations share their names")),
+            Some(_) => Err(Fault::new(format!("`{name}` is declared twice")).with_help(
+                "components, prefabs, actions, messages and all \
+                     other declarations share their names",
+            )),
         }
     }
 

@@ -21,7 +21,7 @@ const MAX_PLACED: usize = 200_000;
 type Components = Vec<(ComponentId, Vec<Value>)>;
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Blueprint {
     /// With those that it inherits.
     pub options: PrefabOptions,
     /// What it extends, nearest first.
@@ -34,11 +34,11 @@ pub struct Recipe {
     pub station: Option<String>,
 }
 
-impl Recipe {
+impl Blueprint {
     /// For a prefab that earlier scripts had, of which entities may be left.
-    pub fn retired(traits: Traits) -> Recipe {
+    pub fn retired(traits: Traits) -> Blueprint {
         let (options, bases, components, was, inventory, station) = Default::default();
-        Recipe {
+        Blueprint {
             options,
             bases,
             components,
@@ -62,10 +62,10 @@ pub struct Birth {
 }
 
 impl Rules {
-    /// Declares a recipe for entities.
+    /// Declares a blueprint for entities.
     pub fn prefab(&mut self, name: &str, options: PrefabOptions) -> Result<PrefabId, Fault> {
         let (name, base) =
-            (self.vacant(name)?, options.extends.map(|it| &self.recipes[it.index()]));
+            (self.vacant(name)?, options.extends.map(|it| &self.blueprints[it.index()]));
         let bases = options
             .extends
             .into_iter()
@@ -98,9 +98,9 @@ impl Rules {
             ..Prefab::named(name)
         })?;
         put(
-            &mut self.recipes,
+            &mut self.blueprints,
             id.index(),
-            Recipe {
+            Blueprint {
                 options,
                 bases,
                 components,
@@ -123,7 +123,7 @@ impl Rules {
         }
         let mut birth =
             self.conceive(EntityId(self.next_id), prefab, &spawn, (self.centre(), 0))?;
-        let traits = self.recipes[prefab.index()].traits;
+        let traits = self.blueprints[prefab.index()].traits;
         if traits.is_saved && traits.body != BodyKind::Avatar {
             let spot = self.spot_of(&birth);
             return Ok(self.place_saved(birth, spot));
@@ -145,7 +145,7 @@ impl Rules {
     #[doc(hidden)]
     #[inline]
     pub fn extends(&self, prefab: PrefabId, base: PrefabId) -> bool {
-        prefab == base || self.recipes[prefab.index()].bases.contains(&base)
+        prefab == base || self.blueprints[prefab.index()].bases.contains(&base)
     }
 
     /// `usual` is the position and the yaw for a spawn that gives none.
@@ -160,8 +160,9 @@ impl Rules {
             (spawn.at.unwrap_or(usual.0), spawn.velocity.unwrap_or_default());
         let yaw = spawn.yaw.map(angle).transpose()?.unwrap_or(usual.1);
         let body = check(Body { position, velocity, yaw, ..Body::default() })?;
-        let recipe = &self.recipes[prefab.index()];
-        let mut components = self.fill_components(recipe.components.clone(), &spawn.components)?;
+        let blueprint = &self.blueprints[prefab.index()];
+        let mut components =
+            self.fill_components(blueprint.components.clone(), &spawn.components)?;
         if let Some(team) = &spawn.team {
             let name = self.components[Schema::TEAM.index()].accept(0, team.as_str().into())?;
             components.push((Schema::TEAM, vec![name]));

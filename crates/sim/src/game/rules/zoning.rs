@@ -52,11 +52,18 @@ impl Rules {
         let geography = self.geography.clone();
         for (kind, object) in geography.land.iter().flat_map(|land| &land.objects) {
             let Some(name) = &object.prefab else { continue };
-            let prefab = self.prefab_named(name).and_then(|it| match self.recipes[it.index()].is_saved {
-                true => Ok(it),
-                false => Err(Fault::new(format!("the object `{}` turns into `{name}`, which is not saved", object.name))
-                    .with_help("give the prefab `saved = true`, or a restart would lose all that had been touched")),
-            });
+            let prefab =
+                self.prefab_named(name).and_then(|it| match self.blueprints[it.index()].is_saved {
+                    true => Ok(it),
+                    false => Err(Fault::new(format!(
+                        "the object `{}` turns into `{name}`, which is not saved",
+                        object.name
+                    ))
+                    .with_help(
+                        "give the prefab `saved = true`, or a restart \
+                         would lose all that had been touched",
+                    )),
+                });
             let place = || {
                 vec![Place {
                     file: "land/land.toml".into(),
@@ -75,7 +82,7 @@ impl Rules {
             }
             let Zoning { unsaved, births, .. } = &mut self.zoning;
             unsaved[index].sort_by_key(|id| {
-                self.recipes[births[id].prefab.index()].traits.body != BodyKind::Static
+                self.blueprints[births[id].prefab.index()].traits.body != BodyKind::Static
             });
         }
         Ok(())
@@ -117,7 +124,7 @@ impl Rules {
         }
         let mut birth = self.conceive(EntityId(0), prefab, &spawn, (at, 0))?;
         let (traits, name) =
-            (self.recipes[prefab.index()].traits, &self.geography.zones[zone].name);
+            (self.blueprints[prefab.index()].traits, &self.geography.zones[zone].name);
         let id = if traits.is_saved && traits.body != BodyKind::Avatar {
             let spot = placing
                 .name

@@ -324,7 +324,9 @@ impl Game {
         }
         for letter in self.post.iter().chain(self.letters.held()) {
             used.extend(letter.from.into_iter().chain([letter.to]));
-            letter.values.iter().for_each(|value| entities_in(&mut value.clone(), &mut used));
+            for value in &letter.values {
+                entities_in(&mut value.clone(), &mut used);
+            }
         }
         let (named, tick): (BTreeSet<_>, _) =
             (used.iter().chain(self.rules.placed_keys.keys()).copied().collect(), sim.tick);
@@ -356,7 +358,7 @@ impl Game {
     /// Follows a reload that may have changed which entities are saved or placed.
     pub(in crate::game) fn review_residents(&mut self, sim: &mut Sim, old: &Rules) {
         let is_saved =
-            |rules: &Rules| rules.recipes.iter().map(|it| it.is_saved).collect::<Vec<_>>();
+            |rules: &Rules| rules.blueprints.iter().map(|it| it.is_saved).collect::<Vec<_>>();
         if (is_saved(old), old.saves_avatars) != (is_saved(&self.rules), self.rules.saves_avatars) {
             for id in sim.entities.ids() {
                 let is_saved = match sim.prefab_of(id).map(|prefab| sim.traits[prefab.index()]) {

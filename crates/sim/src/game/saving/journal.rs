@@ -28,7 +28,8 @@ struct Sent {
     changes: Changes,
     writes: Arc<[Write]>,
     claimed: BTreeSet<EntityId>,
-    since: u64,
+    /// The tick on which it went.
+    since: Option<u64>,
     /// When to send it again, if it has failed.
     retry: Option<u64>,
 }
@@ -163,8 +164,7 @@ impl Journal {
         let claims =
             fallen.chain(claims.into_values().map(|record| Write::Insert(Table::Holders, record)));
         let writes = puts.chain(deletes).chain(claims).chain(sums).chain(last).collect();
-        self.sent =
-            Some(Sent { changes, writes, claimed, since: self.tick, retry: Some(self.tick) });
+        self.sent = Some(Sent { changes, writes, claimed, since: None, retry: Some(self.tick) });
         self.urgent_sent = self.urgent;
     }
 
@@ -269,7 +269,7 @@ impl Journal {
                 self.requests.push_back(Request::Commit(self.slot, self.turn, sent.writes.clone()));
                 self.asked.push_back(None);
             }
-            if tick > sent.since + PATIENCE_S * self.tick_rate {
+            if tick > *sent.since.get_or_insert(tick) + PATIENCE_S * self.tick_rate {
                 self.trouble.get_or_insert_with(|| format!("a write has taken {PATIENCE_S} s"));
             }
         }
@@ -290,7 +290,10 @@ impl Journal {
         match (self.asked.pop_front().flatten(), reply) {
             (Some(queries), Ok(answers)) => {
                 for (query, records) in queries.into_iter().zip(answers) {
-                    let is_full = matches!(query, Query::List { limit, .. } if records.len() == limit as usize);
+                    let is_full = matches!(
+                        query,
+                        Query::List { limit, .. } if records.len() == limit as usize
+                    );
                     let end = records.last().filter(|_| is_full).map(|it| (it.group, it.rank));
                     self.found
                         .insert(query, (Found { records, end, commits: self.saved }, self.tick));
@@ -299,16 +302,23 @@ impl Journal {
             (Some(_), Err(_)) => self.read_after = again,
             (None, Ok(_)) => {
                 let Some(Sent { changes, claimed, .. }) = self.sent.take() else { return };
-                self.found
-                    .iter_mut()
-                    .for_each(|(query, (found, _))| lay_over(&changes, query, found));
+                for (query, (found, _)) in &mut self.found {
+                    lay_over(&changes, query, found);
+                }
                 let is_claimed = |key: &Key| claimed.contains(&EntityId(key.number() as u64));
-                self.found.retain(|it, _| !matches!(it, Query::Get(Table::Holders, keys) if keys.iter().any(is_claimed)));
+                self.found.retain(|it, _| {
+                    !matches!(
+                        it,
+                        Query::Get(Table::Holders, keys) if keys.iter().any(is_claimed)
+                    )
+                });
                 self.forget(&claimed);
                 (self.turn, self.saved, self.trouble) = (self.turn + 1, self.saved + 1, None);
             }
             (None, Err(Failure::Unavailable(cause))) => {
-                self.sent.iter_mut().for_each(|sent| sent.retry = Some(again));
+                if let Some(sent) = &mut self.sent {
+                    sent.retry = Some(again);
+                }
                 self.trouble = Some(cause);
             }
             (None, Err(Failure::Fenced)) => {

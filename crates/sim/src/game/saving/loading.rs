@@ -92,7 +92,9 @@ impl Game {
                 }
                 continue;
             }
-            outcome.ok().flatten().inspect(|end| load.after = *end);
+            if let Some(end) = outcome.ok().flatten() {
+                load.after = end;
+            }
             self.loader.load = Some(load);
             if outcome.is_err() {
                 return;
@@ -264,7 +266,9 @@ impl Game {
             journal.get_all(Table::Entities, keys(in_rows.clone())),
         );
         let letters = letters?;
-        letters.iter().for_each(|(_, letter)| letter.references(&mut in_letters));
+        for (_, letter) in &letters {
+            letter.references(&mut in_letters);
+        }
         let named = [journal.get_all(Table::Entities, keys(in_letters.clone()))?, named?].concat();
         Ok(Details { holdings: holdings?, letters, named, wanted: [in_rows, in_letters].concat() })
     }
@@ -279,7 +283,9 @@ impl Game {
                 sim.entities.any(*id).is_none() && !sim.entities.dormant.contains_key(id)
             };
             let lost: Vec<_> = details.wanted.into_iter().filter(is_unheard_of).collect();
-            lost.into_iter().for_each(|id| _ = sim.border.graves.entry(id).or_insert(grave));
+            for id in lost {
+                _ = sim.border.graves.entry(id).or_insert(grave);
+            }
         }
         self.repost(sim, details.letters);
     }
@@ -303,12 +309,14 @@ impl Game {
         let unpacked = self.rules.unpack(std::mem::take(&mut row.components))?;
         let components = match self.rules.placed_saved.get(&id) {
             Some(birth) => birth.components.clone(),
-            None => self.rules.recipes[prefab.index()].components.clone(),
+            None => self.rules.blueprints[prefab.index()].components.clone(),
         };
         self.make(sim, Birth { id, prefab, body, owner: row.owner, components });
         self.hold(sim, id);
         self.restore(sim, id, &row, unpacked);
-        holding.into_iter().for_each(|holding| self.unshelve_items(sim, id, holding));
+        if let Some(holding) = holding {
+            self.unshelve_items(sim, id, holding);
+        }
         match row.unborn {
             true => self.announce_birth(sim, id),
             false => self.notify(sim, id, MessageId::LOADED, Vec::new()),

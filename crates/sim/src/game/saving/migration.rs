@@ -78,7 +78,9 @@ impl Saved {
 
     pub fn migrate(&self, version: usize, fields: &mut SavedFields) -> Result<(), Fault> {
         for step in self.migrations.iter().skip(version) {
-            step.forgotten.iter().for_each(|name| drop(fields.remove(name)));
+            for name in &step.forgotten {
+                drop(fields.remove(name));
+            }
             let moved = |(old, new): &(String, String)| Some((new.clone(), fields.remove(old)?));
             let moved: Vec<_> = step.renamed.iter().filter_map(moved).collect();
             fields.extend(moved);
@@ -148,7 +150,8 @@ impl Histories {
                             shape.name
                         );
                         let help = format!(
-                            "declare it with `was = \"{twin}\"`, or if it is not, run once with neither"
+                            "declare it with `was = \"{twin}\"`, or if \
+                                 it is not, run once with neither"
                         );
                         return Err(traced(Fault::new(cause).with_help(help)));
                     }
@@ -160,9 +163,9 @@ impl Histories {
         }
         taken.clear();
         for (id, prefab) in schema::current(&rules.schema.prefabs) {
-            let recipe = &rules.recipes[usize::from(id)];
-            if recipe.is_saved && recipe.traits.body != BodyKind::Avatar {
-                all.prefab_aliases.declare(&prefab.name, recipe.was.as_deref(), &mut taken)?;
+            let blueprint = &rules.blueprints[usize::from(id)];
+            if blueprint.is_saved && blueprint.traits.body != BodyKind::Avatar {
+                all.prefab_aliases.declare(&prefab.name, blueprint.was.as_deref(), &mut taken)?;
             }
         }
         Ok(all)
@@ -221,7 +224,9 @@ impl History {
     }
 
     fn follow(&mut self, component: &str, step: &Migration) -> Result<(), Fault> {
-        step.forgotten.iter().for_each(|name| drop(self.fields.remove(name)));
+        for name in &step.forgotten {
+            drop(self.fields.remove(name));
+        }
         let moved = |(old, new): &(String, String)| Some((new.clone(), self.fields.remove(old)?));
         for (new, kind) in step.renamed.iter().filter_map(moved).collect::<Vec<_>>() {
             if self.fields.insert(new.clone(), kind).is_some() {

@@ -28,8 +28,7 @@ pub(super) use self::{
     migration::{Histories, Saved},
     rows::{Row, SavedComponents, Unpacked},
     tallies::Tallies,
-    values::entities_in,
-    values::{from_json as value_from_json, to_json as value_to_json},
+    values::{entities_in, from_json as value_from_json, to_json as value_to_json},
 };
 pub use self::{migration::Migration, tallies::Standing};
 use super::{

@@ -142,7 +142,7 @@ impl Rules {
                 (&self.components[component.index()].shape, saved.migrations.len());
             let values = sim.get(id, component);
             let is_usual =
-                || self.recipes[prefab.index()].components.iter().any(|it| it.0 == component);
+                || self.blueprints[prefab.index()].components.iter().any(|it| it.0 == component);
             let spare =
                 components.remove(saved.key(shape)).and_then(|it| it.fields).unwrap_or_default();
             if values.is_some() || is_usual() {
@@ -158,7 +158,9 @@ impl Rules {
 impl Game {
     pub(super) fn write_changed_rows(&mut self, sim: &Sim) {
         let sure = self.residents.changed.extract_if(.., |id| !self.cluster.is_on_probation(*id));
-        sure.collect::<Vec<_>>().into_iter().for_each(|id| self.write_row(sim, id));
+        for id in sure.collect::<Vec<_>>() {
+            self.write_row(sim, id);
+        }
     }
 
     pub(super) fn write_row(&mut self, sim: &Sim, id: EntityId) {
@@ -167,7 +169,8 @@ impl Game {
         else {
             return;
         };
-        let (prefab, recipe) = (identity.prefab, &self.rules.recipes[identity.prefab.index()]);
+        let (prefab, blueprint) =
+            (identity.prefab, &self.rules.blueprints[identity.prefab.index()]);
         let is_avatar = resident.area == AVATARS;
         let mut row = Row {
             prefab: self.rules.saved_name(prefab).into(),
@@ -178,7 +181,7 @@ impl Game {
             Some([Value::Text(text)]) => Some(text.clone()),
             _ => None,
         };
-        if recipe.is_saved || !is_avatar {
+        if blueprint.is_saved || !is_avatar {
             // An avatar in an instance is saved where it left the open world.
             let body = self.books.cards.get(&id).and_then(|card| card.home).unwrap_or(body);
             (row.at, row.yaw, row.team) =
@@ -201,12 +204,12 @@ impl Game {
             let parent = sim.get(id, Schema::ATTACHMENT).and_then(schema::attachment);
             let is_lasting = |(parent, _): &(EntityId, Vec3)| self.residents.is_thing(*parent);
             row.parent = parent.filter(is_lasting).map(|(parent, offset)| (parent, offset.into()));
-            row.visible = Some(identity.visibility).filter(|it| *it != recipe.traits.visibility);
+            row.visible = Some(identity.visibility).filter(|it| *it != blueprint.traits.visibility);
             (row.name, row.owner, row.unborn) =
                 (text(Schema::NAME), identity.owner, self.unborn.contains(&id));
             row.intangible = sim.get(id, Schema::INTANGIBLE).is_some();
         }
-        let area = area_of(sim.border.instance, &recipe.traits, body.position);
+        let area = area_of(sim.border.instance, &blueprint.traits, body.position);
         self.residents.note_written(id, area, &body, self.ticks);
         self.books.journal.put(Table::Entities, Record::new(id, area, id.0 as i64, &row));
     }
@@ -221,9 +224,9 @@ impl Game {
     ) {
         let (Ok(entity), Some(prefab)) = (sim.entities.find(id), sim.prefab_of(id)) else { return };
         self.restore_components(sim, id, unpacked);
-        let recipe = &self.rules.recipes[prefab.index()];
-        let Some(body) = row.body(sim).filter(|_| recipe.is_saved) else { return };
-        if let Some(own) = sim.body(id).filter(|_| recipe.traits.body == BodyKind::Avatar) {
+        let blueprint = &self.rules.blueprints[prefab.index()];
+        let Some(body) = row.body(sim).filter(|_| blueprint.is_saved) else { return };
+        if let Some(own) = sim.body(id).filter(|_| blueprint.traits.body == BodyKind::Avatar) {
             let gait = throng_wire::state::Gait { heading: body.yaw, ..own.gait };
             sim.relocate(id, Body { gait, ..body });
         }
@@ -236,9 +239,13 @@ impl Game {
             (Schema::INTANGIBLE, row.intangible.then(Vec::new)),
             (Schema::ATTACHMENT, parent),
         ] {
-            values.into_iter().for_each(|values| sim.store(entity, component, Some(values)));
+            if let Some(values) = values {
+                sim.store(entity, component, Some(values));
+            }
         }
-        row.visible.inspect(|visibility| sim.set_visibility(id, *visibility));
+        if let Some(visibility) = row.visible {
+            sim.set_visibility(id, visibility);
+        }
         for &timer in self.rules.timers_of(prefab) {
             if let Some(due_ms) = row.timers.get(&self.rules.timers[usize::from(timer.0)].name) {
                 self.timers.set(id, timer, due_ms.map(|due_ms| self.tick_at(sim, due_ms)));

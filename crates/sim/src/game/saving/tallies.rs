@@ -104,7 +104,9 @@ impl Tallies {
     }
 
     pub fn erase(&mut self, journal: &mut Journal, id: EntityId) {
-        self.known.clone().iter().for_each(|board| self.set(journal, board, id, None));
+        for board in &self.known.clone() {
+            self.set(journal, board, id, None);
+        }
     }
 
     /// Has each of these read afresh.

@@ -15,7 +15,9 @@ pub fn to_json(value: &Value) -> Json {
             json!({ "map": pairs.collect::<Json>() })
         }
         Value::Record(fields) => {
-            json!({ "record": fields.iter().map(|(name, it)| (name, to_json(it))).collect::<Json>() })
+            json!({
+                "record": fields.iter().map(|(name, it)| (name, to_json(it))).collect::<Json>(),
+            })
         }
         plain => json!(plain),
     }

@@ -79,7 +79,7 @@ impl Game {
     pub(super) fn review_geography(&mut self, sim: &mut Sim, old: &Rules) {
         let (old_land, new_land) = (old.geography.land_version, self.rules.geography.land_version);
         if let Some(planned) = self.rules.terrain.tiles().filter(|_| old_land != new_land) {
-            sim.change_tiles(&[], |tiles| *tiles = tiles.under(planned));
+            sim.change_tiles(&Default::default(), |tiles| *tiles = tiles.under(planned));
         }
         if old.geography.version != self.rules.geography.version {
             self.streaming.stock.review(&self.rules.geography);
@@ -114,9 +114,9 @@ impl Game {
             .collect::<Vec<_>>()
         {
             sim.say(other, Word::Land(now.clone()));
-            later
-                .iter()
-                .for_each(|later| self.after_commit(Sequel::Say(other, Word::Land(later.clone()))));
+            if let Some(later) = &later {
+                self.after_commit(Sequel::Say(other, Word::Land(later.clone())));
+            }
         }
     }
 }

@@ -74,12 +74,16 @@ impl Plot {
         let old = self.edits.insert(place, value);
         if old != Some(value) {
             self.fresh.entry(place).or_insert(old);
-            self.tile.iter_mut().for_each(|tile| edit_ground(tile, place, value));
+            if let Some(tile) = &mut self.tile {
+                edit_ground(tile, place, value);
+            }
         }
     }
 
     pub fn set_tile(&mut self, mut tile: Arc<Tile>) {
-        self.edits.iter().for_each(|(place, value)| edit_ground(&mut tile, *place, *value));
+        for (place, value) in &self.edits {
+            edit_ground(&mut tile, *place, *value);
+        }
         (self.tile, self.is_replaced) = (Some(tile), true);
     }
 

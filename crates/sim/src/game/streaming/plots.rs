@@ -18,7 +18,7 @@ use super::{
     Item, News, Place, Streaming,
     plot::{Pixels, Plot},
 };
-use crate::{Sim, game::Game};
+use crate::{Sim, game::Game, ground::Disturbed};
 
 /// Up to this many edits of a tile in a tick each disturb only what is around them.
 const SCATTERED_EDITS: usize = 16;
@@ -85,7 +85,9 @@ impl Plots {
         self.is_saved = is_saved;
         self.all.insert(at, Plot::new(!is_saved));
         self.unread.extend(is_saved.then_some(at));
-        self.shelved.remove(&at).into_iter().for_each(|pixels| self.take_in(at, pixels));
+        if let Some(pixels) = self.shelved.remove(&at) {
+            self.take_in(at, pixels);
+        }
     }
 
     pub fn remove(&mut self, at: [i32; 2]) {
@@ -103,7 +105,9 @@ impl Plots {
 
     pub fn take_in(&mut self, at: [i32; 2], pixels: impl IntoIterator<Item = (Place, i64)>) {
         if let Some(plot) = self.all.get_mut(&at) {
-            pixels.into_iter().for_each(|(place, value)| plot.set(place, value));
+            for (place, value) in pixels {
+                plot.set(place, value);
+            }
             self.changed.extend(plot.has_fresh_edits().then_some(at));
         }
     }
@@ -128,7 +132,9 @@ impl Game {
             self.books
                 .journal
                 .put(Table::Edits, Record::new(key_of(at, place), tile_number(at), 0, &value));
-            sim.border.is_shared.then(|| plots.written.entry(at).or_default().insert(place, value));
+            if sim.border.is_shared {
+                plots.written.entry(at).or_default().insert(place, value);
+            }
         } else if !plots.all.contains_key(&at) {
             plots.shelved.entry(at).or_default().insert(place, value);
         }
@@ -180,7 +186,7 @@ impl Game {
         let terrain = sim.config.terrain.clone();
         let Some(tiles) = terrain.tiles() else { return };
         let (changed, mut disturbed) =
-            (std::mem::take(&mut self.streaming.plots.changed), Vec::new());
+            (std::mem::take(&mut self.streaming.plots.changed), Disturbed::default());
         let layings: Vec<_> = changed
             .into_iter()
             .map(|at| self.settle_plot(sim, (tiles, at), &mut disturbed))
@@ -188,7 +194,9 @@ impl Game {
         if !layings.is_empty() {
             sim.change_tiles(&disturbed, |all| {
                 for Laying { at, tile, objects } in layings {
-                    tile.into_iter().for_each(|tile| all.set(at, tile));
+                    if let Some(tile) = tile {
+                        all.set(at, tile);
+                    }
                     all.swap_objects(at, objects);
                 }
             });
@@ -197,7 +205,9 @@ impl Game {
         while let Some((_, at)) = plots.behind.pop_front_if(|(due, _)| *due <= self.ticks) {
             plots.all.get_mut(&at).into_iter().for_each(Plot::catch_up);
             let kept = stock.items.get(&Item::Tile(TileKey::near(at)));
-            kept.inspect(|kept| watchers.alert_to_edits(&kept.watchers, at, |_| true));
+            if let Some(kept) = kept {
+                watchers.alert_to_edits(&kept.watchers, at, |_| true);
+            }
         }
     }
 
@@ -205,7 +215,7 @@ impl Game {
         &mut self,
         sim: &Sim,
         (tiles, at): (&Tiles, [i32; 2]),
-        disturbed: &mut Vec<Bounds>,
+        disturbed: &mut Disturbed,
     ) -> Laying {
         let Streaming { plots, stock, watchers, .. } = &mut self.streaming;
         let Some(plot) = plots.all.get_mut(&at).filter(|it| it.is_read && it.tile.is_some()) else {
@@ -218,8 +228,10 @@ impl Game {
             objects: plot.objects(plot.edits.keys()),
         });
         let Some(places) = places else {
-            disturbed.push(Bounds::of_square(at, tiles.info().tile_m));
-            kept.inspect(|kept| watchers.alert(&kept.watchers));
+            disturbed.tiles.push(Bounds::of_square(at, tiles.info().tile_m));
+            if let Some(kept) = kept {
+                watchers.alert(&kept.watchers);
+            }
             return whole(plot);
         };
         let (objects, parts) =
@@ -227,11 +239,17 @@ impl Game {
         let solid =
             objects.iter().filter(|(index, new)| tiles.is_solid_or_will_be(at, *index, *new));
         let heights = places.iter().filter(|it| it.0 == Sheet::Heights);
-        disturbed.extend(parts_of(tiles, at, heights.map(|it| it.1).chain(solid.map(|it| it.0))));
+        disturbed.edits.extend(parts_of(
+            tiles,
+            at,
+            heights.map(|it| it.1).chain(solid.map(|it| it.0)),
+        ));
 
         let near_m = near_m(sim);
         let is_near = |spot| parts.iter().any(|part| part.distance_m(spot) <= near_m);
-        kept.inspect(|kept| watchers.alert_to_edits(&kept.watchers, at, is_near));
+        if let Some(kept) = kept {
+            watchers.alert_to_edits(&kept.watchers, at, is_near);
+        }
         let due = self.ticks + FAR_DELAY_S * sim.ticks_per_s();
         plots.behind.extend(plot.has_just_fallen_behind().then_some((due, at)));
         match places.iter().all(|it| it.0 == Sheet::Objects) {

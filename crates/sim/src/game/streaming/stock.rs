@@ -63,7 +63,9 @@ impl Stock {
             self.items.insert(item.clone(), Kept::default());
             self.missing.insert(item.clone(), rank);
         }
-        self.missing.get_mut(item).into_iter().for_each(|known| *known = rank.min(*known));
+        if let Some(known) = self.missing.get_mut(item) {
+            *known = rank.min(*known);
+        }
         is_new
     }
 
@@ -133,12 +135,9 @@ impl Game {
                 _ => {}
             }
         }
-        self.streaming
-            .stock
-            .items
-            .get_mut(item)
-            .into_iter()
-            .for_each(|kept| kept.watchers.extend(watcher));
+        if let Some(kept) = self.streaming.stock.items.get_mut(item) {
+            kept.watchers.extend(watcher);
+        }
     }
 
     pub(super) fn keep_for_others(&mut self, sim: &Sim, items: Vec<Item>) {
@@ -173,8 +172,10 @@ impl Game {
             let notice = notice
                 .map(|bytes| (Hash::of(&bytes).short(), bytes))
                 .map(|(digest, bytes)| (bytes, digest));
-            if std::mem::replace(&mut kept.notice, notice) != kept.notice {
-                tile.into_iter().for_each(|(at, tile)| self.streaming.plots.set_tile(at, tile));
+            if std::mem::replace(&mut kept.notice, notice) != kept.notice
+                && let Some((at, tile)) = tile
+            {
+                self.streaming.plots.set_tile(at, tile);
             }
             self.streaming.watchers.alert(&kept.watchers);
             if let Item::Zone(name) = &item {
@@ -190,7 +191,11 @@ impl Game {
         unwatched.retain(|item| items.get(item).is_some_and(|kept| kept.watchers.is_empty()));
         let is_due = |item: &Item| {
             // What a script has unloaded goes without the wait, though a player may be between two sims.
-            let is_off = matches!(item, Item::Zone(name) if !geography.zone(name).is_some_and(|it| self.books.switches.is_on(it)));
+            let is_off = matches!(
+                item,
+                Item::Zone(name)
+                    if !geography.zone(name).is_some_and(|it| self.books.switches.is_on(it))
+            );
             let linger = if is_off { sim.ticks_per_s() / 4 } else { LINGER_S * sim.ticks_per_s() };
             let kept = &items[item];
             kept.asked.is_none() && self.ticks > (kept.left_at + linger).max(kept.leased_until)

@@ -58,7 +58,9 @@ impl Game {
             sim,
             records.iter().map(|it| (it.key.name().into(), it.rank != 0)).collect(),
         );
-        is_first.then(|| self.apply_switches(sim));
+        if is_first {
+            self.apply_switches(sim);
+        }
     }
 
     pub(in crate::game) fn switch(
@@ -127,10 +129,9 @@ impl Game {
         let own =
             own.filter_map(|(name, on)| Some((geography.zones[geography.zone(name)?].phase, *on)));
         let phase = own.fold(world, |phase, (zone, on)| phase.switched(zone, on));
-        sim.entities
-            .find(avatar)
-            .into_iter()
-            .for_each(|entity| sim.identify(entity, |it| it.phase = phase));
+        if let Ok(entity) = sim.entities.find(avatar) {
+            sim.identify(entity, |it| it.phase = phase);
+        }
         phase
     }
 }

@@ -126,7 +126,10 @@ impl Game {
         let near_m = near_m(sim) + SPOT_M;
         for item in &watcher.wants {
             // The edits of a far tile come in their own time.
-            let is_far = matches!(item, Item::Tile(key) if key.bounds(tile_m).distance_m(watcher.outlook.at()) > near_m);
+            let is_far = matches!(
+                item,
+                Item::Tile(key) if key.bounds(tile_m).distance_m(watcher.outlook.at()) > near_m
+            );
             let old = items.get(item);
             if has_only_moved && is_far && old.is_some() {
                 continue;
@@ -173,7 +176,9 @@ impl Game {
             });
             let message = ServerControl::Stream(Stream::Regions(near.collect())).encode();
             let digest = Hash::of(&message).short();
-            (regions.replace(digest) != Some(digest)).then(|| sim.show(avatar, &message));
+            if regions.replace(digest) != Some(digest) {
+                sim.show(avatar, &message);
+            }
         }
         true
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use throng_space::{Body, Vec3};
-use throng_wire::{EntityId, content::Bounds, frame::Phase, streaming::TileKey};
+use throng_wire::{EntityId, content::Bounds, floor_i32, frame::Phase, streaming::TileKey};
 
 use super::{Item, News};
 use crate::{Sim, driver::Driver, game::Game, id_map::IdMap};
@@ -70,7 +70,9 @@ impl Watchers {
 
     pub fn alert<'a>(&mut self, ids: impl IntoIterator<Item = &'a EntityId>) {
         for id in ids {
-            self.all.get_mut(id).into_iter().for_each(|watcher| watcher.is_due = true);
+            if let Some(watcher) = self.all.get_mut(id) {
+                watcher.is_due = true;
+            }
         }
     }
 
@@ -82,7 +84,9 @@ impl Watchers {
     ) {
         for id in ids {
             let watcher = self.all.get_mut(id).filter(|it| is_near([it.at.x, it.at.z]));
-            watcher.into_iter().for_each(|watcher| watcher.edited.push(at));
+            if let Some(watcher) = watcher {
+                watcher.edited.push(at);
+            }
         }
     }
 
@@ -127,10 +131,9 @@ impl Game {
             for (id, watcher) in
                 self.streaming.watchers.all.extract_if(|_, it| it.seen != self.ticks)
             {
-                watcher
-                    .wants
-                    .iter()
-                    .for_each(|item| self.streaming.stock.unwatch(item, id, self.ticks));
+                for item in &watcher.wants {
+                    self.streaming.stock.unwatch(item, id, self.ticks);
+                }
             }
         }
         if sim.border.is_shared && self.ticks.is_multiple_of(sim.ticks_per_s()) {
@@ -157,7 +160,7 @@ impl Game {
         } else {
             0.0
         };
-        let square = |at: Vec3| [at.x, at.z].map(|metres| (metres / SPOT_M).floor() as i32);
+        let square = |at: Vec3| [at.x, at.z].map(|metres| floor_i32(metres / SPOT_M));
         let (spot, ahead) = (square(body.position), square(body.position + body.velocity * lead_s));
         let outlook = Outlook { spot, ahead, phase, is_own, epoch: watchers.epoch };
         let watcher = watchers.all.entry(id).or_default();
@@ -197,7 +200,9 @@ impl Game {
         let mut ranked: Vec<_> =
             self.wants(id, outlook).into_iter().map(|(item, rank)| (rank, item)).collect();
         ranked.sort_unstable();
-        ranked.iter().for_each(|(rank, item)| self.watch(sim, item, *rank, Some(id)));
+        for (rank, item) in &ranked {
+            self.watch(sim, item, *rank, Some(id));
+        }
         let watcher = self.streaming.watchers.all.entry(id).or_default();
         let old = std::mem::replace(
             &mut watcher.wants,

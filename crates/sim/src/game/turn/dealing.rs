@@ -143,7 +143,7 @@ impl Turn<'_> {
             let born =
                 || self.draft.births().find(|birth| birth.id == id).map(|birth| birth.prefab);
             let Some(prefab) = self.sim.seen_prefab(id).or_else(born) else { continue };
-            if self.rules.recipes[prefab.index()].inventory.is_none() {
+            if self.rules.blueprints[prefab.index()].inventory.is_none() {
                 return Err(Fault::new(format!(
                     "this {} holds no items",
                     self.rules.name_of(Declared::Prefab(prefab))
@@ -189,17 +189,25 @@ impl Turn<'_> {
             };
             let (consumed, moved) =
                 (take(&mut deal, it.consumed.len())?, take(&mut deal, it.moved.len())?);
-            take(&mut deal, it.dropped.len())?.into_iter().for_each(|stack| deal.drop(stack));
+            for stack in take(&mut deal, it.dropped.len())? {
+                deal.drop(stack);
+            }
             chosen
                 .flatten()
                 .zip(&it.worn)
                 .try_for_each(|((id, _), (_, uses))| deal.wear(id, *uses))?;
-            consumed.iter().for_each(|stack| deal.consume(stack));
-            moved.into_iter().for_each(|stack| deal.give(stack, deal.holder(0), to));
+            for stack in &consumed {
+                deal.consume(stack);
+            }
+            for stack in moved {
+                deal.give(stack, deal.holder(0), to);
+            }
         }
         if it.move_all == Some(true) && !deal.sides.is_empty() {
             let all = std::mem::take(&mut deal.own().stacks);
-            all.into_iter().for_each(|stack| deal.give(stack, deal.holder(0), to));
+            for stack in all {
+                deal.give(stack, deal.holder(0), to);
+            }
         }
         let created =
             it.created.iter().map(|(item, count)| goods::make(catalogue, item, *count, Vec::new()));

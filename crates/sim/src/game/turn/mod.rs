@@ -122,7 +122,7 @@ impl<'a> Turn<'a> {
     #[doc(hidden)]
     pub fn admit(&mut self, avatar: EntityId) -> Result<(), Fault> {
         let birth = self.draft.births().find(|birth| birth.id == avatar);
-        match birth.map(|birth| self.rules.recipes[birth.prefab.index()].traits.body) {
+        match birth.map(|birth| self.rules.blueprints[birth.prefab.index()].traits.body) {
             Some(BodyKind::Avatar) if self.draft.call.joining == Some(avatar) => Ok(()),
             Some(BodyKind::Avatar) => {
                 Err(Fault::new("`on_join` must return the first avatar that it spawns"))
@@ -236,7 +236,12 @@ impl<'a> Turn<'a> {
     }
 
     fn purged(&self, value: &Value) -> Value {
-        let is_gone = |value: &Value| matches!(value, Value::Entity(id) if id.is_none_or(|id| !self.exists(id)));
+        let is_gone = |value: &Value| {
+            matches!(
+                value,
+                Value::Entity(id) if id.is_none_or(|id| !self.exists(id))
+            )
+        };
         let mut value = value.clone();
         value.walk(&mut |value| match value {
             Value::List(items) => items.retain(|item| !is_gone(item)),

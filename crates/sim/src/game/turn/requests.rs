@@ -65,7 +65,10 @@ impl Turn<'_> {
             let (owner, name) =
                 (&self.rules.schema.prefabs[own.prefab().index()].name, &known.name);
             return Err(Fault::new(format!("`{owner}` does nothing when `{name}` fires"))
-                .with_help(format!("add `{owner}:on({name}, function(self) ... end)`, or declare it with `world.cooldown`")));
+                .with_help(format!(
+                    "add `{owner}:on({name}, function(self) ... end)`, \
+                     or declare it with `world.cooldown`"
+                )));
         }
         let ticks = match (seconds, known.every_ticks) {
             (Some(seconds), _) => self.rules.ticks("seconds", seconds)?,
@@ -96,7 +99,7 @@ impl Turn<'_> {
             (Some(_), _) => self.own()?.body(),
             (None, _) => self.draft.spawn_points.next(&self.sim.config.terrain),
         };
-        let is_avatar = self.rules.recipes[prefab.index()].traits.body == BodyKind::Avatar;
+        let is_avatar = self.rules.blueprints[prefab.index()].traits.body == BodyKind::Avatar;
         let own = self
             .draft
             .call

@@ -18,7 +18,12 @@ use crate::{
 #[command(after_help = "Example:\n  throng bench cluster --clients 1000")]
 pub struct Cluster {
     /// How many real clients walk the field
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1000,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     clients: u16,
     /// How long to measure each
     #[arg(long, value_name = "S", default_value = "20", value_parser = seconds)]
@@ -61,7 +66,12 @@ pub struct Failover {
     #[arg(long, value_name = "WHAT", default_value = "kill-steward")]
     failure: Failure,
     /// How many bots, each with the world's own behaviour
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 300,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     bots: u16,
     #[command(flatten)]
     output: Output,
@@ -108,12 +118,22 @@ impl Failover {
 #[command(after_help = "Example:\n  throng bench crossings --crossings 10000")]
 pub struct Crossings {
     /// How many handoffs to run for
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10_000,
+        value_parser = clap::value_parser!(u32).range(1..=10_000_000),
+    )]
     crossings: u32,
     #[command(flatten)]
     network: Network,
     /// How long the bus takes, one way; each message takes up to as long again
-    #[arg(long, value_name = "MS", default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(
+        long,
+        value_name = "MS",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u8).range(..=100),
+    )]
     bus_ms: u8,
     #[command(flatten)]
     output: Output,
@@ -132,13 +152,28 @@ impl Crossings {
 #[command(after_help = "Example:\n  throng bench bus --nodes 16")]
 pub struct Bus {
     /// How many nodes, each with a sim and a gateway
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(2..=256))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 4,
+        value_parser = clap::value_parser!(u16).range(2..=256),
+    )]
     nodes: u16,
     /// How many walking players there are for each node
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 100,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     players: u16,
     /// The side of the square of land that there is for each node, in sectors
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=16))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 4,
+        value_parser = clap::value_parser!(u16).range(1..=16),
+    )]
     sectors: u16,
     /// Leave each player on the gateway that it reached, as without `cluster.steer`
     #[arg(long)]
@@ -166,10 +201,20 @@ impl Bus {
 #[command(after_help = "Example:\n  throng bench sector --players 10000")]
 pub struct Sector {
     /// How many players walk in it
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10_000,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+    )]
     players: u32,
     /// How many of them each gateway has
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 500,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     per_gateway: u16,
     #[command(flatten)]
     output: Output,

@@ -56,7 +56,12 @@ enum Benchmark {
 #[command(after_help = "Example:\n  throng bench scripts")]
 struct Scripts {
     /// How many ticks of 10,000 handlers to measure
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 200,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+    )]
     ticks: u32,
     #[command(flatten)]
     output: Output,
@@ -67,7 +72,12 @@ struct Scripts {
 #[command(after_help = "Example:\n  throng bench items --clients 300")]
 struct Items {
     /// How many clients, each asking for 20 transactions a second
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 300,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     clients: u16,
     /// How long to measure
     #[arg(long, value_name = "S", default_value = "20", value_parser = super::seconds)]
@@ -126,10 +136,20 @@ fn scratch_folder() -> Result<tempfile::TempDir, String> {
 #[command(after_help = "Example:\n  throng bench hits --distance-m 100")]
 struct Hits {
     /// How far apart the two players are
-    #[arg(long, value_name = "M", default_value_t = 50, value_parser = clap::value_parser!(u8).range(3..=120))]
+    #[arg(
+        long,
+        value_name = "M",
+        default_value_t = 50,
+        value_parser = clap::value_parser!(u8).range(3..=120),
+    )]
     distance_m: u8,
     /// How many shots to aim at the target; as many again go a metre wide
-    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 5000,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+    )]
     shots: u32,
     /// Put a border between them, and each on a node of its own
     #[arg(long)]
@@ -150,13 +170,28 @@ impl Hits {
 #[derive(clap::Args)]
 struct Network {
     /// Each player's round trip
-    #[arg(long, value_name = "MS", default_value_t = 150, value_parser = clap::value_parser!(u16).range(..=500))]
+    #[arg(
+        long,
+        value_name = "MS",
+        default_value_t = 150,
+        value_parser = clap::value_parser!(u16).range(..=500),
+    )]
     latency_ms: u16,
     /// Each direction is delayed by up to this much more, at random
-    #[arg(long, value_name = "MS", default_value_t = 20, value_parser = clap::value_parser!(u16).range(..=200))]
+    #[arg(
+        long,
+        value_name = "MS",
+        default_value_t = 20,
+        value_parser = clap::value_parser!(u16).range(..=200),
+    )]
     jitter_ms: u16,
     /// The percentage of packets dropped in each direction
-    #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = clap::value_parser!(u8).range(..=30))]
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        default_value_t = 5,
+        value_parser = clap::value_parser!(u8).range(..=30),
+    )]
     loss_percent: u8,
 }
 
@@ -176,7 +211,12 @@ struct Replication {
     #[arg(long, default_value = "field")]
     scenario: ScenarioName,
     /// How many clients, each with one avatar
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1000,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     clients: u16,
     /// Replay a CSV of t,id,x,y,z,yaw in place of a scenario
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "clients", "ticks"])]
@@ -191,7 +231,12 @@ struct Replication {
     #[arg(long)]
     hills: bool,
     /// How many ticks to measure, after 40 to warm up
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 200,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+    )]
     ticks: u32,
     #[command(flatten)]
     output: Output,

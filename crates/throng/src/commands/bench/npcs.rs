@@ -12,10 +12,20 @@ use crate::{
 #[command(after_help = "Example:\n  throng bench npcs --count 10000")]
 pub struct Npcs {
     /// How many
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10_000,
+        value_parser = clap::value_parser!(u32).range(1..=100_000),
+    )]
     count: u32,
     /// How many ticks to measure
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 600,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+    )]
     ticks: u32,
     #[command(flatten)]
     output: Output,

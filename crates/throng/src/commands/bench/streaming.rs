@@ -24,10 +24,20 @@ impl Tiles {
 #[command(after_help = "Example:\n  throng bench journey --kilometres 200")]
 pub struct Journey {
     /// How far to go
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 20,
+        value_parser = clap::value_parser!(u16).range(1..=10_000),
+    )]
     kilometres: u16,
     /// How fast content comes
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10,
+        value_parser = clap::value_parser!(u16).range(1..),
+    )]
     megabits_per_s: u16,
     #[command(flatten)]
     output: Output,
@@ -48,7 +58,12 @@ impl Journey {
 #[command(after_help = "Example:\n  throng bench region --saved")]
 pub struct Region {
     /// How many entities it has
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u16).range(1..=4000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 2000,
+        value_parser = clap::value_parser!(u16).range(1..=4000),
+    )]
     entities: u16,
     /// They are saved, and come from the store
     #[arg(long)]

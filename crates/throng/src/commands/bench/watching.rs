@@ -13,7 +13,12 @@ use crate::output::{Outcome, Output, progress_bar};
 #[command(after_help = "Example:\n  throng bench heatmap --events 14000000")]
 pub struct Heatmap {
     /// How many events to write first, at about 20 bytes each
-    #[arg(long, value_name = "N", default_value_t = 14_000_000, value_parser = clap::value_parser!(u64).range(1..=10_000_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 14_000_000,
+        value_parser = clap::value_parser!(u64).range(1..=10_000_000_000),
+    )]
     events: u64,
     #[command(flatten)]
     output: Output,
@@ -34,7 +39,12 @@ impl Heatmap {
 pub struct Watching {
     recording: PathBuf,
     /// How often to run it each way
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 3,
+        value_parser = clap::value_parser!(u8).range(1..),
+    )]
     runs: u8,
     #[command(flatten)]
     output: Output,

@@ -11,7 +11,7 @@ use throng_wire::saved::{Query, Record, Table, Write};
 use super::{Failure, Outcome, Served, Visit};
 use crate::{
     edited_files,
-    inquiry::{self, Question},
+    watching::inquiry::{self, Question},
 };
 
 const SHOWN_CHANGES: u32 = 500;
@@ -48,9 +48,9 @@ impl Visit {
         let newest = Query::list(Table::Changes, vec![0], SHOWN_CHANGES);
         let records =
             self.call.api().clerks.run(move |accounts| Ok(accounts.store.read(&newest)?)).await?;
-        Ok(
-            json!({ "changes": records.iter().filter_map(|it| it.read::<Json>().ok()).collect::<Json>() }),
-        )
+        Ok(json!({
+            "changes": records.iter().filter_map(|it| it.read::<Json>().ok()).collect::<Json>(),
+        }))
     }
 
     pub(super) fn refuse_pack(&self) -> Result<(), Failure> {

@@ -147,7 +147,14 @@ impl Visit {
                 (*rolls, *total, *most) = (*rolls + 1, *total + count, count.max(*most));
             }
         }
-        let items = sums.iter().map(|(item, [rolls, total, most])| json!({ "item": item, "rolls": rolls, "total": total, "most": most }));
+        let items = sums.iter().map(|(item, [rolls, total, most])| {
+            json!({
+                "item": item,
+                "rolls": rolls,
+                "total": total,
+                "most": most,
+            })
+        });
         Ok(json!({ "rolls": ROLLS, "empty": empty, "items": items.collect::<Json>() }))
     }
 
@@ -164,10 +171,20 @@ impl Visit {
             let net = quests::net_of(quest);
             let report = explore(&net, Limits::default());
             json!({
-                "name": quest.name, "file": quest.file, "ok": quests::passes(&net, &report), "states": report.states,
-                "verdict": report.verdict(&net), "report": report.text(&net), "svg": svg(&net, &report),
+                "name": quest.name,
+                "file": quest.file,
+                "ok": quests::passes(&net, &report),
+                "states": report.states,
+                "verdict": report.verdict(&net),
+                "report": report.text(&net),
+                "svg": svg(&net, &report),
             })
         };
-        self.aside(move |shared| Ok(json!({ "quests": shared.code().content.quests.iter().map(explored).collect::<Json>() }))).await
+        self.aside(move |shared| {
+            Ok(json!({
+                "quests": shared.code().content.quests.iter().map(explored).collect::<Json>(),
+            }))
+        })
+        .await
     }
 }

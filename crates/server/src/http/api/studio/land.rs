@@ -87,9 +87,9 @@ impl Visit {
             .filter(|zone| zone.is_loaded && zone.bounds.meets(bounds));
         let items = near.take(MAX_ZONES).map(|zone| Item::Zone(zone.name.clone())).collect();
         let file = |it| if let Surveyed::Zone(file, _) = it { file } else { None };
-        Ok(
-            json!({ "zones": self.survey(items).await?.into_iter().filter_map(file).collect::<Vec<_>>() }),
-        )
+        Ok(json!({
+            "zones": self.survey(items).await?.into_iter().filter_map(file).collect::<Vec<_>>(),
+        }))
     }
 
     async fn all_templates(&self) -> Result<Vec<Json>, Failure> {
@@ -106,9 +106,11 @@ impl Visit {
     }
 
     pub(super) async fn templates(self) -> Result<Json, Failure> {
-        Ok(
-            json!({ "templates": self.all_templates().await?, "shapes": Shape::ALL, "is_used": self.land()?.has_templates() }),
-        )
+        Ok(json!({
+            "templates": self.all_templates().await?,
+            "shapes": Shape::ALL,
+            "is_used": self.land()?.has_templates(),
+        }))
     }
 
     pub(super) async fn add_template(self) -> Result<Json, Failure> {

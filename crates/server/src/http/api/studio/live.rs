@@ -14,7 +14,7 @@ use throng_wire::{
 };
 
 use super::{Call, Failure, Outcome, Served, Visit, absent, joined, sound, wrong};
-use crate::inquiry::{ForSims, Question};
+use crate::watching::inquiry::{ForSims, Question};
 
 const MAX_SECTORS: i64 = 4096;
 const MAX_FOUND: usize = 50;
@@ -102,11 +102,9 @@ impl Visit {
     }
 
     fn sims(&self) -> Json {
-        let (standing, own) = (self.shared().office.standing(), self.shared().crew.loads());
+        let standing = self.shared().office.standing();
         let sim = |berth: &throng_wire::chart::Berth| {
-            let mut loads = own.iter().chain(standing.beats.iter().flat_map(|beat| &beat.loads));
-            let Load { busy, players, entities, handoffs, .. } =
-                loads.find(|it| it.sim == berth.id).cloned().unwrap_or_default();
+            let Load { busy, players, entities, handoffs, .. } = self.shared().load_of(berth.id);
             let (id, lobby) = (berth.id, berth.charter.as_ref().map(|it| &it.lobby));
             json!({
                 "id": id.number, "node": id.node, "instance": berth.instance(), "lobby": lobby,
@@ -134,9 +132,13 @@ impl Visit {
             .map(|it| chart.owner_of_sector(along_curve(it)).map(|sim| sim.number));
         let entities = bounds.squares(side_m).map(|it| sums.get(&it).copied().unwrap_or(0));
         let (owners, entities): (Json, Json) = (owners.collect(), entities.collect());
-        Some(
-            json!({ "side_m": side_m, "first": [min_x, min_z], "columns": columns, "owners": owners, "entities": entities }),
-        )
+        Some(json!({
+            "side_m": side_m,
+            "first": [min_x, min_z],
+            "columns": columns,
+            "owners": owners,
+            "entities": entities,
+        }))
     }
 
     pub(super) async fn scene(self) -> Result<Json, Failure> {
@@ -145,9 +147,9 @@ impl Visit {
         let mut parts = self.ask_sims(ForSims::Scene(sound(bounds)?, instance)).await;
         let mut frame =
             json!({ "tick": parts.iter().filter_map(|it| it["tick"].as_u64()).max().unwrap_or(0) });
-        ["came", "went", "poses", "components"]
-            .into_iter()
-            .for_each(|key| frame[key] = joined(&mut parts, key).into());
+        for key in ["came", "went", "poses", "components"] {
+            frame[key] = joined(&mut parts, key).into();
+        }
         Ok(frame)
     }
 

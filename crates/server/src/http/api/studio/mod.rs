@@ -32,8 +32,8 @@ use super::{Call, Failure, bearer};
 use crate::{
     Shared,
     http::Site,
-    inquiry::{self, Answer, ForSims, Question},
     now_ms,
+    watching::inquiry::{self, Answer, ForSims, Question},
 };
 
 const LINK_NAME: &str = "the sign-in link";

@@ -9,9 +9,9 @@ use throng_wire::EntityId;
 
 use super::{Failure, Outcome, Served, Visit, absent, joined, wrong};
 use crate::{
-    inquiry::{ForSims, Question},
-    office::locked,
-    pace::Pace,
+    bus::office::locked,
+    sims::pace::Pace,
+    watching::inquiry::{ForSims, Question},
 };
 
 const SHOWN_CLIENTS: usize = 1000;
@@ -32,7 +32,11 @@ impl Visit {
         let call = &self.call;
         body!(call, { after: BTreeMap<u32, u64> });
         let period_us = 1_000_000 / u32::from(call.site.assembly.sim.world.tick_rate);
-        let mut all = json!({ "systems": System::NAMES, "period_us": period_us, "clock": self.shared().pace.as_ref().map(|it| *locked(it)) });
+        let mut all = json!({
+            "systems": System::NAMES,
+            "period_us": period_us,
+            "clock": self.shared().pace.as_ref().map(|it| *locked(it)),
+        });
         all["sims"] = self.ask_sims(ForSims::Profile(after)).await.into();
         Ok(all)
     }
@@ -89,7 +93,8 @@ impl Visit {
     pub(super) async fn clock(self) -> Result<Json, Failure> {
         let call = &self.call;
         body!(call, { is_paused: Option<bool>, speed: Option<f64>, step: Option<bool> });
-        let fixed = "the clock can be changed only on a server that listens on loopback and is no part of a cluster";
+        let fixed = "the clock can be changed only on a server that listens \
+             on loopback and is no part of a cluster";
         let pace =
             self.shared().pace.as_ref().ok_or_else(|| Failure::new(StatusCode::CONFLICT, fixed))?;
         if speed.is_some_and(|speed| !Pace::SPEEDS.contains(&speed)) {
@@ -138,8 +143,21 @@ impl Visit {
                 (2 * number + 1, format!("sim {number}")),
                 (2 * number + 2, format!("sim {number}: handlers")),
             ];
-            events.push(json!({ "ph": "M", "name": "process_name", "pid": pid, "args": { "name": format!("node {}", pid - 1) } }));
-            events.extend(tracks.iter().map(|(tid, name)| json!({ "ph": "M", "name": "thread_name", "pid": pid, "tid": tid, "args": { "name": name } })));
+            events.push(json!({
+                "ph": "M",
+                "name": "process_name",
+                "pid": pid,
+                "args": { "name": format!("node {}", pid - 1) },
+            }));
+            events.extend(tracks.iter().map(|(tid, name)| {
+                json!({
+                    "ph": "M",
+                    "name": "thread_name",
+                    "pid": pid,
+                    "tid": tid,
+                    "args": { "name": name },
+                })
+            }));
             let mut free_us = 0;
             for tick in ticks.into_values() {
                 free_us = add_tick(&mut events, (pid, tracks[0].0), tick, free_us);
@@ -159,7 +177,17 @@ fn add_tick(events: &mut Vec<Json>, (pid, tid): (u64, u64), tick: &Json, free_us
     let began_us =
         (1000 * tick["time_ms"].as_u64().unwrap_or(0)).saturating_sub(total_us).max(free_us);
     let mut slice = |name: &str, tid: u64, ts: u64, dur: u64, args: Json| {
-        events.extend((dur > 0).then(|| json!({ "ph": "X", "name": name, "pid": pid, "tid": tid, "ts": ts, "dur": dur, "args": args })));
+        events.extend((dur > 0).then(|| {
+            json!({
+                "ph": "X",
+                "name": name,
+                "pid": pid,
+                "tid": tid,
+                "ts": ts,
+                "dur": dur,
+                "args": args,
+            })
+        }));
         ts + dur
     };
     slice("tick", tid, began_us, total_us, json!({ "tick": tick["tick"] }));

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use throng_wire::chart::NodeId;
 
 use super::{Failure, Outcome, Served, Visit, absent};
-use crate::inquiry::{self, Answer, Question};
+use crate::watching::inquiry::{self, Answer, Question};
 
 const MAX_DOWNLOAD_MIB: u64 = 256;
 

@@ -6,7 +6,7 @@ use throng_telemetry::{Exported, Facets, Filter, Heat, Journeys, Trail, to_csv};
 use throng_wire::{chart::NodeId, content::Bounds};
 
 use super::{Failure, Outcome, Served, Visit, sound};
-use crate::inquiry::{self, Answer, ForArchive, Question};
+use crate::watching::inquiry::{self, Answer, ForArchive, Question};
 
 /// For the tables and for an export, shared out among the archives.
 const MAX_EVENTS: usize = 1_000_000;
@@ -66,17 +66,21 @@ impl Visit {
             merged!(answers, Facets, Facets::merge);
         events.remove("trail");
         let [mut events, mut maps] = [events, maps].map(Vec::from_iter);
-        [&mut events, &mut maps]
-            .into_iter()
-            .for_each(|all| all.sort_by_key(|(_, count)| std::cmp::Reverse(*count)));
+        for all in [&mut events, &mut maps] {
+            all.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        }
         let mut versions = Vec::from_iter(versions);
         versions.sort_by_key(|(_, (_, newest))| std::cmp::Reverse(*newest));
         let versions: Vec<_> =
             versions.into_iter().map(|(name, (count, _))| (name, count)).collect();
         let is_enabled = self.shared().scribe.settings.enabled;
-        Ok(
-            json!({ "is_enabled": is_enabled, "events": events, "maps": maps, "versions": versions, "span_ms": span_ms }),
-        )
+        Ok(json!({
+            "is_enabled": is_enabled,
+            "events": events,
+            "maps": maps,
+            "versions": versions,
+            "span_ms": span_ms,
+        }))
     }
 
     pub(super) async fn heat(self) -> Result<Json, Failure> {
@@ -100,7 +104,13 @@ impl Visit {
             Heat,
             Heat::merge
         );
-        let mut all = json!({ "bounds": bounds, "side": heat.side, "events": heat.events, "sessions": heat.sessions.count(), "mean": heat.mean() });
+        let mut all = json!({
+            "bounds": bounds,
+            "side": heat.side,
+            "events": heat.events,
+            "sessions": heat.sessions.count(),
+            "mean": heat.mean(),
+        });
         all["cells"] =
             heat.cells.into_iter().flat_map(|(cell, count)| [cell.into(), count]).collect();
         Ok(all)
