@@ -69,3 +69,13 @@ fn a_node_that_never_answers_is_named_and_a_message_from_two_versions_away_is_re
         [vec![], vec![NodeId(2)]]
     );
 }
+
+#[test]
+fn a_link_with_over_256_mib_waiting_counts_as_broken() {
+    let [mut end, _] = ends([1, 1]);
+    let unreached = [255, 1].map(|mib| {
+        (0..mib).for_each(|_| end.send(Duration::ZERO, post(vec![0; 1 << 20])));
+        end.hearing(Duration::ZERO).unreached
+    });
+    assert_eq!(unreached, [vec![], vec![NodeId(2)]]);
+}

@@ -1,11 +1,11 @@
-use throng_client::{CloseReason, Controls};
+use throng_client::{ActError, CloseReason, Closed, Controls, Status, Value};
 use throng_gateway::Output;
 use throng_lab::Lab;
 use throng_wire::{
     ActionId, FineTick,
     action::Request,
     bits::BitWriter,
-    control::{ClientControl, Hello, ServerControl},
+    control::{ClientControl, Hello, ServerControl, Thrift},
     input::{Ack, Input, InputPacket},
     stream::Channel,
 };
@@ -119,4 +119,87 @@ fn leave_quietly(lab: &mut Lab) {
     lab.players[0].frozen_until = seconds(1000.0);
     lab.cut(0, true);
     lab.run_tick();
+}
+
+/// An action with so many bytes of fields, which nothing reads before its handler.
+fn action(number: u64, bytes: usize) -> Vec<u8> {
+    let value = vec![0; bytes];
+    let request =
+        Request { number, action: ActionId(0), tick: FineTick(0), aim: None, value: &value };
+    ClientControl::Action(request).encode()
+}
+
+#[test]
+fn a_message_counts_once_more_for_each_512_bytes_or_ten_times_if_it_holds_json() {
+    let json = ClientControl::Thrift(Thrift::default()).encode();
+    for (control, burst) in
+        [(action(0, 490), 600), (action(0, 512), 300), (action(0, 1024), 200), (json, 60)]
+    {
+        let mut lab = Lab::with_one_client();
+        lab.settle();
+        let playing = [burst, 1].map(|times| {
+            (0..times).for_each(|_| lab.forge(0, Channel::Control, &control));
+            lab.gateways.iter().map(|gateway| gateway.client_count()).sum::<usize>()
+        });
+        lab.run(seconds(0.1));
+        assert_eq!((playing, close_reason(&lab, 0)), ([1, 0], Some(CloseReason::Flooding)));
+    }
+}
+
+#[test]
+fn a_client_keeps_to_256_unanswered_actions_and_one_that_sends_more_is_closed() {
+    let mut lab = Lab::with_one_client();
+    let offender = lab.add_player();
+    let now = lab.players[0].clock();
+    let mut count = || lab.client().act_unready(now, "Count", &[("n", Value::Int(1))]).err();
+    assert!((0..256).all(|_| count().is_none()));
+    assert_eq!(count(), Some(ActError::Backlog));
+
+    (0..257).for_each(|number| lab.forge(offender, Channel::Control, &action(number, 0)));
+    lab.settle();
+    let closed = Closed::new(CloseReason::Flooding, "you sent too many actions");
+    assert_eq!(lab.players[offender].session.status(), &Status::Closed(closed));
+    assert_eq!((close_reason(&lab, 0), lab.client().stats().disconnects), (None, 0));
+}
+
+#[test]
+fn after_128_packets_with_no_ack_a_client_gets_no_news_and_then_only_the_newest() {
+    let mut lab = Lab::with_one_client();
+    let barrel = lab.spawn_in_view();
+    // It reads what it is handed here, and acknowledges only this first packet.
+    lab.players[0].frozen_until = seconds(1000.0);
+    lab.run_tick();
+    let first = lab.sent.last().unwrap().bytes.clone();
+    let ack = Ack { newest: u16::from_le_bytes([first[0], first[1]]), earlier: u32::MAX };
+    lab.forge(0, Channel::Packet, &encode(InputPacket::new(0, Some(ack), 0, std::iter::empty())));
+    for n in 1..=135 {
+        lab.set_number(barrel, lab.props.weight, n);
+        lab.run_tick();
+        assert_eq!(lab.sent.len(), 1);
+        let packet = lab.sent[0].bytes.clone();
+        lab.deliver(&packet);
+        assert_eq!(lab.number(barrel, "Weight"), Some(n.min(128)));
+    }
+    lab.players[0].frozen_until = lab.now();
+    lab.run(seconds(2.0));
+    lab.settle();
+    assert_eq!((lab.number(barrel, "Weight"), lab.client().stats().disconnects), (Some(135), 0));
+}
+
+#[test]
+fn a_gateway_holds_8_mib_for_a_sim_that_takes_nothing_and_closes_whoever_sends_more() {
+    let mut lab = Lab::with_one_client();
+    lab.run_tick();
+    let (index, connection) = lab.sent[0].connection;
+    let (mut now, gateway) = (lab.now(), &mut lab.gateways[index]);
+    for number in 0..10_000 {
+        // Slowly enough not to be flooding.
+        now += seconds(0.02);
+        gateway.handle(now, connection, Channel::Control, &action(number, 1000));
+    }
+    let Some((_, Output::Control(control))) = gateway.poll_output() else { panic!("it stays") };
+    let closed = Closed::new(CloseReason::Timeout, "the server is overloaded");
+    assert_eq!(ServerControl::decode(&control), Ok(Some(ServerControl::Closed(closed))));
+    let (_, held) = gateway.poll_bus().unwrap();
+    assert!((8 << 20..(8 << 20) + 4096).contains(&held.len()), "{}", held.len());
 }

@@ -1,6 +1,6 @@
 //! Peer mode's introductions, and a client that asks for less.
 
-use throng_client::{Controls, Value};
+use throng_client::{ActError, Controls, Value};
 use throng_lab::{Deployment, Lab, Link};
 use throng_wire::{
     control::{ClientControl, Thrift},
@@ -132,4 +132,18 @@ fn a_thrifty_client_gets_few_packets_and_a_spared_motion_once_a_second_but_every
     assert!(circle(&mut lab, Thrift::default()).0 > 30);
     let starved = circle(&mut lab, Thrift { every_ticks: 255, spared: Vec::new() });
     assert!(starved.0 >= 7 && lab.players[0].session.stats().disconnects == 0, "{starved:?}");
+}
+
+#[test]
+fn a_signal_has_900_bytes() {
+    let mut lab = gather(Deployment::lone(1), 2, 2);
+    let peer = avatar(&lab, 1);
+    let fields =
+        |bytes: usize| [("peer", Value::from(peer)), ("text", Value::Text("a".repeat(bytes)))];
+    does(&mut lab, 0, "peers.signal", &fields(900));
+    let now = lab.players[0].clock();
+    let outcome = lab.players[0].session.act_unready(now, "peers.signal", &fields(901));
+    assert!(matches!(outcome, Err(ActError::Invalid(_))), "{outcome:?}");
+    lab.run(seconds(1.0));
+    assert_eq!(emitted(&lab, 1, "peers.signalled"), 1);
 }

@@ -1,6 +1,6 @@
 use throng_client::{RefusalReason, Status, Value};
-use throng_lab::{Ailment, Lab};
-use throng_sim::game::Notice;
+use throng_lab::{Ailment, Lab, Link};
+use throng_sim::game::{Notice, Transaction, Turn};
 use throng_wire::saved::{Record, Table, Write};
 
 use crate::{
@@ -278,4 +278,43 @@ fn counters_and_leaderboards_outlast_a_restart_and_those_who_have_left() {
     restart(&mut lab, 0.0);
     does(&mut lab, 0, "Tell", &[]);
     assert_eq!(printed(&mut lab), ["94", "Player 2: 30", "Player 1: 9"]);
+}
+
+#[test]
+fn a_commit_that_has_taken_3_s_counts_as_failing() {
+    let mut lab = keep("", 1);
+    lab.disk.ailment.delay = seconds(60.0);
+    // This takes 0.3 s.
+    stock(&mut lab, 0, &[("gem", 1)]);
+    let is_failing = [2.5, 0.5].map(|more_s| {
+        lab.run(seconds(more_s));
+        lab.hosts[0].game.health().is_failing
+    });
+    assert_eq!(is_failing, [false, true]);
+}
+
+#[test]
+fn with_200_000_records_waiting_for_the_store_scripts_cannot_transact_and_new_guests_wait() {
+    let mut lab = keep("", 1);
+    lab.disk.ailment = AWAY;
+    stock(&mut lab, 0, &[("gem", 1)]);
+    let early = lab.join(Link::default(), None);
+    lab.run(seconds(1.0));
+
+    let id = avatar(&lab, 0);
+    // Each is one entry in the ledger.
+    let swap =
+        |turn: &mut Turn| turn.transact(Transaction::new().consume("gem", 1).create("gem", 1));
+    for _ in lab.hosts[0].game.health().backlog..200_000 {
+        lab.intervene(Some(id), &swap).unwrap();
+    }
+    let fault = lab.intervene(Some(id), &swap).unwrap_err();
+    assert_eq!(fault.cause(), "the world cannot save just now; try again soon");
+
+    let late = lab.join(Link::default(), None);
+    lab.run(seconds(1.0));
+    assert_eq!(
+        [0, early, late].map(|player| lab.players[player].session.status().clone()),
+        [Status::Playing, Status::Playing, Status::Connecting]
+    );
 }

@@ -230,3 +230,19 @@ fn a_gateway_at_its_capacity_lets_in_only_those_who_resume_a_session_until_it_ha
     lab.run(seconds(2.0));
     assert_eq!(*lab.players[newcomer].session.status(), Status::Playing);
 }
+
+#[test]
+fn a_player_who_resumes_is_sent_the_newest_256_events_that_it_missed() {
+    let mut lab = Lab::with_one_client();
+    let avatar = lab.avatar();
+    lab.players[0].frozen_until = lab.now() + seconds(1.0);
+    lab.cut(0, true);
+    lab.run(seconds(0.5));
+    let numbers: Vec<_> = (0..257).map(Value::Int).collect();
+    for number in &numbers {
+        let values = std::slice::from_ref(number);
+        lab.hosts[0].sim.tell(&[avatar], avatar, lab.props.counted, values).unwrap();
+    }
+    lab.run(seconds(3.0));
+    assert_eq!((lab.avatar(), &messages(&lab, 0, "n")[..]), (avatar, &numbers[1..]));
+}

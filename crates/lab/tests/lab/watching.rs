@@ -2,7 +2,10 @@ use std::f64::consts::FRAC_PI_2;
 
 use throng_client::Controls;
 use throng_lab::Lab;
-use throng_sim::{Checks, Sighting, game::Declared};
+use throng_sim::{
+    Checks, Sighting,
+    game::{Declared, Recorded, Turn},
+};
 use throng_wire::{
     control::{ClientControl, Report},
     stream::Channel,
@@ -96,4 +99,37 @@ fn the_full_self_check_finds_a_value_that_changed_with_no_client_told() {
         (sim.check(Checks::Full), sim.check(Checks::Off)),
         (vec![("clients have other values than the sim", id)], Vec::new())
     );
+}
+
+#[test]
+fn a_tick_records_20_000_events_each_with_200_bytes_of_detail() {
+    let mut lab = watched("");
+    let (id, mut more) = (avatar(&lab, 0), Recorded::default());
+    more.detail = Some("a".repeat(201));
+    let dig = |turn: &mut Turn| (0..1000).try_for_each(|_| turn.record("dug", more.clone()));
+    lab.hosts[0].sim.notebook.sightings.clear();
+    for _ in 0..21 {
+        lab.intervene(Some(id), &dig).unwrap();
+    }
+    let dug = seen(&lab, "dug");
+    assert_eq!((dug.len(), dug[0].detail.clone()), (20_000, Some("a".repeat(200))));
+}
+
+#[test]
+fn of_2500_npcs_that_are_due_2000_think_on_a_tick() {
+    let mut lab = watched(
+        "local Npc = world.prefab('Npc', { walker = {}, visible = 'nobody' })
+        Npc:mind({
+            every_s = 0,
+            facts = function() world.record('thought') return {} end,
+            plans = { { steps = { 'rest' } } },
+            tasks = { rest = { seconds = 999 } },
+        })
+        for n = 0, 2499 do Npc:place({ at = vec(n % 50 * 0.8 - 20, 0, n // 50 * 0.8 - 20) }) end",
+    );
+    for _ in 0..3 {
+        lab.hosts[0].sim.notebook.sightings.clear();
+        lab.run_tick();
+        assert_eq!(seen(&lab, "thought").len(), 2000);
+    }
 }

@@ -94,3 +94,23 @@ impl Access {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_has_256_tcp_connections_and_as_many_over_quic() {
+        let access = Access::new(NetworkSettings::default(), Duration::from_secs(10));
+        let [address, other] = [1, 2].map(|host: u8| IpAddr::from([192, 0, 2, host]));
+        let permits: [fn(&Access, IpAddr) -> Option<Permit>; 2] =
+            [Access::permit_request, Access::permit_handshake];
+        let mut held = Vec::new();
+        for permit in permits {
+            held.extend((0..256).map(|_| permit(&access, address).unwrap()));
+            assert!(permit(&access, address).is_none() && permit(&access, other).is_some());
+            drop(held.pop());
+            assert!(permit(&access, address).is_some());
+        }
+    }
+}

@@ -145,3 +145,29 @@ impl Inbox {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use throng_wire::bus::BUS_VERSION;
+
+    use super::*;
+
+    #[test]
+    fn a_gateway_with_32_unread_ticks_misses_the_next_and_nothing_else() {
+        let (mailbox, inbox) = inbox().unwrap();
+        let tick = |n: u8| Mail::FromSim(SimId::default(), vec![BUS_VERSION, 0, n, 0, 0, 0], None);
+        let read = || {
+            let mail = std::iter::from_fn(|| inbox.take()).map(|mail| match mail {
+                Mail::FromSim(_, message, _) => tick_of(&message).map(|tick| tick.0),
+                _ => None,
+            });
+            mail.collect::<Vec<_>>()
+        };
+        (0..33).for_each(|n| mailbox.send(tick(n)));
+        mailbox.send(Mail::Standing);
+        assert_eq!(read(), (0..32_u32).map(Some).chain([None]).collect::<Vec<_>>());
+
+        mailbox.send(tick(33));
+        assert_eq!(read(), [Some(33)]);
+    }
+}

@@ -197,3 +197,30 @@ fn work(
         is_failing = outcome.is_err();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use throng_space::Terrain;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn with_512_lookups_under_way_the_next_is_told_to_try_again() {
+        let terrain = Arc::new(Terrain::flat([0.0; 2], 100.0).unwrap());
+        let surveyor = Surveyor::new(terrain, Arc::default());
+        let depot = Depot::start(surveyor, Address::Memory, None).unwrap();
+        let hash = Hash::of(b"made up");
+        let slow_reads = depot.reads.acquire_many(READS_AT_ONCE as u32).await.unwrap();
+        let mut lookups: Vec<_> = (0..512).map(|_| Box::pin(depot.blob(hash))).collect();
+        assert!(lookups.iter_mut().all(|lookup| lookup.as_mut().now_or_never().is_none()));
+        assert!(matches!(depot.blob(hash).now_or_never(), Some(Err(Busy))));
+
+        drop(slow_reads);
+        for lookup in lookups {
+            assert!(matches!(lookup.await, Ok(None)));
+        }
+        assert!(matches!(depot.blob(hash).await, Ok(None)));
+        depot.stop();
+    }
+}

@@ -167,4 +167,36 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn requests_past_500_wait_their_turn_at_50_a_second_unless_they_are_a_proxys() {
+        let pacing = Pacing::new(false);
+        let (mut bucket, now) = (locked(pacing.requests.as_ref().unwrap()), Instant::now());
+        assert_eq!([500, 1, 49].map(|count| bucket.take(now, count).as_millis()), [0, 20, 1000]);
+        assert!(Pacing::new(true).requests.is_none());
+    }
+
+    #[tokio::test]
+    async fn a_websocket_is_read_at_32_kib_a_second_after_128_kib() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        std::thread::spawn(move || while io::Write::write_all(&mut client, &[0; 8192]).is_ok() {});
+        let (stream, began) = (listener.accept().await.unwrap().0, Instant::now());
+        let mut paced = Paced::new(stream, Pacing::new(false), Permit::default());
+        paced.pacing.upgrade();
+
+        let (mut space, mut bytes) = ([0_u8; 1024], 0_usize);
+        while paced.pause.is_none() && bytes < 1 << 20 {
+            let mut buffer = ReadBuf::new(&mut space);
+            let read = std::future::poll_fn(|it| Pin::new(&mut paced).poll_read(it, &mut buffer));
+            read.await.unwrap();
+            bytes += buffer.filled().len();
+        }
+        let earned_meanwhile = (32_768.0 * began.elapsed().as_secs_f64()) as usize;
+        assert!((127 << 10..=(130 << 10) + earned_meanwhile).contains(&bytes), "{bytes}");
+
+        let later = Instant::now() + Duration::from_secs(60);
+        let waits = [128 << 10, 32 << 10].map(|count| paced.bytes.take(later, count));
+        assert_eq!(waits.map(|wait| (wait.as_micros() + 500) / 1000), [0, 1000]);
+    }
 }

@@ -78,3 +78,23 @@ pub async fn answer(
             Err(closed) => edge::refuse(socket, closed).await,
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn of_a_rush_100_open_at_once_1000_wait_and_the_next_is_turned_away() {
+        let began = Instant::now();
+        let turnstile = Turnstile::new(1);
+        // One that has to wait gives nothing yet.
+        let passes = (0..100_000).map(|_| turnstile.pass().now_or_never());
+        let taken: Vec<_> = passes.take_while(|pass| *pass != Some(None)).collect();
+        let at_once = taken.iter().flatten().count();
+        let freed_meanwhile = (200.0 * began.elapsed().as_secs_f64()).ceil() as usize;
+        assert!((100..=100 + freed_meanwhile).contains(&at_once), "{at_once}");
+        assert!((1100..=1100 + freed_meanwhile).contains(&taken.len()), "{}", taken.len());
+    }
+}

@@ -12,6 +12,7 @@ mod layers;
 mod made;
 mod operations;
 mod outside;
+mod quic;
 mod relay;
 mod released;
 mod replays;

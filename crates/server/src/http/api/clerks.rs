@@ -61,3 +61,35 @@ fn work(address: &Address, jobs: &Mutex<mpsc::Receiver<Job>>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use axum::response::IntoResponse;
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn with_256_calls_waiting_the_next_gets_503() {
+        let clerks = Clerks::start(&Address::Memory).unwrap();
+        let barrier = Arc::new(Barrier::new(CLERKS + 1));
+        for _ in 0..CLERKS {
+            let barrier = barrier.clone();
+            let slow = clerks.run(move |_| {
+                barrier.wait();
+                barrier.wait();
+                Ok(())
+            });
+            assert!(slow.now_or_never().is_none());
+        }
+        barrier.wait();
+
+        let call = || clerks.run(|_| Ok(())).now_or_never();
+        assert!((0..256).all(|_| call().is_none()));
+        let Some(Err(failure)) = call() else { panic!("it was let in") };
+        assert_eq!(failure.into_response().status(), StatusCode::SERVICE_UNAVAILABLE);
+        barrier.wait();
+    }
+}

@@ -218,3 +218,24 @@ impl Drop for Tape {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_256_mib_memory_starts_afresh_with_the_next_snapshot() {
+        let mut tape = Tape::in_memory();
+        let pieces = [
+            (Kind::Snapshot, 256 << 20),
+            (Kind::Inputs, 1),
+            (Kind::Inputs, 1),
+            (Kind::Snapshot, 5),
+        ];
+        let kept = pieces.map(|(kind, bytes)| {
+            tape.keep(Piece { kind, tick: 0, bytes: vec![0; bytes], shares: Vec::new() });
+            tape.memory_bytes()
+        });
+        assert_eq!(kept, [256 << 20, 0, 0, 5]);
+    }
+}
