@@ -37,6 +37,10 @@ export function offerStanding(viewer) {
         RANKS.map((each) => rank(points, ...each)),
       ),
       section("Travel", travel(points)),
+      section(
+        "Stuck?",
+        button("Call the watch", async () => (await act("CallForHelp", {})) && panel.close()),
+      ),
       section("Near you", neighbours()),
       section(
         "Say",

@@ -79,3 +79,10 @@ test.case("a spade levels a slope for good, but not the village or a floor", fun
 	stage:advance(1)
 	test.near(ahead().y, feet_m, 0.05)
 end)
+
+test.case("nobody digs the ground from under another", function(stage)
+	local ada, _ben = camp.join(stage, "Ada", 0, -4), camp.join(stage, "Ben", 0, 2)
+	camp.give(stage, ada, { spade = 1 })
+	camp.use(stage, ada, "spade")
+	test.equal(camp.last_hint(stage, ada), "Someone is in the way")
+end)

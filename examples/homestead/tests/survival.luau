@@ -109,3 +109,21 @@ test.case("a thief robs only by night and only the lonely, and a blow undoes it"
 	stage:advance(0.3)
 	camp.holds(stage, ada, { coin = 9, axe = 1 })
 end)
+
+test.case(
+	"the watch fetches whoever calls, slowly and seldom, but not from a fight",
+	function(stage)
+		local ada = camp.join(stage, "Ada", 0, -4)
+		camp.act(stage, ada, "CallForHelp")
+		camp.refused(stage, ada, "CallForHelp", nil, "on its way")
+		stage:advance(55)
+		stage:send(ada.avatar, "Hurt", { points = 1 })
+		stage:advance(6)
+		test.equal(camp.last_hint(stage, ada), "The watch could not get you away")
+
+		camp.act(stage, ada, "CallForHelp")
+		stage:advance(61)
+		test.near(ada.position, stage:ground(128, 120), 0.5)
+		camp.refused(stage, ada, "CallForHelp", nil, "again in 30 min")
+	end
+)

@@ -23,6 +23,8 @@ local RANGE_M = 10
 -- By then a neighbour on another sim can be seen too.
 local SETTLES_S = 0.25
 local BURNS_S = 600
+-- What a plot clears stays cleared, so a tent that moved on and on could strip the land.
+local STAYS_S = 300
 
 local plan_field = field.enum(plans.NAMES)
 local WANTED = { plan = plan_field, at = field.position(), yaw = field.number(-7, 7, 0.01) }
@@ -31,7 +33,7 @@ local Stake = world.action("Stake", WANTED, { range_m = RANGE_M, per_second = 6 
 local Build = world.action("Build", WANTED, { range_m = RANGE_M, per_second = 2, durable = true })
 local Settle = world.message("Settle", { plan = plan_field, is_passing = field.bool() })
 local Evicted = world.message("Evicted", { plan = plan_field })
-local Busy = world.cooldown("Busy")
+local Busy, Settling = world.cooldown("Busy"), world.cooldown("Settling")
 local BurnOut = world.timer("BurnOut")
 
 local build = {
@@ -64,6 +66,10 @@ local function approved(self: world.Entity, wanted: Wanted): site.Footprint
 	end
 	local problem = rights.problem(self, wanted.plan, plan, footprint.at)
 		or site.problem(self, footprint)
+	local wait_s = plan.ground == "claim" and self:remaining(Settling)
+	if wait_s and not problem then
+		problem = `You can pitch a tent again in {math.ceil(wait_s / 60)} min`
+	end
 	return if problem then world.refuse(problem) else footprint
 end
 
@@ -98,6 +104,7 @@ survivor.Survivor:on(Build, function(self, wanted: Wanted)
 	if plan.ground == "claim" then
 		claims.record(self, structure, 1, footprint.at, footprint.yaw)
 		self:progress("claimed")
+		self:start(Settling, STAYS_S)
 	elseif plan.ground == "common" then
 		self:start(sites.Founded, sites.FOUNDED_S)
 	end
@@ -139,6 +146,7 @@ structures.Structure:on(Settle, settle)
 kinds.Commons:on(Settle, settle)
 
 survivor.Survivor:on(Evicted, function(self, evicted)
+	self:stop(Settling)
 	local ground = plans.by_name[evicted.plan].ground
 	if ground == "claim" then
 		self:remove(survivor.Claim)

@@ -40,6 +40,11 @@ function dig.attempt(self: world.Entity): string?
 			return "That would undermine something"
 		end
 	end
+	for _, other in world.nearby(at, DISTURBED_M, { prefab = survivor.Survivor }) do
+		if other ~= self then
+			return "Someone is in the way"
+		end
+	end
 
 	self:transact({ wear = { digger = 1 } })
 	world.reshape(at, { radius_m = RADIUS_M, falloff_m = FALLOFF_M, level_m = feet.y })
