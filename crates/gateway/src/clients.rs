@@ -86,7 +86,6 @@ impl Gateway {
         id: ConnectionId,
         bytes: &[u8],
     ) -> Result<(), Closed> {
-        let is_full = self.is_full();
         let Some(connection) = self.connections.get(id) else { return Ok(()) };
         connection.count(now, Channel::Control, bytes)?;
         let mut changed = None;
@@ -94,7 +93,7 @@ impl Gateway {
             (ClientControl::ForeignHello(version), _) => {
                 return Err(Closed::wrong_version(version, PROTOCOL_VERSION));
             }
-            (ClientControl::Hello(Hello { token: None, .. }), Phase::Greeting) if is_full => {
+            (ClientControl::Hello(Hello { token: None, .. }), Phase::Greeting) if self.is_full => {
                 return Err(Closed::at_capacity());
             }
             (ClientControl::Hello(hello), phase @ Phase::Greeting) => {
@@ -109,7 +108,7 @@ impl Gateway {
                     it.is_newcomer = hello.token.is_none();
                 }
                 let resuming = Hello { resume_only: true, ..hello };
-                changed = is_full.then(|| ClientControl::Hello(resuming).encode());
+                changed = self.is_full.then(|| ClientControl::Hello(resuming).encode());
             }
             (ClientControl::Hello(_), _) => return Err(Malformed("a second hello").into()),
             (ClientControl::Action(request), Phase::Playing(viewer)) => {

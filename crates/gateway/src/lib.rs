@@ -90,6 +90,8 @@ pub struct Gateway {
     gauges: Option<Box<Gauges>>,
     /// While unset, whoever says hello is told to try again.
     pub is_open: bool,
+    /// While set, only those who resume a session are let in.
+    pub is_full: bool,
 }
 
 impl Gateway {
@@ -111,6 +113,7 @@ impl Gateway {
             forgets_losses: false,
             gauges: None,
             is_open: true,
+            is_full: false,
             config,
         }
     }
@@ -171,10 +174,6 @@ impl Gateway {
 
     pub fn set_overload(&mut self, overload: Overload) {
         self.mirror.overload = overload;
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.mirror.overload == Overload::Full
     }
 
     pub fn has_packets(&self) -> bool {

@@ -11,7 +11,7 @@ pub enum Overload {
     SlowerMinds,
     /// A player in a crowd sees only the nearest of it.
     FewerInView,
-    /// Only those who resume a session are let in.
+    /// Newcomers are turned away.
     Full,
 }
 

@@ -247,7 +247,9 @@ impl Server {
     }
 
     fn end(&mut self) -> Result<(), StartError> {
-        self.shared.stopping.store(true, Ordering::Relaxed);
+        if self.shared.stopping.swap(true, Ordering::Relaxed) {
+            return Ok(());
+        }
         for thread in self.gateways.drain(..) {
             // A thread that panicked has said so already.
             let _ = thread.join();

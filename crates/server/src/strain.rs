@@ -12,13 +12,17 @@ use std::{
 
 use throng_gateway::Overload;
 
+use crate::{Shared, bus::office::locked};
+
 /// The share of a core, or of all, over which a node takes steps, and under which it takes them back.
 const FULL: f32 = 0.8;
 const RELIEVED: f32 = 0.72;
+/// The share of its time at which a sim has no room.
+const FULL_SIM: f32 = 0.9;
 /// Ticks that are over within this share of their time leave room, whatever the cores are doing.
 const BRISK: f32 = 0.4;
 /// With fewer, the load is not the players', and turning others away would not ease it.
-pub const FEWEST_PLAYERS: u32 = 32;
+const FEWEST_PLAYERS: u32 = 32;
 /// A rush of newcomers is soon met. What the steps have saved is tried without them far more slowly.
 const STEP_UP: Duration = Duration::from_millis(200);
 const STEP_DOWN: Duration = Duration::from_secs(5);
@@ -81,14 +85,6 @@ impl Strain {
         self.lag += (lag - self.lag) * (period.as_secs_f32() / MEAN_S).min(1.0);
     }
 
-    /// Each sim and each gateway calls this from its own thread, a few times a second, with all the
-    /// time that it has spent on handshakes since it last did.
-    pub fn note_thread(&mut self, handshakes: Duration) {
-        if let Some(times) = cpu_times() {
-            self.note(Instant::now(), times, handshakes);
-        }
-    }
-
     fn note(&mut self, now: Instant, [process, own]: [Duration; 2], handshakes: Duration) {
         self.excused += handshakes;
         self.process.read(now, process.saturating_sub(self.excused));
@@ -98,7 +94,7 @@ impl Strain {
         self.threads.retain(|_, it| now < it.read_at + GONE);
     }
 
-    pub fn review(&mut self, now: Instant, players: u32) -> Overload {
+    fn review(&mut self, now: Instant, players: u32) -> Overload {
         let busiest = self.threads.values().map(|it| it.share).reduce(f32::max);
         let share = busiest.map_or(self.lag, |it| it.max(self.process.share / self.cores));
         let is_over = |mark| players >= FEWEST_PLAYERS && self.lag > BRISK && share > mark;
@@ -111,6 +107,49 @@ impl Strain {
             (self.overload, self.strained_at) = (self.overload.better(), now);
         }
         self.overload
+    }
+}
+
+pub struct Verdict {
+    /// The step that this node's own load calls for.
+    pub own: Overload,
+    /// Either that is the last, or no sim of the cluster has room.
+    pub is_full: bool,
+}
+
+impl Shared {
+    /// Each sim and each gateway calls this from its own thread, a few times a second, with all the
+    /// time that it has spent on handshakes since it last did.
+    pub fn review_strain(&self, handshakes: Duration) -> Verdict {
+        let simulated = self.crew.loads().iter().map(|it| it.players).sum();
+        let (now, players) = (Instant::now(), (self.metrics.clients.get() as u32).max(simulated));
+        let own = {
+            let mut strain = locked(&self.strain);
+            if let Some(times) = cpu_times() {
+                strain.note(now, times, handshakes);
+            }
+            strain.review(now, players)
+        };
+        let is_full = own == Overload::Full || self.are_all_sims_full();
+        let step = if is_full { Overload::Full } else { own };
+        match (self.metrics.overload.set(step as i64) == Overload::Full as i64, is_full) {
+            (false, true) => {
+                tracing::warn!("this node is at its capacity, and turns newcomers away")
+            }
+            (true, false) => tracing::info!("this node takes newcomers again"),
+            _ => {}
+        }
+        Verdict { own, is_full }
+    }
+
+    /// While one has room, borders move to ease the others.
+    fn are_all_sims_full(&self) -> bool {
+        let standing = self.office.standing();
+        let loads = || standing.beats.iter().flat_map(|beat| &beat.loads);
+        let is_full = |sim| {
+            loads().any(|it| it.sim == sim && it.busy > FULL_SIM && it.players >= FEWEST_PLAYERS)
+        };
+        loads().next().is_some() && standing.chart.world_sims().all(is_full)
     }
 }
 

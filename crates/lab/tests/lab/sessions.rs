@@ -1,5 +1,4 @@
 use throng_client::{CloseReason, Closed, Controls, Event, Status, Value};
-use throng_gateway::Overload;
 use throng_lab::{Lab, Link, simulator::mirror_faults};
 use throng_space::Vec3;
 use throng_wire::schema::Schema;
@@ -217,7 +216,7 @@ fn speech_reaches_those_near_as_plain_text_and_a_chatterbox_is_hushed() {
 fn a_gateway_at_its_capacity_lets_in_only_those_who_resume_a_session_until_it_has_room() {
     let mut lab = Lab::with_one_client();
     let token = lab.players[0].session.token().map(String::from);
-    lab.gateways.iter_mut().for_each(|it| it.set_overload(Overload::Full));
+    lab.gateways.iter_mut().for_each(|it| it.is_full = true);
     let joined = [token, None, Some("0".repeat(32))].map(|token| lab.join(Link::default(), token));
     lab.run(seconds(2.0));
     let refused = Status::Closed(Closed::at_capacity());
@@ -225,7 +224,7 @@ fn a_gateway_at_its_capacity_lets_in_only_those_who_resume_a_session_until_it_ha
         joined.map(|it| lab.players[it].session.status().clone()),
         [Status::Playing, refused.clone(), refused]
     );
-    lab.gateways.iter_mut().for_each(|it| it.set_overload(Overload::FewerInView));
+    lab.gateways.iter_mut().for_each(|it| it.is_full = false);
     let newcomer = lab.add_player();
     lab.run(seconds(2.0));
     assert_eq!(*lab.players[newcomer].session.status(), Status::Playing);

@@ -56,8 +56,6 @@ const BUS_DELAY: Duration = Duration::from_millis(1);
 /// wake-up. So on a cluster all is held until this long before the tick.
 const LAST_CALL: Duration = Duration::from_millis(6);
 const MAIL_PER_TURN: usize = 4096;
-/// The share of its time at which a sim has no room.
-const FULL_SIM: f32 = 0.9;
 
 /// Which transport has a connection.
 #[derive(Clone, Copy)]
@@ -322,29 +320,9 @@ impl Edge {
     }
 
     fn review_strain(&mut self) {
-        let Shared { strain, metrics, .. } = &*self.core.shared;
-        let mut strain = locked(strain);
-        strain.note_thread(self.quic.take_handshake_time());
-        let own = strain.review(self.core.now, metrics.clients.get() as u32);
-        drop(strain);
-        let overload = if self.are_all_sims_full() { Overload::Full } else { own };
-        self.core.gateway.set_overload(overload);
-        let was_full = metrics.overload.set(overload as i64) == Overload::Full as i64;
-        match (was_full, overload == Overload::Full) {
-            (false, true) => {
-                tracing::warn!("this node is at its capacity, and turns newcomers away")
-            }
-            (true, false) => tracing::info!("this node takes newcomers again"),
-            _ => {}
-        }
-    }
-
-    /// While one has room, borders move to ease the others.
-    fn are_all_sims_full(&self) -> bool {
-        let loads = || self.standing.beats.iter().flat_map(|beat| &beat.loads);
-        let is_full = |sim| {
-            loads().any(|it| it.sim == sim && it.busy > FULL_SIM && it.players >= FEWEST_PLAYERS)
-        };
-        loads().next().is_some() && self.standing.chart.world_sims().all(is_full)
+        let (shared, gateway) = (&self.core.shared, &mut self.core.gateway);
+        let verdict = shared.review_strain(self.quic.take_handshake_time());
+        gateway.set_overload(verdict.own);
+        gateway.is_full = verdict.is_full;
     }
 }

@@ -325,7 +325,7 @@ impl Quic {
         }
         let spent = began.elapsed();
         self.handshake_time += spent;
-        self.handshakes_resume_at = began + if core.gateway.is_full() { 20 } else { 5 } * spent;
+        self.handshakes_resume_at = began + if core.gateway.is_full { 20 } else { 5 } * spent;
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming, permit: Permit) -> Option<Transmit> {

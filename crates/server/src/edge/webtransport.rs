@@ -29,7 +29,8 @@ pub struct Answer {
 /// Takes the request off the bytes of its stream, once all of it is there.
 pub fn answer(stream: &mut &[u8], access: &Access) -> Result<Option<Answer>, Malformed> {
     const NOT_A_REQUEST: Malformed = Malformed("not a WebTransport request");
-    let request = match ConnectRequest::decode(&mut &stream[..]) {
+    let request = match ConnectRequest::decode(&mut &stream[..stream.len().min(MAX_REQUEST_BYTES)])
+    {
         Ok(request) => request,
         Err(ConnectError::UnexpectedEnd) if stream.len() < MAX_REQUEST_BYTES => return Ok(None),
         Err(_) => return Err(NOT_A_REQUEST),

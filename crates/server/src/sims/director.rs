@@ -178,7 +178,7 @@ impl Director {
             host.lineage.clone(),
             host.assembly.sim.berth.charter.is_some(),
         );
-        locked(&shared.strain).note_thread(Duration::ZERO);
+        shared.review_strain(Duration::ZERO);
         self.reported_at = Instant::now();
         if host.is_done {
             shared.office.wake_warden();

@@ -94,22 +94,34 @@ impl From<Kind> for Field {
 }
 
 /// A whole number will do for any number, however deep it lies.
-pub(super) fn widened(kind: &Kind, value: Value) -> Value {
-    match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
+pub(super) fn widened(kind: &Kind, mut value: Value) -> Value {
+    widen(kind, &mut value);
+    value
+}
+
+fn widen(kind: &Kind, value: &mut Value) {
+    match (kind, &mut *value) {
+        (Kind::Real { .. }, Value::Int(n)) => *value = Value::Number(*n as f64),
         (Kind::List { of, .. }, Value::List(items)) => {
-            Value::List(items.into_iter().map(|it| widened(of, it)).collect())
+            for item in items {
+                widen(of, item);
+            }
         }
         (Kind::Map { value: of, .. }, Value::Map(pairs)) => {
-            Value::Map(pairs.into_iter().map(|(key, it)| (key, widened(of, it))).collect())
+            for (_, item) in pairs {
+                widen(of, item);
+            }
         }
         (Kind::Record { fields }, Value::Record(given)) => {
-            let known = fields.iter().filter_map(|it| {
-                Some((it.name.as_str(), widened(&it.kind, given.get(&it.name)?.clone())))
-            });
-            Value::Record(known.collect())
+            let kind_of = |name: &str| Some(&fields.iter().find(|it| it.name == name)?.kind);
+            let kinds: Vec<_> = given.iter().map(|(name, _)| kind_of(name)).collect();
+            for (kind, item) in kinds.into_iter().zip(given.values_mut()) {
+                if let Some(kind) = kind {
+                    widen(kind, item);
+                }
+            }
         }
-        (_, value) => value,
+        _ => {}
     }
 }
 
