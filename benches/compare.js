@@ -151,8 +151,7 @@ function printTargets() {
   const best = (engines, key) => Math.min(engines.replicon[key], engines.colyseus[key]);
   const gain = (engines, key, ours = "throng") => best(engines, key) / engines[ours][key];
   // On time is not enough: a server that starves its clients is on time too.
-  const holds = ({ late_fraction, ticks_per_s, overload, bots }) =>
-    overload === 0 &&
+  const holds = ({ late_fraction, ticks_per_s, bots }) =>
     late_fraction < 0.01 &&
     ticks_per_s > 19.8 &&
     bots.failed + bots.disconnects === 0 &&

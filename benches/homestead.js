@@ -5,14 +5,14 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { inProject, perS, runBots, sample, THRONG, withServer } from "./server.js";
+import { inProject, perS, runBots, sample, THRONG, UNSPARING, withServer } from "./server.js";
 
 const PERIODS = 10;
 const ARRIVALS_PER_S = 4;
 
 const [count = 1000, minutes = 30] = process.argv.slice(2).map(Number);
 
-await withServer("homestead", [], async (url, { pid, data }) => {
+await withServer("homestead", [UNSPARING], async (url, { pid, data }) => {
   const rampS = count / ARRIVALS_PER_S;
   const bots = runBots(url, count, 60 * minutes, "--ramp-s", rampS);
   await sleep(1000 * rampS);
@@ -25,7 +25,6 @@ await withServer("homestead", [], async (url, { pid, data }) => {
       clients: after.clients,
       cores: Math.round(perS(before, after, "cpuMs")) / 1000,
       ticks_per_s: perS(before, after, "ticks"),
-      overload: after.overload,
       late_ticks: after.late - before.late,
       resident_mb: Math.round(after.residentKb / 1024),
       entities: after.entities,

@@ -16,6 +16,9 @@ export const WORLDS = {
   skirmish: { sideM: (clients) => 240 * Math.sqrt(Math.max(clients / 256, 1)), settlingS: 25 },
 };
 
+/** A cost is measured with all let in and nothing given up, however busy the core. */
+export const UNSPARING = "players.max_load=1";
+
 /** Runs a command on one core and returns the JSON that it prints. */
 export async function runPinned(core, command, ...words) {
   const { stdout } = await promisify(execFile)("taskset", ["-c", core, command, ...words]);
@@ -43,7 +46,7 @@ export const perS = (before, after, name) =>
 
 export async function measureServer(clients, seconds, transport = "quic", world = "field") {
   const { sideM, settlingS } = WORLDS[world];
-  return withServer(world, [`world.side_m=${sideM(clients)}`], async (url, server) => {
+  return withServer(world, [`world.side_m=${sideM(clients)}`, UNSPARING], async (url, server) => {
     await sleep(1000);
     const empty = await sample(server.pid, url);
     const bots = runBots(url, clients, seconds + settlingS + 2, "--transport", transport);
@@ -66,7 +69,6 @@ export async function measureServer(clients, seconds, transport = "quic", world 
       cores: (after.cpuMs - before.cpuMs) / (after.atMs - before.atMs),
       handlers_per_s: ((after.handlers - before.handlers) * 1000) / (after.atMs - before.atMs),
       late_fraction: (after.late - before.late) / ticks,
-      overload: Math.max(before.overload, after.overload),
       kb_per_client: (after.residentKb - empty.residentKb) / clients,
       bots: await bots,
     };

@@ -108,7 +108,7 @@ impl Shared {
             inquiries: Inquiries::default(),
             pace: (options.bus.is_none() && is_local).then(Mutex::default),
             hearing: Mutex::default(),
-            strain: Strain::new().into(),
+            strain: Strain::new(world.settings.players.max_load).into(),
             stopping: AtomicBool::new(false),
         })
     }

@@ -14,9 +14,8 @@ use throng_gateway::Overload;
 
 use crate::{Shared, bus::office::locked};
 
-/// The share of a core, or of all, over which a node takes steps, and under which it takes them back.
-const FULL: f32 = 0.8;
-const RELIEVED: f32 = 0.72;
+/// Steps are taken back under this part of the greatest load.
+const RELIEVED: f32 = 0.9;
 /// The share of its time at which a sim has no room.
 const FULL_SIM: f32 = 0.9;
 /// Ticks that are over within this share of their time leave room, whatever the cores are doing.
@@ -32,6 +31,8 @@ const MEAN_S: f32 = 1.0;
 const GONE: Duration = Duration::from_secs(3);
 
 pub struct Strain {
+    /// The share of a core, or of all, over which it takes steps.
+    max_load: f32,
     cores: f32,
     process: Meter,
     threads: HashMap<ThreadId, Meter>,
@@ -66,8 +67,9 @@ impl Meter {
 }
 
 impl Strain {
-    pub fn new() -> Strain {
+    pub fn new(max_load: f64) -> Strain {
         Strain {
+            max_load: if max_load < 1.0 { max_load as f32 } else { f32::INFINITY },
             cores: thread::available_parallelism().map_or(1, NonZero::get) as f32,
             process: Meter::new(Instant::now(), cpu_times().unwrap_or_default()[0]),
             threads: HashMap::new(),
@@ -98,10 +100,10 @@ impl Strain {
         let busiest = self.threads.values().map(|it| it.share).reduce(f32::max);
         let share = busiest.map_or(self.lag, |it| it.max(self.process.share / self.cores));
         let is_over = |mark| players >= FEWEST_PLAYERS && self.lag > BRISK && share > mark;
-        if is_over(FULL) && now >= self.stepped_at + STEP_UP {
+        if is_over(self.max_load) && now >= self.stepped_at + STEP_UP {
             (self.overload, self.stepped_at) = (self.overload.worse(), now);
         }
-        if is_over(RELIEVED) {
+        if is_over(RELIEVED * self.max_load) {
             self.strained_at = now;
         } else if self.overload == Overload::Full || now >= self.strained_at + STEP_DOWN {
             (self.overload, self.strained_at) = (self.overload.better(), now);
@@ -177,7 +179,7 @@ mod tests {
     /// and its ticks' lag.
     fn verdicts<const N: usize>(players: u32, spells: [[f32; 3]; N]) -> [Vec<u8>; N] {
         let (mut now, mut used) = (Instant::now(), Duration::ZERO);
-        let mut strain = Strain { cores: 1.0, process: Meter::new(now, used), ..Strain::new() };
+        let mut strain = Strain { cores: 1.0, process: Meter::new(now, used), ..Strain::new(0.8) };
         spells.map(|[busy, handshakes, lag]| {
             let tick = |_| {
                 (now, used) = (now + TICK, used + TICK.mul_f32(busy));

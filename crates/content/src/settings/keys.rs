@@ -75,6 +75,7 @@ keys! { |field|
 
     players.max = field.whole(1..=60_000)?;
     players.queue = field.whole(0..=60_000)?;
+    players.max_load = field.real(0.1..=1.0)?;
     players.linger_s = field.whole(0..=3600)?;
     players.resume_s = field.whole(0..=86_400)?;
 

@@ -194,11 +194,13 @@ impl Default for ReplicationSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlayerSettings {
     pub max: u32,
     /// How many may wait when the world is full.
     pub queue: u32,
+    /// The share of a core over which a node counts as overloaded. At 1 it never does.
+    pub max_load: f64,
     /// How long a dropped player's avatar stays in sight.
     pub linger_s: u32,
     /// How long a dropped session can be resumed.
@@ -207,7 +209,7 @@ pub struct PlayerSettings {
 
 impl Default for PlayerSettings {
     fn default() -> Self {
-        PlayerSettings { max: 10_000, queue: 1000, linger_s: 10, resume_s: 600 }
+        PlayerSettings { max: 10_000, queue: 1000, max_load: 0.8, linger_s: 10, resume_s: 600 }
     }
 }
 

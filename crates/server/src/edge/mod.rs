@@ -16,7 +16,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use throng_cluster::{Post, Standing};
-use throng_gateway::{Gateway, Output, Overload};
+use throng_gateway::{Gateway, Output};
 use throng_wire::{
     ConnectionId, Tick,
     bus::tick_of,
@@ -31,12 +31,8 @@ pub use self::{
 };
 use crate::{
     Assembly, Shared,
-    bus::{
-        mailbox::{Inbox, Mail},
-        office::locked,
-    },
+    bus::mailbox::{Inbox, Mail},
     sims::ticker::TickTimer,
-    strain::FEWEST_PLAYERS,
 };
 
 /// While datagrams keep coming they are read this often, in batches: waking for each would cost

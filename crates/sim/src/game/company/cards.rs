@@ -79,6 +79,7 @@ impl Game {
         let Some(card) = self.books.cards.get_mut(&id).filter(is_newer) else { return };
         let is_dressed_anew = card.ties.appearance != ties.appearance;
         card.ties = ties.clone();
+        self.note_own_switches(id);
         if let Some(component) = self.rules.appearance.filter(|_| is_dressed_anew) {
             let value = |(name, _): (&str, Field)| {
                 i64::from(ties.appearance.get(name).copied().unwrap_or(0)).into()

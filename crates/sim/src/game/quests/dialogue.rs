@@ -82,7 +82,7 @@ impl<'a> Turn<'a> {
         let (_, is_own) = self.speaker()?;
         let key = format!("{}.{}", self.field::<String>("quest")?, self.field::<String>("step")?);
         let is_chosen = |step: &Step| step.key == key && step.speech().is_some_and(&is_own);
-        let chosen = self.open_steps()?.into_iter().find(|(_, step)| is_chosen(step));
+        let chosen = self.open_steps(is_chosen)?.into_iter().next();
         let (quest, step) = chosen.ok_or_else(|| Fault::refusal("you cannot say that now"))?;
         if let Some((item, count)) = self.lacking(step).next() {
             return Err(Fault::refusal(format!("you need {count} {}", item.replace('_', " "))));
@@ -98,7 +98,7 @@ impl<'a> Turn<'a> {
         if let Some(Trigger::Talk { reply, .. }) = chosen.map(|step| &step.trigger) {
             lines.extend(reply.as_deref());
         }
-        for (quest, step) in self.open_steps()? {
+        for (quest, step) in self.open_steps(|_| true)? {
             let Trigger::Talk { speech, choice, .. } = &step.trigger else { continue };
             if is_own(speech) {
                 lines.extend(speech.says.as_deref().filter(|it| !lines.contains(it)));

@@ -142,12 +142,17 @@ impl<'a> Turn<'a> {
         Ok(Progress::of(component.and_then(|it| entity.values(it))))
     }
 
-    /// Of every quest, those that its facts allow now.
-    pub(super) fn open_steps(&self) -> Result<Vec<(&'a Quest, &'a Step)>, Fault> {
+    /// Of every quest, the `wanted` steps that its facts allow now.
+    pub(super) fn open_steps(
+        &self,
+        wanted: impl Fn(&Step) -> bool,
+    ) -> Result<Vec<(&'a Quest, &'a Step)>, Fault> {
         let (all, progress) = (&self.rules().questing.all, self.progress_of(self.me()?)?);
         self.spend(WORK_PER_STEP * all.iter().map(|it| it.steps.len() as u64).sum::<u64>())?;
         let open = |quest| progress.open(all, quest).into_iter().map(move |step| (quest, step));
-        Ok(all.iter().flat_map(open).collect())
+        let may_be_open = |step: &Step| wanted(step) && (step.repeats || progress.times(step) == 0);
+        let quests = all.iter().filter(|quest| quest.steps.iter().any(may_be_open));
+        Ok(quests.flat_map(open).filter(|(_, step)| wanted(step)).collect())
     }
 
     /// The items and roles that it has too few of.
@@ -159,14 +164,14 @@ impl<'a> Turn<'a> {
     /// Takes the steps that wait for nothing but items or a place.
     pub(super) fn review_quests(&mut self) -> Result<(), Fault> {
         let (at, is_played) = (self.own()?.position(), self.role().is_some());
-        let is_due = |(_, step): &(_, &Step)| match step.trigger {
+        let is_due = |step: &Step| match step.trigger {
             Trigger::Reaches { at: [x, z], radius_m } => {
                 (at.x - x).powi(2) + (at.z - z).powi(2) <= radius_m * radius_m
             }
             ref other => *other == Trigger::Itself,
         };
         'review: for _ in (0..STEPS_AT_ONCE).filter(|_| is_played) {
-            for (quest, step) in self.open_steps()?.into_iter().filter(is_due) {
+            for (quest, step) in self.open_steps(is_due)? {
                 if self.try_step(quest, step, 1, Doer::Itself)? {
                     continue 'review;
                 }
@@ -189,7 +194,7 @@ impl<'a> Turn<'a> {
     /// A trigger counts once in each quest, for the first step that can use it.
     fn count_for(&mut self, is_meant: impl Fn(&Step) -> bool, doer: Doer) -> Result<(), Fault> {
         let (count, mut served) = (self.field::<i64>("count")? as u32, None);
-        for (quest, step) in self.open_steps()?.into_iter().filter(|(_, step)| is_meant(step)) {
+        for (quest, step) in self.open_steps(is_meant)? {
             if served != Some(&quest.name) && self.try_step(quest, step, count, doer)? {
                 served = Some(&quest.name);
             }

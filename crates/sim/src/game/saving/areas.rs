@@ -204,10 +204,7 @@ impl Game {
             .chain(sim.border.ghost_players.iter().copied())
             .filter_map(around)
             .collect();
-        let cells = blocks.into_iter().flat_map(|(first, last)| {
-            (first.x..=last.x)
-                .flat_map(move |x| (first.z..=last.z).map(move |z| CellKey { x, z, ..first }))
-        });
+        let cells = covered(&blocks).map(|[x, z]| CellKey { instance: sim.border.instance, x, z });
         let Residents { areas, missing, .. } = &mut self.residents;
         missing.clear();
         let is_mine = |cell: CellKey| {
@@ -391,4 +388,20 @@ impl Game {
             }
         }
     }
+}
+
+/// Each cell of some blocks, once, however many of them it is in.
+fn covered(blocks: &BTreeSet<(CellKey, CellKey)>) -> impl Iterator<Item = [i32; 2]> + use<> {
+    let columns =
+        |&(first, last): &(CellKey, CellKey)| (first.x..=last.x).map(move |x| [x, first.z, last.z]);
+    let mut columns: Vec<_> = blocks.iter().flat_map(columns).collect();
+    columns.sort_unstable();
+    columns.dedup_by(|[x, first_z, last_z], [kept_x, _, kept_z]| {
+        let is_joined = x == kept_x && first_z <= kept_z;
+        if is_joined {
+            *kept_z = (*kept_z).max(*last_z);
+        }
+        is_joined
+    });
+    columns.into_iter().flat_map(|[x, first_z, last_z]| (first_z..=last_z).map(move |z| [x, z]))
 }

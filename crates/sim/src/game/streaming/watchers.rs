@@ -47,6 +47,8 @@ pub struct Watcher {
     /// If not, it has only the edits of these tiles to be told.
     edited: Vec<[i32; 2]>,
     is_held: bool,
+    /// Its party's zones have changed since its outlook was taken.
+    has_switched: bool,
     at: Vec3,
     strode_at: Vec3,
     seen: u64,
@@ -104,6 +106,10 @@ impl Watchers {
 }
 
 impl Game {
+    pub(in crate::game) fn note_own_switches(&mut self, avatar: EntityId) {
+        self.streaming.watchers.all.entry(avatar).and_modify(|it| it.has_switched = true);
+    }
+
     pub(super) fn follow_watchers(&mut self, sim: &mut Sim) {
         let own =
             sim.entities.driven.iter(&sim.entities.ecs).map(|(driver, placed, _, named, _)| {
@@ -149,10 +155,17 @@ impl Game {
         is_own: bool,
         [plans, tellings]: &mut [u32; 2],
     ) -> bool {
-        let phase = match sim.world_phase {
-            Some(_) if is_own => self.give_phase(sim, id),
-            Some(_) => sim.phase_of(id),
-            None => Phase::default(),
+        let watchers = &self.streaming.watchers;
+        let is_current = |it: &&Watcher| {
+            !it.has_switched && it.outlook.is_own && it.outlook.epoch == watchers.epoch
+        };
+        let phase = match (sim.world_phase, is_own) {
+            (None, _) => Phase::default(),
+            (_, false) => sim.phase_of(id),
+            (_, true) => match watchers.all.get(&id).filter(is_current) {
+                Some(watcher) => watcher.outlook.phase,
+                None => self.give_phase(sim, id),
+            },
         };
         let (speed, watchers) = (body.velocity.level_length(), &mut self.streaming.watchers);
         let lead_s = if speed > FAST_M_PER_S {
@@ -167,6 +180,7 @@ impl Game {
         let has_leapt = watcher.seen == 0
             || (0..2).any(|axis| spot[axis].abs_diff(watcher.outlook.spot[axis]) > 1);
         (watcher.at, watcher.seen) = (body.position, self.ticks);
+        watcher.has_switched &= watcher.outlook.phase != phase;
         let is_planned = (watcher.outlook != outlook && *plans > 0) || has_leapt;
         let (mut is_alerted, mut is_held) = (watcher.is_due, watcher.is_held);
         let has_only_moved = !has_leapt && Outlook { spot, ahead, ..watcher.outlook } == outlook;
