@@ -61,11 +61,20 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
     fits.then_some(()).ok_or_else(|| format!("the image is {width} by {height} pixels"))
 }
 
+/// The decoder panics on a palette that does not hold up to 256 whole colours.
+pub fn check_palette(info: &png::Info) -> Result<(), String> {
+    match info.palette.as_ref().map_or(0, |it| it.len()) {
+        bytes @ ..=768 if bytes % 3 == 0 => Ok(()),
+        bytes => Err(format!("the PNG is damaged: its palette has {bytes} bytes")),
+    }
+}
+
 fn read_png(bytes: &[u8]) -> Result<Image, String> {
     let damaged = |error| format!("the PNG is damaged: {error}");
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(damaged)?;
+    check_palette(reader.info())?;
     let (width, height) = reader.info().size();
     check_size(width, height)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];

@@ -10,7 +10,7 @@ mod reference;
 mod sound;
 
 pub use error::Error;
-pub use image::Image;
+pub use image::{Image, check_palette};
 pub use map::{Layout, Map, Thing, Wall};
 pub use model::Model;
 pub use reference::{Reader, resolve};

@@ -261,12 +261,12 @@ impl Server {
         thread::Builder::new().name("stop".into()).spawn(move || {
             let _ = outcomes.send(lead.map_or(Ok(()), join));
             shared.depot.stop();
+            shared.scribe.stop();
         })?;
         let wait = || outcome.recv_timeout(deadline.saturating_duration_since(Instant::now()));
         let saved = wait().unwrap_or(Err(SavingError::Unsaved.into()));
-        // The depot has stopped once the sender is gone.
+        // The rest have stopped once the sender is gone.
         let _ = wait();
-        self.shared.scribe.stop();
         saved
     }
 }

@@ -30,6 +30,7 @@ impl Pixels {
         let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
         check_size(path, width, height)?;
         let mut reader = decoder.read_info().map_err(damaged)?;
+        throng_formats::check_palette(reader.info()).map_err(|cause| Problem::new(path, cause))?;
         let (colour_type, depth) = reader.output_color_type();
         let channels = colour_type.samples();
         let bytes_per_channel = if depth == png::BitDepth::Sixteen { 2 } else { 1 };

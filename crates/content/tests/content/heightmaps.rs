@@ -95,3 +95,15 @@ fn the_size_limit_is_checked_from_the_header() {
     drop(png::Encoder::new(&mut header, 100_000, 100_000).write_header());
     assert_says(read_png(&header, ""), &["100000 × 100000", "8192"]);
 }
+
+#[test]
+fn a_palette_that_ends_within_a_colour_is_an_error_in_heightmaps_and_images() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_palette(vec![1; 5]);
+    encoder.write_header().unwrap().write_image_data(&[0; 4]).unwrap();
+    assert_says(read_png(&bytes, "luminance"), &["its palette has 5 bytes"]);
+    let error = throng_formats::Image::read("a.png", &bytes).err().unwrap();
+    assert!(format!("{error:?}").contains("its palette has 5 bytes"));
+}
