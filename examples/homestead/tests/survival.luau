@@ -116,13 +116,13 @@ test.case(
 		local ada = camp.join(stage, "Ada", 0, -4)
 		camp.act(stage, ada, "CallForHelp")
 		camp.refused(stage, ada, "CallForHelp", nil, "on its way")
-		stage:advance(55)
+		camp.skip(stage, 55)
 		stage:send(ada.avatar, "Hurt", { points = 1 })
 		stage:advance(6)
 		test.equal(camp.last_hint(stage, ada), "The watch could not get you away")
 
 		camp.act(stage, ada, "CallForHelp")
-		stage:advance(61)
+		camp.skip(stage, 60)
 		test.near(ada.position, stage:ground(128, 120), 0.5)
 		camp.refused(stage, ada, "CallForHelp", nil, "again in 30 min")
 	end
