@@ -11,6 +11,7 @@ use throng_wire::{
     control::{CloseReason, Closed, Gateways, ServerControl},
     input::InputPacket,
     stream::Channel,
+    streaming::Stream,
 };
 
 static TAPE: LazyLock<Tape> = LazyLock::new(|| Tape::record(&mut Stage::fresh()));
@@ -68,8 +69,11 @@ impl Client {
     }
 }
 
+/// No server writes an unknown one, which may be known once a key that it had twice is merged.
 fn check_round_trip(bytes: &[u8]) {
-    if let Ok(Some(control)) = ServerControl::decode(bytes) {
+    if let Ok(Some(control)) = ServerControl::decode(bytes)
+        && !matches!(control, ServerControl::Stream(Stream::Unknown(_)))
+    {
         let written = control.encode();
         let again = ServerControl::decode(&written).unwrap().unwrap();
         assert!(again.encode() == written, "{control:?} came back as {again:?}");
