@@ -1,12 +1,16 @@
 // Runs the SDK's tests, the browser tests and the tests of the docs.
 import { defaultServerConditions } from "vite";
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
   // This condition resolves `@throng/client` to its source, so the SDK needs no build first.
   ssr: { resolve: { conditions: ["throng-source", ...defaultServerConditions] } },
   test: {
     include: ["{client,studio,viewer}/test/**/*.test.ts", "{docs,e2e}/**/*.test.ts"],
+    exclude: [
+      ...configDefaults.exclude,
+      ...(process.env.THRONG_SLOW === "1" ? [] : ["e2e/limits/slow/**"]),
+    ],
     globalSetup: ["client/test/vectors/generate.ts"],
     // One file's waiting is another's turn. With more, servers and browsers starve each other.
     maxWorkers: 2,

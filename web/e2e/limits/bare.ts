@@ -11,6 +11,8 @@ import { type Channel, CONTROL, unwrap, wrap } from "../../client/src/wire/strea
 
 type Kind = ServerControl["kind"];
 
+export const EMPTY_PACKET = Buffer.alloc(4);
+
 /** Its kind, the protocol's version, and then JSON. */
 export function hello(json = "{}"): Uint8Array {
   return Buffer.from(`\x00\x01${json}`);
@@ -18,7 +20,7 @@ export function hello(json = "{}"): Uint8Array {
 
 export class Bare {
   readonly closed: Promise<Closed>;
-  private readonly socket: WebSocket;
+  readonly socket: WebSocket;
 
   private constructor(url: string, headers: Record<string, string>) {
     this.socket = new WebSocket(`${url.replace("http", "ws")}/play`, { headers });
@@ -42,7 +44,7 @@ export class Bare {
     this.socket.send(wrap({ channel, bytes }));
   }
 
-  private next<K extends Kind>(kinds: K[]): Promise<ServerControl & { kind: K }> {
+  next<K extends Kind>(kinds: K[]): Promise<ServerControl & { kind: K }> {
     return new Promise((found) => {
       this.socket.on("message", (data: Buffer) => {
         const { channel, bytes } = unwrap(data);

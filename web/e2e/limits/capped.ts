@@ -1,5 +1,5 @@
 // Runs the binary on generated files, under a cap on its memory and on its CPU time.
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -27,6 +27,11 @@ export interface Ended {
   said: string;
 }
 
+export interface Launched {
+  url: string;
+  child: ChildProcess;
+}
+
 /** A world that has these files, and lasts as long as the test. */
 export function worldOf(files: Files): string {
   const folder = mkdtempSync(join(tmpdir(), "throng-limits-"));
@@ -48,20 +53,25 @@ export function serve(files: Files, caps: Caps = {}): Promise<string> {
   return serveFolder(worldOf(files), caps);
 }
 
-/** Gives its address. It serves until the test ends, and fails that unless it then stops cleanly. */
-export function serveFolder(folder: string, caps: Caps = {}): Promise<string> {
+export async function serveFolder(folder: string, caps: Caps = {}): Promise<string> {
+  return (await launch(folder, [], caps)).url;
+}
+
+/** It serves until the test ends, and fails that unless it then stops cleanly. */
+export function launch(folder: string, flags: string[] = [], caps: Caps = {}): Promise<Launched> {
   // Stacks count against the cap, so the number of threads must not follow the machine's.
-  const { child, ended, stdout } = start(folder, "run --listen 127.0.0.1:0 --threads 2", caps);
+  const command = ["run --listen 127.0.0.1:0 --threads 2", ...flags].join(" ");
+  const { child, ended, stdout } = start(folder, command, caps);
   onTestFinished(async () => {
     child.kill("SIGINT");
     const { status, said } = await ended;
     if (status !== 0) throw new Error(`the server ended with ${status}\n${said}`);
   });
-  return new Promise<string>((found, fail) => {
+  return new Promise((found, fail) => {
     void ended.then(({ said }) => fail(new Error(said)));
     child.stdout.on("data", () => {
-      const address = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(stdout());
-      if (address) found(address[0]);
+      const address = /https?:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(stdout());
+      if (address) found({ url: address[0], child });
     });
   });
 }

@@ -4,12 +4,10 @@ import { createConnection } from "node:net";
 import { expect, test } from "vitest";
 import { encodeFeedback, encodeGoodbye, encodeReceipt } from "../../client/src/wire/control.js";
 import { type Channel, CONTROL, PACKET } from "../../client/src/wire/stream.js";
-import { Bare, hello } from "./bare.js";
+import { Bare, EMPTY_PACKET, hello } from "./bare.js";
 import { text, times } from "./bounds.js";
 import { serve } from "./capped.js";
 import { callStudio, PATIENCE } from "./visitor.js";
-
-const EMPTY_PACKET = Buffer.alloc(4);
 
 /** Why a player's connection ends, if it sends these and then a goodbye. */
 async function reasonAfter(url: string, channel: Channel, messages: Uint8Array[]): Promise<string> {

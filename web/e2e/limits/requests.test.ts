@@ -1,10 +1,9 @@
 // The limits on a script's HTTP requests, which go to a host that the test serves.
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { text, times } from "./bounds.js";
 import { serve } from "./capped.js";
+import { listen } from "./listening.js";
 import { join, logOf, PATIENCE } from "./visitor.js";
 
 const script = (host: string) => `local world = require("@throng")
@@ -26,10 +25,8 @@ end)`;
 async function setUp() {
   const server = createServer((request, response) => {
     request.resume().on("end", () => response.end(text(parseInt(request.url!.slice(1)))));
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
+  const host = await listen(server);
   const world = {
     "world.toml": `[scripts]\nfetch_hosts = ["${host}"]`,
     "scripts/a.luau": script(host),

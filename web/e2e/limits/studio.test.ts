@@ -1,8 +1,9 @@
 // The limits of the Studio's routes, of the log and of reports, on a real server.
 import { readdirSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { files, text, times } from "./bounds.js";
-import { MIB, serve, serveFolder, worldOf } from "./capped.js";
+import { files, lines, text, times } from "./bounds.js";
+import { MIB, run, serve, serveFolder, worldOf } from "./capped.js";
 import { png } from "./png.js";
 import { callStudio, join, logOf, PATIENCE } from "./visitor.js";
 
@@ -139,4 +140,24 @@ test("of two reports at once, one is refused", async () => {
     expect.stringContaining("has just been saved"),
     expect.stringMatching(/^report-/),
   ]);
+});
+
+test("a change deletes those that are over a year old", async () => {
+  const change = (days: number) => {
+    const atUs = 1000 * (Date.now() - days * 86_400_000);
+    return { record: ["changes", atUs, 0, -atUs, JSON.stringify({ what: `${days} days ago` })] };
+  };
+  const rows = [
+    { throng_backup: { format: 1 } },
+    change(366),
+    change(364),
+    { end: { records: 2 } },
+  ];
+  const folder = worldOf({ "a.backup": gzipSync(lines(4, (i) => JSON.stringify(rows[i]))) });
+  expect(await run(folder, "restore a.backup")).toMatchObject({ status: 0 });
+  const url = await serveFolder(folder);
+  const changes = async () => JSON.parse((await callStudio(url, "changes", {})).text).changes;
+  expect(await changes()).toEqual([{ what: "364 days ago" }, { what: "366 days ago" }]);
+  await callStudio(url, "announce", { text: "hello" });
+  expect(await changes()).toMatchObject([{ what: "announced: hello" }, { what: "364 days ago" }]);
 });

@@ -30,6 +30,12 @@ export async function logOf(url: string): Promise<string[]> {
   return (JSON.parse(text).lines as LogLine[]).map((line) => line.text);
 }
 
+/** The name is without `throng_`. */
+export async function metricOf(url: string, name: string): Promise<number> {
+  const { text } = await call(`${url}/metrics`);
+  return Number(new RegExp(`^throng_${name} (.+)$`, "m").exec(text)?.[1]);
+}
+
 export function visit(url: string, options: Options = {}): Client {
   const client = connect(url, options);
   onTestFinished(() => client.close());
