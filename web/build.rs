@@ -74,7 +74,7 @@ fn npm(folder: &Path, arguments: &[&str]) {
         Ok(status) if status.success() => return,
         Ok(_) => eprintln!("`npm {}` failed while building the viewer", arguments.join(" ")),
         Err(_) => eprintln!(
-            "The viewer needs Node 20 or later: install it, or build with --no-default-features."
+            "The viewer needs Node 20.19, 22.12 or later: install it, or build with --no-default-features."
         ),
     }
     exit(1);

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 const CRATES = ["throng", "throng_client"];
 /** No game can depend on these: they follow from others, are serde's, or name what is internal. */
 const UNLISTED =
-  /!|\b(Freeze|\w*UnwindSafe|\w*Unpin|\w*erialize|Structural\w+|Argument)\b|From<(\w+Error|Malformed|Flat|Damaged)>/;
+  /!|\b(Freeze|\w*UnwindSafe|\w*Unpin|\w*erialize|Structural\w+|Argument|InOrder)\b|From<(\w+Error|Malformed|Flat|Damaged)>/;
 const ESCAPES = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'", "#x27": "'", nbsp: " " };
 
 /** THRONG_ARTIFACTS may name a file of what Cargo printed as it built them. */

@@ -42,6 +42,9 @@ pub use throng_wire::{
     control::{CloseReason, Closed},
 };
 
+/// What a view holds.
+pub type Json = serde_json::Value;
+
 /// The client without its sockets, for Throng's own simulator. Not stable API.
 #[doc(hidden)]
 pub mod internal {

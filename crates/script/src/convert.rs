@@ -144,8 +144,8 @@ fn read<'k>(kind: &'k Kind, given: &LuaValue) -> Result<Value, Misfit<'k>> {
     let value = match kind {
         Kind::Bool => given.as_boolean().map(Value::Bool),
         Kind::Int { .. } => whole(given).map(Value::Int),
-        Kind::Real { .. } => number(given).map(Value::Number),
-        Kind::Choice { .. } | Kind::Text { .. } => String::read(given, "").ok().map(Value::Text),
+        Kind::Number { .. } => number(given).map(Value::Number),
+        Kind::Enum { .. } | Kind::Text { .. } => String::read(given, "").ok().map(Value::Text),
         Kind::Entity if given.is_nil() => Some(Value::Entity(None)),
         Kind::Entity => entity_of(given).map(Value::from),
         Kind::Vector { .. } | Kind::Position => vector(given).map(Value::Vector),

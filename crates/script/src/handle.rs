@@ -4,7 +4,7 @@
 //! handle of the same thing, and as a key orders a table the same way on every run.
 
 use mlua::{LightUserData, Value as LuaValue};
-use throng_sim::game::{CounterId, Declared, LeaderboardId, MessageId, TimerId};
+use throng_sim::game::{CounterId, DeclaredId, LeaderboardId, MessageId, TimerId};
 use throng_wire::{ActionId, ComponentId, EntityId, EventId, InputId, PrefabId};
 
 const _: () = assert!(usize::BITS == 64, "a handle holds an entity's id in a pointer");
@@ -33,25 +33,25 @@ pub fn entity_of(value: &LuaValue) -> Option<EntityId> {
 
 macro_rules! declared {
     ($($tag:literal $variant:ident($id:ident) $noun:literal,)*) => {
-        pub fn declared_handle(declared: Declared) -> LuaValue {
+        pub fn declared_handle(declared: DeclaredId) -> LuaValue {
             match declared {
-                $(Declared::$variant(id) => handle(DECLARED | $tag << 16 | u64::from(id.0)),)*
+                $(DeclaredId::$variant(id) => handle(DECLARED | $tag << 16 | u64::from(id.0)),)*
                 _ => LuaValue::Nil,
             }
         }
 
         #[inline]
-        pub fn declared_of(value: &LuaValue) -> Option<Declared> {
+        pub fn declared_of(value: &LuaValue) -> Option<DeclaredId> {
             let bits = bits_of(value).filter(|bits| bits & DECLARED != 0)?;
             match (bits >> 16) as u8 {
-                $($tag => Some(Declared::$variant($id(bits as u16))),)*
+                $($tag => Some(DeclaredId::$variant($id(bits as u16))),)*
                 _ => None,
             }
         }
 
-        pub fn noun_of(declared: Declared) -> &'static str {
+        pub fn noun_of(declared: DeclaredId) -> &'static str {
             match declared {
-                $(Declared::$variant(_) => $noun,)*
+                $(DeclaredId::$variant(_) => $noun,)*
                 _ => "a declaration",
             }
         }
@@ -61,7 +61,7 @@ macro_rules! declared {
 
             #[inline]
             fn of(value: &LuaValue) -> Option<Self> {
-                if let Declared::$variant(id) = declared_of(value)? { Some(id) } else { None }
+                if let DeclaredId::$variant(id) = declared_of(value)? { Some(id) } else { None }
             }
         })*
     };

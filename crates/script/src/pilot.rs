@@ -230,7 +230,8 @@ fn is_tangible(entity: &Entity) -> bool {
 impl UserData for Pilot {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
         fields.add_field_method_get("number", |_, pilot| Ok(pilot.number));
-        fields.add_field_method_get("time", |_, pilot| pilot.with(|_, now| Ok(now.as_secs_f64())));
+        fields
+            .add_field_method_get("time_s", |_, pilot| pilot.with(|_, now| Ok(now.as_secs_f64())));
         fields.add_field_method_get("avatar", |_, pilot| {
             pilot.with(|session, _| Ok(entity_handle(session.avatar())))
         });

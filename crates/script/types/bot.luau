@@ -55,7 +55,7 @@ export type Player = {
 	eye: Vec,
 	team: string?,
 	--- Seconds by its own clock.
-	time: number,
+	time_s: number,
 	--- An entity, if it is in view.
 	see: (self: Player, entity: Id) -> Seen?,
 	--- What is in view within a radius, nearest first.

@@ -160,7 +160,7 @@ export type Transaction = {
 }
 
 --- A request to a host in `scripts.fetch_hosts`.
-export type Request = {
+export type Fetch = {
 	url: string,
 	--- By default `"GET"`, or with a body `"POST"`.
 	method: ("GET" | "POST" | "PUT" | "PATCH" | "DELETE")?,
@@ -288,7 +288,7 @@ export type Entity = {
 	--- Stops a timer.
 	stop: (self: Entity, timer: Timer) -> (),
 	--- The seconds until a timer fires, or nil if it is not running.
-	remaining: (self: Entity, timer: Timer) -> number?,
+	remaining_s: (self: Entity, timer: Timer) -> number?,
 	--- Whether an avatar's player is holding an input down.
 	holds: (self: Entity, input: Input) -> boolean,
 	--- Adds to its velocity, in metres a second.
@@ -318,7 +318,7 @@ export type Entity = {
 	--- gets `world.Settled`.
 	perform: (self: Entity, action: string, fields: Values?, tag: string?) -> (),
 	--- Sends an HTTP request. It gets `world.Fetched`.
-	fetch: (self: Entity, request: Request) -> (),
+	fetch: (self: Entity, request: Fetch) -> (),
 	--- Sends a walker on a walk, in place of any other. `world.Walked` tells how that ends.
 	walk: (self: Entity, walk: Walk) -> (),
 	--- Ends a walker's walk.
@@ -771,7 +771,7 @@ export type World = {
 	event: <T>(name: string, fields: T, options: EventOptions?) -> Event<T>,
 	--- Declares a timer. With `every_s` it repeats, from the start, on every entity that handles it.
 	timer: (name: string, options: { every_s: number? }?) -> Timer,
-	--- Declares a timer that needs no handler: any entity can `start` it, and ask what is `remaining`.
+	--- Declares a timer that needs no handler: any entity can `start` it, and ask for its `remaining_s`.
 	cooldown: (name: string) -> Timer,
 	--- Declares one of up to twelve buttons.
 	input: (name: string, options: { key: string? }?) -> Input,
@@ -802,7 +802,7 @@ export type World = {
 	--- Ends the handler and undoes it. A player who acted or is joining is told the reason.
 	refuse: (reason: string) -> never,
 	--- Seconds since the world began, the time that its server was off included.
-	time: () -> number,
+	time_s: () -> number,
 	--- Records an event for telemetry, by default where the handler's entity is. It is a player's if
 	--- that entity is an avatar, or is owned by one.
 	record: (event: string, more: { at: Vec?, value: number?, detail: string? }?) -> (),

@@ -255,20 +255,25 @@ impl Server {
             let _ = thread.join();
         }
         // A store that is frozen answers nothing, not even with an error.
-        let (lead, shared) = (self.lead.take(), self.shared.clone());
-        let (outcomes, outcome) = mpsc::channel();
-        let deadline = Instant::now() + LONGEST_STOP + LAST_WORDS;
-        thread::Builder::new().name("stop".into()).spawn(move || {
-            let _ = outcomes.send(lead.map_or(Ok(()), join));
-            shared.depot.stop();
-            shared.scribe.stop();
-        })?;
-        let wait = || outcome.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-        let saved = wait().unwrap_or(Err(SavingError::Unsaved.into()));
-        // The rest have stopped once the sender is gone.
-        let _ = wait();
-        saved
+        let (lead, deadline) = (self.lead.take(), Instant::now() + LONGEST_STOP + 2 * LAST_WORDS);
+        let saved =
+            begin(move || lead.map_or(Ok(()), join))?.recv_timeout(LONGEST_STOP + LAST_WORDS);
+        let [depot, scribe] = [self.shared.clone(), self.shared.clone()];
+        let rest = [begin(move || depot.depot.stop())?, begin(move || scribe.scribe.stop())?];
+        for stopped in rest {
+            let _ = stopped.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        }
+        saved.unwrap_or(Err(SavingError::Unsaved.into()))
     }
+}
+
+/// On a thread of its own, so that the wait for it can be given up.
+fn begin<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<mpsc::Receiver<T>> {
+    let (outcomes, outcome) = mpsc::channel();
+    thread::Builder::new().name("stop".into()).spawn(move || drop(outcomes.send(work())))?;
+    Ok(outcome)
 }
 
 fn join(lead: Lead) -> Result<(), StartError> {

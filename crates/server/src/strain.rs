@@ -125,14 +125,14 @@ impl Shared {
     pub fn review_strain(&self, handshakes: Duration) -> Verdict {
         let simulated = self.crew.loads().iter().map(|it| it.players).sum();
         let (now, players) = (Instant::now(), (self.metrics.clients.get() as u32).max(simulated));
-        let own = {
+        let (own, gives_way) = {
             let mut strain = locked(&self.strain);
             if let Some(times) = cpu_times() {
                 strain.note(now, times, handshakes);
             }
-            strain.review(now, players)
+            (strain.review(now, players), strain.max_load.is_finite())
         };
-        let is_full = own == Overload::Full || self.are_all_sims_full();
+        let is_full = own == Overload::Full || gives_way && self.are_all_sims_full();
         let step = if is_full { Overload::Full } else { own };
         match (self.metrics.overload.set(step as i64) == Overload::Full as i64, is_full) {
             (false, true) => {

@@ -261,8 +261,10 @@ impl Accounts<'_> {
         }
         for table in [Table::Mail, Table::Letters, Table::Ledger, Table::Grants] {
             let limit = if reader == Reader::Operator { u32::MAX } else { MAX_SERVED_RECORDS };
-            let records = store.read(&Query::list(table, vec![id.0 as i64], limit))?;
-            if records.len() == limit as usize {
+            let mut records =
+                store.read(&Query::list(table, vec![id.0 as i64], limit.saturating_add(1)))?;
+            if records.len() > limit as usize {
+                records.pop();
                 all["cut_short"][table.name()] = limit.into();
             }
             all[table.name()] =

@@ -35,11 +35,11 @@ mod types;
 use std::{path::Path, process::ExitCode, sync::Arc};
 
 pub use throng_sim::game::{
-    Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, Declared, EntityRef,
-    EventOptions, Explosion, Facts, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint,
-    JointKind, LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise,
-    PrefabOptions, QuestStage, QuestState, Recorded, Rules, Senses, Shot, Spawn, SpawnerOptions,
-    Standing, Target, Task, TaskOutcome, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
+    Access, ActionOptions, Brush, ComponentOptions, CounterId, Cue, DeclaredId, EntityRef,
+    EventOptions, Explosion, Fault, Fetch, Field, Filter, Given, Hit, Inventory, Joint, JointKind,
+    LandObject, LeaderboardId, LobbyOptions, MessageId, Migration, Mind, Noise, PrefabOptions,
+    QuestStage, QuestState, Recorded, Rules, Senses, Shot, Spawn, SpawnerOptions, Standing, Target,
+    Task, TaskOutcome, TimerId, Transaction, Turn, Walk, WalkerOptions, Walking,
 };
 pub use throng_wire::{
     ActionId, ComponentId, EntityId, EventId, Fields, FromValue, InputId, PrefabId, Value, Vec3,
@@ -51,7 +51,7 @@ pub use throng_wire::{
     },
     saved::{Part as StackPart, Role, Stack},
     schema::{Audience, BodyKind},
-    world::VehicleSettings,
+    world::Vehicle,
 };
 
 /// Runs the `throng` command line, with a game's own declarations in every world that it loads.

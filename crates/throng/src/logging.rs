@@ -29,8 +29,9 @@ pub fn start(level: Level) {
     let filter = |level| Targets::new().with_default(libraries).with_target("throng", level);
     let format =
         tracing_subscriber::fmt::layer().with_target(false).with_ansi(io::stderr().is_terminal());
-    tracing_subscriber::registry()
+    // A game that has set up a log of its own keeps it.
+    let _ = tracing_subscriber::registry()
         .with(format.with_writer(io::stderr).with_filter(filter(level)))
         .with(ForTheStudio.with_filter(filter(level.max(Level::INFO))))
-        .init();
+        .try_init();
 }

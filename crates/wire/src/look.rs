@@ -98,7 +98,16 @@ pub enum Paint {
     /// `#rrggbb`
     Fixed(String),
     /// A colour for each value of the field `by`, which is named as `Component.field`.
+    #[non_exhaustive]
     Chosen { by: String, colours: BTreeMap<String, String> },
+}
+
+impl Paint {
+    /// From pairs of a value and its colour.
+    pub fn chosen<T: Into<String>>(by: &str, colours: impl IntoIterator<Item = (T, T)>) -> Paint {
+        let colours = colours.into_iter().map(|(value, colour)| (value.into(), colour.into()));
+        Paint::Chosen { by: by.into(), colours: colours.collect() }
+    }
 }
 
 /// One shape of a [`Look`].

@@ -78,7 +78,7 @@ pub struct Header {
 }
 
 impl Header {
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, writer: &mut BitWriter) {
         let slot_bits = u64::from(self.slot_bits - 1);
         writer.put(u64::from(self.sequence) | u64::from(self.tick) << 16 | slot_bits << 32, 36);

@@ -10,7 +10,7 @@ use crate::{
     input::MAX_OWN_INPUTS,
     look::{Collider, Effect, Look, is_default},
     shape::{Kind, SchemaError, Shape, check_name, refuse},
-    world::VehicleSettings,
+    world::Vehicle,
 };
 
 /// The farthest that anything sees or is seen.
@@ -85,7 +85,7 @@ pub struct Prefab {
     #[serde(default, skip_serializing_if = "is_default")]
     pub collider: Option<Collider>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub vehicle: Option<VehicleSettings>,
+    pub vehicle: Option<Vehicle>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub look: Look,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -180,11 +180,11 @@ pub struct Schema {
 impl Default for Schema {
     /// Holds only what the engine itself declares.
     fn default() -> Schema {
-        let offset = Kind::Real { min: -128.0, max: 128.0, step: 1.0 / 128.0 };
+        let offset = Kind::Number { min: -128.0, max: 128.0, step: 1.0 / 128.0 };
         let offset = ["x", "y", "z"].map(|axis| (axis, offset.clone()));
-        let part = Kind::Real { min: -1.0, max: 1.0, step: 1.0 / 127.0 };
+        let part = Kind::Number { min: -1.0, max: 1.0, step: 1.0 / 127.0 };
         let text = |max_bytes: usize| Kind::Text { max_bytes: max_bytes as u16 };
-        let stances = Kind::Choice { options: Self::STANCES.map(String::from).into() };
+        let stances = Kind::Enum { options: Self::STANCES.map(String::from).into() };
         let shapes = [
             Shape::new("Attachment", [("parent", Kind::Entity)].into_iter().chain(offset)),
             Shape::new("Stance", [("state", stances)]),

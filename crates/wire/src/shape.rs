@@ -28,19 +28,19 @@ pub enum Kind {
         max: i64,
     },
     /// Rounded to the nearest `min + n × step`.
-    Real {
+    Number {
         min: f64,
         max: f64,
         step: f64,
     },
-    Choice {
+    Enum {
         options: Vec<String>,
     },
     Text {
         max_bytes: u16,
     },
     Entity,
-    /// Three reals.
+    /// Three numbers.
     Vector {
         min: f64,
         max: f64,
@@ -199,14 +199,14 @@ impl Kind {
         };
         let ordered = match self {
             Kind::Int { min, max } => -MAX_EXACT <= *min && min <= max && *max <= MAX_EXACT,
-            Kind::Real { min, max, step } | Kind::Vector { min, max, step } => {
+            Kind::Number { min, max, step } | Kind::Vector { min, max, step } => {
                 [min, max, step].iter().all(|limit| limit.is_finite()) && min <= max && *step > 0.0
             }
-            Kind::Choice { options } => !options.is_empty(),
+            Kind::Enum { options } => !options.is_empty(),
             Kind::List { of, .. } => return of.check(place, inner()?),
             Kind::Map { key, value, .. } => {
                 use Kind::*;
-                if !matches!(**key, Int { .. } | Choice { .. } | Text { .. } | Entity) {
+                if !matches!(**key, Int { .. } | Enum { .. } | Text { .. } | Entity) {
                     return refuse(place, "needs keys that are ints, enums, text or entities");
                 }
                 return key.check(place, 0).and(value.check(place, inner()?));
@@ -225,10 +225,10 @@ impl Kind {
         match self {
             Kind::Bool => 1,
             Kind::Int { min, max } => max.abs_diff(*min),
-            Kind::Real { min, max, step } | Kind::Vector { min, max, step } => {
+            Kind::Number { min, max, step } | Kind::Vector { min, max, step } => {
                 ((max - min) / step + 0.5) as u64
             }
-            Kind::Choice { options } => options.len().saturating_sub(1) as u64,
+            Kind::Enum { options } => options.len().saturating_sub(1) as u64,
             Kind::List { max, .. } | Kind::Map { max, .. } => (*max).into(),
             Kind::Text { .. } | Kind::Entity | Kind::Position | Kind::Record { .. } => 0,
         }
@@ -263,8 +263,8 @@ impl Kind {
         match self {
             Kind::Bool => Value::Bool(false),
             Kind::Int { min, max } => Value::Int((*min).max(0).min(*max)),
-            Kind::Real { min, max, .. } => Value::Number(real(min, max)),
-            Kind::Choice { options } => Value::Text(options.first().cloned().unwrap_or_default()),
+            Kind::Number { min, max, .. } => Value::Number(real(min, max)),
+            Kind::Enum { options } => Value::Text(options.first().cloned().unwrap_or_default()),
             Kind::Text { .. } => Value::Text(String::new()),
             Kind::Entity => Value::Entity(None),
             Kind::Vector { min, max, .. } => Value::Vector([real(min, max); 3].into()),
@@ -284,8 +284,8 @@ impl Kind {
         match (self, value) {
             (Kind::Bool, Value::Bool(_)) | (Kind::Entity, Value::Entity(_)) => true,
             (Kind::Int { min, max }, Value::Int(n)) => (min..=max).contains(&n),
-            (Kind::Real { min, max, .. }, Value::Number(x)) => (min..=max).contains(&x),
-            (Kind::Choice { options }, Value::Text(name)) => options.contains(name),
+            (Kind::Number { min, max, .. }, Value::Number(x)) => (min..=max).contains(&x),
+            (Kind::Enum { options }, Value::Text(name)) => options.contains(name),
             (Kind::Text { max_bytes }, Value::Text(text)) => text.len() <= usize::from(*max_bytes),
             (Kind::Vector { min, max, .. }, Value::Vector(v)) => within(v, *min, *max),
             (Kind::Position, Value::Vector(v)) => within(v, -MAX_DISTANCE_M, MAX_DISTANCE_M),
@@ -313,10 +313,10 @@ impl Kind {
         match (self, value) {
             (Kind::Bool, Value::Bool(flag)) => put(u64::from(*flag)),
             (Kind::Int { min, .. }, Value::Int(n)) => put(n.abs_diff(*min)),
-            (Kind::Real { min, step, .. }, Value::Number(x)) => {
+            (Kind::Number { min, step, .. }, Value::Number(x)) => {
                 put(((x - min) / step + 0.5) as u64)
             }
-            (Kind::Choice { options }, Value::Text(name)) => {
+            (Kind::Enum { options }, Value::Text(name)) => {
                 put(options.iter().position(|option| option == name).unwrap_or(0) as u64)
             }
             (Kind::Text { .. }, Value::Text(text)) => writer.put_bytes(text.as_bytes()),
@@ -357,8 +357,10 @@ impl Kind {
         Ok(match self {
             Kind::Bool => Value::Bool(code()? == 1),
             Kind::Int { min, .. } => Value::Int(min.wrapping_add_unsigned(code()?)),
-            Kind::Real { min, max, step } => Value::Number((min + code()? as f64 * step).min(*max)),
-            Kind::Choice { options } => {
+            Kind::Number { min, max, step } => {
+                Value::Number((min + code()? as f64 * step).min(*max))
+            }
+            Kind::Enum { options } => {
                 Value::Text(options.get(code()? as usize).ok_or(OUT_OF_RANGE)?.clone())
             }
             Kind::Text { max_bytes } => match reader.text()? {
@@ -408,8 +410,8 @@ impl std::fmt::Display for Kind {
         match self {
             Kind::Bool => write!(out, "true or false"),
             Kind::Int { min, max } => write!(out, "a whole number from {min} to {max}"),
-            Kind::Real { min, max, .. } => write!(out, "a number from {min} to {max}"),
-            Kind::Choice { options } => write!(out, "one of {}", options.join(", ")),
+            Kind::Number { min, max, .. } => write!(out, "a number from {min} to {max}"),
+            Kind::Enum { options } => write!(out, "one of {}", options.join(", ")),
             Kind::Text { max_bytes } => write!(out, "text of at most {max_bytes} bytes"),
             Kind::Entity => write!(out, "an entity or nothing"),
             Kind::Vector { min, max, .. } => write!(out, "a vector of numbers from {min} to {max}"),

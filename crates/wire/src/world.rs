@@ -94,7 +94,7 @@ impl MotorSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct VehicleSettings {
+pub struct Vehicle {
     pub top_m_per_s: f64,
     pub acceleration_m_per_s2: f64,
     pub turn_radius_m: f64,
@@ -104,9 +104,9 @@ pub struct VehicleSettings {
     pub seat: Vec3,
 }
 
-impl Default for VehicleSettings {
+impl Default for Vehicle {
     fn default() -> Self {
-        VehicleSettings {
+        Vehicle {
             top_m_per_s: 18.0,
             acceleration_m_per_s2: 12.0,
             turn_radius_m: 6.0,

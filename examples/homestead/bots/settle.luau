@@ -18,10 +18,10 @@ local function settle(bot: api.Player, memory: { mind: minds.Mind? })
 	local mind = memory.mind or minds.new(bot)
 	memory.mind = mind
 	walking.step(bot, mind)
-	if bot.time < mind.decide_at or not bot:get(bot.avatar, "Food") then
+	if bot.time_s < mind.decide_at or not bot:get(bot.avatar, "Food") then
 		return
 	end
-	mind.decide_at = bot.time + DECIDE_S
+	mind.decide_at = bot.time_s + DECIDE_S
 
 	local held = bag.read(bot)
 	if not held then

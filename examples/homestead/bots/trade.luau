@@ -18,9 +18,9 @@ local function trade(bot: api.Player, memory: { mind: Mind? })
 		or { barter = barter.new(2), errands = errands.new(), bag = nil, look_at = 0 }
 	memory.mind = mind
 
-	local is_looking = bot.time >= mind.look_at or not mind.bag
+	local is_looking = bot.time_s >= mind.look_at or not mind.bag
 	if is_looking then
-		mind.bag, mind.look_at = bag.read(bot), bot.time + LOOK_EVERY_S
+		mind.bag, mind.look_at = bag.read(bot), bot.time_s + LOOK_EVERY_S
 	end
 	local held = mind.bag
 	if not held or barter.step(bot, mind.barter, held) then

@@ -11,7 +11,7 @@ local ENDS = { 5, 12, 14, 18, 22, 24 }
 local day = {}
 
 function day.hour(): number
-	return (FIRST_HOUR + world.time() / HOUR_S) % 24
+	return (FIRST_HOUR + world.time_s() / HOUR_S) % 24
 end
 
 function day.part(): string

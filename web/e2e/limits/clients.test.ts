@@ -51,8 +51,7 @@ test("the terrain has 64 MiB", async () => {
   const url = await serve({});
   const whole = await playThrough(url, { terrainBytes: 64 * MIB });
   expect(whole.said).toContain("the terrain is not in Throng's format");
-  // The client asks its HTTP library for one byte of slack.
-  const refused = await playThrough(url, { terrainBytes: 64 * MIB + 2 });
+  const refused = await playThrough(url, { terrainBytes: 64 * MIB + 1 });
   expect(refused.said).toMatch(/cannot reach the server: .*larger than request limit/);
   expect(refused.status).toBe(1);
 });

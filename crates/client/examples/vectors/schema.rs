@@ -124,7 +124,7 @@ fn prefabs(edited: bool) -> Vec<Prefab> {
 /// Has a field of every kind, at its narrowest and its widest.
 fn shapes(edited: bool) -> Vec<Shape> {
     let int = |min, max| Kind::Int { min, max };
-    let choice = |options: &[&str]| Kind::Choice {
+    let choice = |options: &[&str]| Kind::Enum {
         options: options.iter().map(|option| option.to_string()).collect(),
     };
     let list = |of, max| Kind::List { of: Box::new(of), max };
@@ -147,8 +147,8 @@ fn shapes(edited: bool) -> Vec<Shape> {
         Shape::new(
             "Measures",
             [
-                ("uneven", Kind::Real { min: -1.1, max: 2.0, step: 0.4 }),
-                ("fine", Kind::Real { min: -1e6, max: 1e6, step: 1e-6 }),
+                ("uneven", Kind::Number { min: -1.1, max: 2.0, step: 0.4 }),
+                ("fine", Kind::Number { min: -1e6, max: 1e6, step: 1e-6 }),
                 ("push", Kind::Vector { min: -10.0, max: 10.0, step: 0.03 }),
                 ("home", Kind::Position),
             ],

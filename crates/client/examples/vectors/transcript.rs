@@ -258,11 +258,11 @@ fn event_json(event: Event) -> Json {
         Event::Status(other) => json!(["status", { "state": format!("{other:?}").to_lowercase() }]),
         Event::Entered(id) => json!(["enter", id]),
         Event::Exited(id) => json!(["exit", id]),
-        Event::Changed { entity, component } => json!(["change", entity, component]),
-        Event::Emitted { name, fields, source } => {
+        Event::Changed { entity, component, .. } => json!(["change", entity, component]),
+        Event::Emitted { name, fields, source, .. } => {
             json!(["event", name, text::fields(&fields), source])
         }
-        Event::Answered { ticket, outcome } => {
+        Event::Answered { ticket, outcome, .. } => {
             json!(["answer", format!("{ticket:?}"), text::outcome(&outcome)])
         }
         Event::Turned(yaw) => json!(["turn", text::floats([yaw])]),

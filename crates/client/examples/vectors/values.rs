@@ -60,8 +60,8 @@ fn random_value(rng: &mut Rng, kind: &Kind) -> Value {
             let any = rng.i64(min..=max);
             Value::Int(random::one_of(rng, &[min, max, any, any]))
         }
-        &Kind::Real { min, max, .. } => Value::Number(real(rng, min, max)),
-        Kind::Choice { options } => Value::Text(random::one_of(rng, options)),
+        &Kind::Number { min, max, .. } => Value::Number(real(rng, min, max)),
+        Kind::Enum { options } => Value::Text(random::one_of(rng, options)),
         Kind::Text { max_bytes } => {
             let letters = ["\u{feff}", "a", "\"", "\0", "é", "山", "🌋"];
             let count = rng.u16(..=max_bytes / 4);

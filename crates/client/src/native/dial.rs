@@ -183,5 +183,5 @@ fn get(address: &Address, path: &str) -> Result<Vec<u8>, DialError> {
 }
 
 pub fn download(agent: &ureq::Agent, url: &str, most_bytes: u64) -> Result<Vec<u8>, ureq::Error> {
-    agent.get(url).call()?.body_mut().with_config().limit(most_bytes + 1).read_to_vec()
+    agent.get(url).call()?.body_mut().with_config().limit(most_bytes).read_to_vec()
 }

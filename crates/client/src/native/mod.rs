@@ -45,7 +45,7 @@ pub enum Transport {
     WebSocket,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// What other players see above the avatar.
@@ -57,13 +57,26 @@ pub struct Options {
     /// From [`Client::login`], [`log_in`] or [`register`]. Without one the player is a new guest.
     pub login: Option<String>,
     pub conditions: Conditions,
-    /// The player has opted out of the world's telemetry.
-    pub no_telemetry: bool,
+    /// False opts the player out of the world's telemetry.
+    pub telemetry: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options::named("")
+    }
 }
 
 impl Options {
     pub fn named(name: &str) -> Options {
-        Options { name: name.into(), ..Options::default() }
+        Options {
+            name: name.into(),
+            transport: None,
+            token: None,
+            login: None,
+            conditions: Conditions::default(),
+            telemetry: true,
+        }
     }
 }
 
@@ -111,7 +124,7 @@ impl Client {
         let address = Address::parse(url)?;
         let mut session = Session::new(&options.name, options.token);
         session.set_login(options.login);
-        if options.no_telemetry {
+        if !options.telemetry {
             session.opt_out();
         }
         Ok(Client {
@@ -295,7 +308,7 @@ impl Client {
     }
 
     /// JSON that the server keeps up to date for this player, such as `bag` or `company`.
-    pub fn view(&self, name: &str) -> Option<&serde_json::Value> {
+    pub fn view(&self, name: &str) -> Option<&crate::Json> {
         self.session.view(name)
     }
 

@@ -29,17 +29,20 @@ pub enum Event {
     Entered(EntityId),
     Exited(EntityId),
     /// A component was added, changed or removed.
+    #[non_exhaustive]
     Changed {
         entity: EntityId,
         component: String,
     },
     /// One of the world's events.
+    #[non_exhaustive]
     Emitted {
         name: String,
         fields: Fields,
         source: EntityId,
     },
     /// An action's result, or why it was refused.
+    #[non_exhaustive]
     Answered {
         ticket: Ticket,
         outcome: Result<Fields, Refusal>,

@@ -13,12 +13,12 @@ local Fire = world.action("Fire", {}, {
 local Hurt = world.message("Hurt", { at_s = world.field.number(0, 1e12, 0.001) })
 
 Soldier:on(Hurt, function(_, hurt)
-	print(world.time() - hurt.at_s)
+	print(world.time_s() - hurt.at_s)
 end)
 
 Soldier:on(Fire, function(_, _, shot)
 	if shot.entity then
-		shot.entity:send(Hurt, { at_s = world.time() })
+		shot.entity:send(Hurt, { at_s = world.time_s() })
 	end
 	return { hit = shot.entity ~= nil }
 end)

@@ -117,7 +117,7 @@ pub fn run((distance_m, is_across): (f64, bool), link: Link, shots: u32, seed: u
     report.landing_ticks_max = landings.into_iter().fold(0.0, f64::max);
 
     let hits = lab.players[SHOOTER].events.iter().filter_map(|event| match event {
-        Event::Answered { ticket, outcome: Ok(result) } if result.read("hit") == Some(true) => {
+        Event::Answered { ticket, outcome: Ok(result), .. } if result.read("hit") == Some(true) => {
             Some(*ticket)
         }
         _ => None,

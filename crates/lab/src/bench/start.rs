@@ -13,7 +13,7 @@ use serde::Serialize;
 use throng_client::{Client, Options, Status};
 use throng_content::World;
 use throng_server::Assembly;
-use throng_sim::game::{Declared, Game, Spawn};
+use throng_sim::game::{DeclaredId, Game, Spawn};
 use throng_store::{Address, Store};
 use throng_wire::saved::Table;
 
@@ -79,7 +79,7 @@ fn plant(
     let mut assembly = Assembly::new(&World::load(folder, &[])?, None);
     assembly.set_live()?;
     let (mut sim, mut game) = assembly.start(&throng_store::claim(&mut *store)?)?;
-    let Declared::Prefab(tree) = game.rules().find("Tree")? else {
+    let DeclaredId::Prefab(tree) = game.rules().find("Tree")? else {
         return Err("a tree is a prefab".into());
     };
     let (columns, corner) = (entities.isqrt() + 1, assembly.sim.terrain.min_m());

@@ -7,7 +7,7 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use throng_server::Epilogue;
 use throng_sim::game::{
-    ComponentOptions, Declared, Fault, Field, PrefabOptions, Rules, Spawn, Turn,
+    ComponentOptions, DeclaredId, Fault, Field, PrefabOptions, Rules, Spawn, Turn,
 };
 use throng_wire::{EntityId, Vec3, saved::Table};
 
@@ -110,7 +110,7 @@ impl Couriers {
 
     /// Makes pens, each of which writes to the next.
     pub fn furnish(&self, lab: &mut Lab) {
-        let (Ok(Declared::Prefab(pen)), Ok(Declared::Component(pad))) =
+        let (Ok(DeclaredId::Prefab(pen)), Ok(DeclaredId::Component(pad))) =
             (lab.rules().find("LabPen"), lab.rules().find("LabPad"))
         else {
             return;

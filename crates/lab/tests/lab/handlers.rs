@@ -55,11 +55,11 @@ fn repeating_timers_are_spread_evenly_and_a_named_one_can_be_moved_and_stopped()
         local Sheep = world.prefab('Sheep')
         for x = 1, 3000 do Sheep:place({ at = vec(x / 10, 0, 0) }) end
         Sheep:on(Think, function() end)
-        Avatar:on(Nap, function(self) print('woke', self:remaining(Nap)) end)
+        Avatar:on(Nap, function(self) print('woke', self:remaining_s(Nap)) end)
         Avatar:on(Never, function() print('never') end)
         Avatar:on(world.action('Do', {}), function(self)
             self:start(Nap, 0.1); self:start(Nap, 2); self:start(Never, 1); self:stop(Never)
-            print(self:remaining(Nap), self:remaining(Never))
+            print(self:remaining_s(Nap), self:remaining_s(Never))
         end)",
     );
     for _ in 0..30 {
@@ -188,8 +188,8 @@ fn a_cooldown_runs_down_on_any_entity_with_no_handler() {
     let mut lab = play(
         "local Rested = world.cooldown('Rested')
         Avatar:on(world.action('Rest', {}), function(self)
-            print(self:remaining(Rested) ~= nil)
-            self:start(Rested, self:remaining(Rested) or 1)
+            print(self:remaining_s(Rested) ~= nil)
+            self:start(Rested, self:remaining_s(Rested) or 1)
         end)",
     );
     for wait_s in [0.1, 1.0, 0.0] {

@@ -1,7 +1,7 @@
 use throng_client::Controls;
 use throng_content::{Neighbours, write_tile};
 use throng_lab::{Deployment, Link};
-use throng_sim::game::{Brush, Declared, Spawn};
+use throng_sim::game::{Brush, DeclaredId, Spawn};
 use throng_space::{Body, Vec3};
 
 use crate::{
@@ -242,7 +242,7 @@ fn a_visited_tile_outlasts_its_settings_new_ones_meet_it_and_an_authored_one_car
 
         // It is in the store when the ground under it changes.
         played.handle(0, |turn| {
-            let Declared::Prefab(tree) = turn.rules().find("Tree")? else { panic!() };
+            let DeclaredId::Prefab(tree) = turn.rules().find("Tree")? else { panic!() };
             turn.spawn(tree, Spawn::new().at(turn.ground(30.0, 420.0))).map(drop)
         });
         played.leap(0, [0.0, -400.0]);

@@ -50,8 +50,11 @@ fn two_updates_to_different_fields_in_one_client_frame_both_apply() {
     lab.deliver(&first);
     lab.deliver(&second);
     assert_eq!((lab.number(barrel, "Weight"), lab.number(barrel, "Colour")), (Some(1), Some(2)));
-    let changed = |component: &str| Event::Changed { entity: barrel, component: component.into() };
-    assert_eq!(lab.client().take_events(), [changed("Weight"), changed("Colour")]);
+    let changed = lab.client().take_events().into_iter().map(|event| match event {
+        Event::Changed { entity, component, .. } if entity == barrel => component,
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(Vec::from_iter(changed), ["Weight", "Colour"]);
 }
 
 #[test]

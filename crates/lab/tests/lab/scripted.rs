@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throng_client::{Event, Fields, Refusal, RefusalReason, Value};
 use throng_content::{Code, Problem, World};
 use throng_lab::{Lab, Link};
-use throng_sim::game::{Declared, Notice};
+use throng_sim::game::{DeclaredId, Notice};
 use throng_space::{Body, Terrain, Vec3};
 use throng_wire::EntityId;
 
@@ -71,7 +71,7 @@ pub fn at(lab: &Lab, entity: EntityId) -> Vec3 {
 }
 
 pub fn all(lab: &Lab, prefab: &str) -> Vec<EntityId> {
-    let Ok(Declared::Prefab(prefab)) = lab.rules().find(prefab) else { panic!("no {prefab}") };
+    let Ok(DeclaredId::Prefab(prefab)) = lab.rules().find(prefab) else { panic!("no {prefab}") };
     let mut ids: Vec<_> =
         lab.published().filter(|it| it.1.prefab == prefab).map(|it| it.1.id).collect();
     ids.sort();
@@ -99,7 +99,7 @@ pub fn act(
     let sent = lab.players[player].session.act_unready(now, name, fields).unwrap();
     lab.run(seconds(0.3) + 4 * lab.players[player].link.round_trip);
     let answer = lab.players[player].events.iter().find_map(|event| match event {
-        Event::Answered { ticket, outcome } if *ticket == sent => Some(outcome.clone()),
+        Event::Answered { ticket, outcome, .. } if *ticket == sent => Some(outcome.clone()),
         _ => None,
     });
     answer.expect("it is answered")

@@ -1,5 +1,5 @@
 use throng_lab::Deployment;
-use throng_sim::game::{Declared, Spawn, Walk};
+use throng_sim::game::{DeclaredId, Spawn, Walk};
 use throng_space::Vec3;
 
 use crate::{
@@ -19,7 +19,7 @@ const WALKER: &str = "
 impl Played {
     pub fn spawn(&mut self, prefab: &str, [x, z]: [f64; 2]) {
         let spawn = |turn: &mut throng_sim::game::Turn| {
-            let Declared::Prefab(prefab) = turn.rules().find(prefab)? else { panic!() };
+            let DeclaredId::Prefab(prefab) = turn.rules().find(prefab)? else { panic!() };
             turn.spawn(prefab, Spawn::new().at(turn.ground(x, z))).map(drop)
         };
         self.lab.intervene(Some(avatar(&self.lab, 0)), &spawn).unwrap();

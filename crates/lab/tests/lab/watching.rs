@@ -4,7 +4,7 @@ use throng_client::Controls;
 use throng_lab::Lab;
 use throng_sim::{
     Checks, Sighting,
-    game::{Declared, Recorded, Turn},
+    game::{DeclaredId, Recorded, Turn},
 };
 use throng_wire::{
     control::{ClientControl, Report},
@@ -89,7 +89,8 @@ fn the_full_self_check_finds_a_value_that_changed_with_no_client_told() {
         "local Purse = world.component('Purse', { coins = field.int(0, 9) })
         Avatar:on(world.Spawned, function(self) self:add(Purse, {}) end)",
     );
-    let (Ok(Declared::Component(purse)), id) = (lab.rules().find("Purse"), avatar(&lab, 0)) else {
+    let (Ok(DeclaredId::Component(purse)), id) = (lab.rules().find("Purse"), avatar(&lab, 0))
+    else {
         panic!()
     };
     let sim = &mut lab.hosts[0].sim;

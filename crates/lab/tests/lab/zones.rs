@@ -72,7 +72,7 @@ fn a_zone_that_is_swapped_for_everyone_takes_its_walls_and_entities_along_and_st
         let chest = the(&played.lab, "Chest");
         assert_eq!(seen(&played.lab, 0, chest, "Stock.coins"), Some(Value::Int(7)));
         let stock = |turn: &mut throng_sim::game::Turn| {
-            let throng_sim::game::Declared::Component(stock) = turn.rules().find("Stock")? else {
+            let throng_sim::game::DeclaredId::Component(stock) = turn.rules().find("Stock")? else {
                 panic!()
             };
             turn.set(stock, "coins", 3)

@@ -15,7 +15,7 @@ pub fn undefined(globals: &Table, name: &str) -> Fault {
     let cause = format!("`{name}` is not defined");
     if OUTSIDE.contains(&name) {
         return Fault::new(cause)
-            .with_help("scripts have no files, clock or threads: use `world.time()` and timers");
+            .with_help("scripts have no files, clock or threads: use `world.time_s()` and timers");
     }
     if ["vector", "Vector3"].contains(&name) {
         return Fault::new(cause).with_help("use `world.vec(x, y, z)`");

@@ -1,7 +1,7 @@
 //! Reading and writing the fields of components.
 
 use mlua::{Lua, Value as LuaValue};
-use throng_sim::game::{Declared, Fault, InOrder, Layout, Rules, Turn};
+use throng_sim::game::{DeclaredId, Fault, InOrder, Layout, Rules, Turn};
 use throng_wire::{ComponentId, EntityId, Value};
 
 use super::{
@@ -33,7 +33,7 @@ pub fn write_back(turn: &mut Turn, open: Vec<Open>) -> Result<(), Fault> {
 
 #[inline]
 fn layout_of(rules: &Rules, component: ComponentId) -> &Layout {
-    rules.layout(Declared::Component(component)).expect("a handle names a declared component")
+    rules.layout(DeclaredId::Component(component)).expect("a handle names a declared component")
 }
 
 #[inline]
@@ -128,7 +128,7 @@ pub fn install(engine: &Library, methods: &Library) -> mlua::Result<()> {
         in_turn("has", |turn| Ok(turn.find(id).is_some_and(|entity| entity.has(component))))
     })?;
     methods.add("add", |_, shared, (entity, component, values): (V, V, V)| {
-        if let Some(Declared::Counter(counter)) = crate::handle::declared_of(&entity) {
+        if let Some(DeclaredId::Counter(counter)) = crate::handle::declared_of(&entity) {
             return in_turn("add", |turn| {
                 Ok(turn.add_to(counter, Argument::read(&component, "amount")?)?)
             });

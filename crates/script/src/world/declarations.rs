@@ -2,8 +2,8 @@
 
 use mlua::Value as LuaValue;
 use throng_sim::game::{
-    ActionOptions, ComponentOptions, Declared, EventOptions, Fault, Field, LobbyOptions, MessageId,
-    Place, Rules,
+    ActionOptions, ComponentOptions, DeclaredId, EventOptions, Fault, Field, LobbyOptions,
+    MessageId, Place, Rules,
 };
 use throng_wire::{ComponentId, PrefabId};
 
@@ -25,7 +25,7 @@ type V = LuaValue;
 fn declare(
     what: &str,
     (name, fields): (&V, &V),
-    add: impl FnOnce(&mut Rules, &str, Vec<(&str, Field)>) -> Result<Declared, Fault>,
+    add: impl FnOnce(&mut Rules, &str, Vec<(&str, Field)>) -> Result<DeclaredId, Fault>,
 ) -> Result<V, Failure> {
     while_loading(what, |rules| {
         let (name, fields) = (String::read(name, "name")?, read_fields(fields)?);
@@ -35,7 +35,7 @@ fn declare(
 }
 
 pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Result<()> {
-    for message in (0..MessageId::NAMED as u16).map(|id| Declared::Message(MessageId(id))) {
+    for message in (0..MessageId::NAMED as u16).map(|id| DeclaredId::Message(MessageId(id))) {
         world.table.raw_set(rules.name_of(message), declared_handle(message))?;
     }
     world.add("component", |lua, _, (name, fields, options): (V, V, V)| {
@@ -44,57 +44,57 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
             if let Some(place) = caller(lua) {
                 rules.locate(component, place);
             }
-            Ok(Declared::Component(component))
+            Ok(DeclaredId::Component(component))
         })
     })?;
     world.add("counter", |_, _, name: V| {
         declare("world.counter", (&name, &V::Nil), |rules, name, _| {
-            rules.counter(name).map(Declared::Counter)
+            rules.counter(name).map(DeclaredId::Counter)
         })
     })?;
     world.add("leaderboard", |_, _, (name, options): (V, V)| {
         declare("world.leaderboard", (&name, &V::Nil), |rules, name, _| {
             let size: Option<u32> =
                 Options::read(&options, "a leaderboard's options", |it| it.get("size"))?;
-            rules.leaderboard(name, size.unwrap_or(10)).map(Declared::Leaderboard)
+            rules.leaderboard(name, size.unwrap_or(10)).map(DeclaredId::Leaderboard)
         })
     })?;
     world.add("message", |_, _, (name, fields): (V, V)| {
         declare("world.message", (&name, &fields), |rules, name, fields| {
-            rules.message(name, fields).map(Declared::Message)
+            rules.message(name, fields).map(DeclaredId::Message)
         })
     })?;
     world.add("action", |_, _, (name, fields, options): (V, V, V)| {
         declare("world.action", (&name, &fields), |rules, name, fields| {
-            rules.action(name, fields, action_options(&options)?).map(Declared::Action)
+            rules.action(name, fields, action_options(&options)?).map(DeclaredId::Action)
         })
     })?;
     world.add("event", |_, _, (name, fields, options): (V, V, V)| {
         declare("world.event", (&name, &fields), |rules, name, fields| {
-            rules.event(name, fields, event_options(&options)?).map(Declared::Event)
+            rules.event(name, fields, event_options(&options)?).map(DeclaredId::Event)
         })
     })?;
     world.add("prefab", |_, _, (name, options): (V, V)| {
         declare("world.prefab", (&name, &V::Nil), |rules, name, _| {
-            rules.prefab(name, tables::prefab_options(rules, &options)?).map(Declared::Prefab)
+            rules.prefab(name, tables::prefab_options(rules, &options)?).map(DeclaredId::Prefab)
         })
     })?;
     world.add("timer", |_, _, (name, options): (V, V)| {
         declare("world.timer", (&name, &V::Nil), |rules, name, _| {
             let every_s = Options::read(&options, "a timer's options", |it| it.get("every_s"))?;
-            rules.timer(name, every_s).map(Declared::Timer)
+            rules.timer(name, every_s).map(DeclaredId::Timer)
         })
     })?;
     world.add("cooldown", |_, _, name: V| {
         declare("world.cooldown", (&name, &V::Nil), |rules, name, _| {
-            rules.cooldown(name).map(Declared::Timer)
+            rules.cooldown(name).map(DeclaredId::Timer)
         })
     })?;
     world.add("input", |_, _, (name, options): (V, V)| {
         declare("world.input", (&name, &V::Nil), |rules, name, _| {
             let key: Option<String> =
                 Options::read(&options, "an input's options", |it| it.get("key"))?;
-            rules.input(name, key.as_deref()).map(Declared::Input)
+            rules.input(name, key.as_deref()).map(DeclaredId::Input)
         })
     })?;
     world.add("lobby", |_, _, (name, options): (V, V)| {
@@ -119,7 +119,7 @@ pub fn install(world: &Library, methods: &Library, rules: &Rules) -> mlua::Resul
     methods.add("with", |lua, _, (component, values): (V, V)| {
         let Named::<ComponentId>(id) = Argument::read(&component, "self")?;
         with_rules(|rules| {
-            let layout = rules.layout(Declared::Component(id));
+            let layout = rules.layout(DeclaredId::Component(id));
             Ok(layout.map(|layout| Converter::read_named(layout, &values)).transpose()?)
         })?;
         Ok(lua.create_sequence_from([component, values])?)

@@ -1,7 +1,7 @@
 //! An entity's properties and methods.
 
 use mlua::{IntoLua, Lua, Value as LuaValue};
-use throng_sim::game::{Declared, Explosion, Fault, InOrder, Joint, MessageId, Turn};
+use throng_sim::game::{DeclaredId, Explosion, Fault, InOrder, Joint, MessageId, Turn};
 use throng_wire::{EntityId, EventId, Value, Vec3, frame::Visibility};
 
 use super::{
@@ -47,7 +47,7 @@ pub fn own(
             .with_help("give a new entity its values in `spawn`, or send the entity a message"));
     };
     let (prefab, (message, fields)) =
-        (turn.rules().name_of(Declared::Prefab(other.prefab())), instead());
+        (turn.rules().name_of(DeclaredId::Prefab(other.prefab())), instead());
     let fields = if fields.is_empty() { String::new() } else { format!(", {{ {fields} }}") };
     Err(Fault::new(format!("a handler writes only its own entity, and this {prefab} is another")).with_help(format!(
         "declare `world.message(\"{message}\", ...)`, send it with `other:send({message}{fields})`, \
@@ -82,7 +82,7 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
         }
         let (entity, vector) = (|| turn.entity(id), |v: Vec3| shared.convert.vector(v));
         Ok(Some(match key {
-            "prefab" => declared_handle(Declared::Prefab(entity()?.prefab())),
+            "prefab" => declared_handle(DeclaredId::Prefab(entity()?.prefab())),
             "position" => vector(entity()?.position())?,
             "velocity" => vector(entity()?.velocity())?,
             "yaw" => V::Number(entity()?.yaw()),
@@ -90,7 +90,7 @@ fn property(lua: &Lua, shared: &Shared, id: EntityId, key: &str) -> Result<Optio
             "facing" => vector(entity()?.facing())?,
             "name" => entity()?.name().into_lua(lua)?,
             "team" => entity()?.team().into_lua(lua)?,
-            "visible" => entity()?.visibility().name().into_lua(lua)?,
+            "visible" => entity()?.visible().name().into_lua(lua)?,
             "tangible" => V::Boolean(entity()?.is_tangible()),
             "speed_scale" => V::Number(entity()?.speed_scale()),
             "view_m" => V::Number(entity()?.view_m()),
@@ -126,7 +126,7 @@ fn assign(turn: &mut Turn, id: EntityId, key: &str, value: &V) -> Result<(), Fau
         "yaw" => turn.set_yaw(Argument::read(value, key)?),
         "name" => turn.set_name(Option::<String>::read(value, key)?.as_deref()),
         "team" => turn.set_team(Option::<String>::read(value, key)?.as_deref()),
-        "visible" => turn.set_visibility(Choice::<Visibility>::read(value, key)?.0),
+        "visible" => turn.set_visible(Choice::<Visibility>::read(value, key)?.0),
         "tangible" => turn.set_tangible(Argument::read(value, key)?),
         "speed_scale" => turn.set_speed_scale(Argument::read(value, key)?),
         "view_m" => turn.set_view_m(Argument::read(value, key)?),
@@ -163,8 +163,9 @@ pub fn install(engine: &Library, methods: &Library) -> mlua::Result<()> {
     })?;
     engine.add("describe", |_, _, handle: V| match (entity_of(&handle), declared_of(&handle)) {
         (Some(id), _) if !is_loading() => in_turn("tostring", |turn| {
-            let prefab =
-                turn.find(id).map(|entity| turn.rules().name_of(Declared::Prefab(entity.prefab())));
+            let prefab = turn
+                .find(id)
+                .map(|entity| turn.rules().name_of(DeclaredId::Prefab(entity.prefab())));
             Ok(format!("{} {id}", prefab.unwrap_or("entity")))
         }),
         (_, Some(declared)) => with_rules(|rules| Ok(rules.name_of(declared).into())),
@@ -183,9 +184,9 @@ fn install_reading(methods: &Library) -> mlua::Result<()> {
         let (id, Named(input)) = (this(&entity)?, Argument::read(&input, "input")?);
         in_turn("holds", |turn| Ok(turn.entity(id)?.holds(input)))
     })?;
-    methods.add("remaining", |_, _, (entity, timer): (V, V)| {
+    methods.add("remaining_s", |_, _, (entity, timer): (V, V)| {
         let (id, Named(timer)) = (this(&entity)?, Argument::read(&timer, "timer")?);
-        in_turn("remaining", |turn| match turn.entity_id() == Some(id) {
+        in_turn("remaining_s", |turn| match turn.entity_id() == Some(id) {
             true => Ok(turn.remaining_s(timer)),
             false => Err(Fault::new("a handler reads only its own entity's timers").into()),
         })
@@ -195,14 +196,14 @@ fn install_reading(methods: &Library) -> mlua::Result<()> {
             (this(&entity)?, Argument::read(&message, "message")?);
         let delay_s = Option::read(&delay_s, "delay_s")?.unwrap_or(0.0);
         in_turn("send", |turn| {
-            let values = values_for(turn, Declared::Message(message), &fields)?;
+            let values = values_for(turn, DeclaredId::Message(message), &fields)?;
             Ok(turn.send_after(delay_s, to, message, values)?)
         })
     })
 }
 
 #[inline]
-fn values_for(turn: &Turn, declared: Declared, fields: &V) -> Result<InOrder, Fault> {
+fn values_for(turn: &Turn, declared: DeclaredId, fields: &V) -> Result<InOrder, Fault> {
     let values: Option<Vec<Value>> =
         turn.rules().layout(declared).map(|it| Converter::read_all(it, fields)).transpose()?;
     Ok(InOrder(values.unwrap_or_default()))
@@ -214,11 +215,11 @@ fn install_writing(methods: &Library) -> mlua::Result<()> {
     let all: [(&str, Method); 16] = [
         ("emit", |turn, event, fields| {
             let Named::<EventId>(event) = Argument::read(event, "event")?;
-            turn.emit(event, values_for(turn, Declared::Event(event), fields)?)
+            turn.emit(event, values_for(turn, DeclaredId::Event(event), fields)?)
         }),
         ("tell", |turn, event, fields| {
             let Named::<EventId>(event) = Argument::read(event, "event")?;
-            turn.tell(event, values_for(turn, Declared::Event(event), fields)?)
+            turn.tell(event, values_for(turn, DeclaredId::Event(event), fields)?)
         }),
         ("start", |turn, timer, seconds| {
             turn.start(Named::read(timer, "timer")?.0, Argument::read(seconds, "seconds")?)

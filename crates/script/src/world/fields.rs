@@ -81,7 +81,7 @@ pub fn install(field: &Library) -> mlua::Result<()> {
     })?;
     field.add("bool", |_, _, default: V| plain(Field::bool(), &default))?;
     field.add("enum", |_, _, (options, default): (V, V)| {
-        plain(Kind::Choice { options: Argument::read(&options, "options")? }.into(), &default)
+        plain(Kind::Enum { options: Argument::read(&options, "options")? }.into(), &default)
     })?;
     field.add("text", |_, _, (max_bytes, default): (V, V)| {
         plain(Field::text(u16::read(&max_bytes, "max_bytes")?), &default)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mlua::Value as LuaValue;
-use throng_sim::game::{Declared, Fault, InOrder, Transaction, Turn};
+use throng_sim::game::{DeclaredId, Fault, InOrder, Transaction, Turn};
 use throng_wire::Value;
 
 use super::{
@@ -88,7 +88,7 @@ pub fn install(world: &Library, methods: &Library) -> mlua::Result<()> {
             let (action, tag) =
                 (String::read(&action, "action")?, Option::<String>::read(&tag, "tag")?);
             let layout =
-                turn.rules().layout(Declared::Action(turn.rules().engine_action(&action)?));
+                turn.rules().layout(DeclaredId::Action(turn.rules().engine_action(&action)?));
             let values = layout.map(|layout| Converter::read_all(layout, &fields)).transpose()?;
             Ok(turn.perform(
                 &action,

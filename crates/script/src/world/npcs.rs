@@ -143,7 +143,7 @@ fn as_self<R>(
 fn install_senses(methods: &Library) -> mlua::Result<()> {
     let seen = |what: &str, entity: &V, prefab: &V| {
         let prefab = Option::<Named<PrefabId>>::read(prefab, "prefab")?.map(|it| it.0);
-        as_self(what, entity, |turn| Ok(turn.seen(prefab)?))
+        as_self(what, entity, |turn| Ok(turn.sees_all(prefab)?))
     };
     methods.add("sees", move |_, _, (entity, prefab): (V, V)| {
         Ok(entity_handle(seen("sees", &entity, &prefab)?.first().copied()))
@@ -156,7 +156,7 @@ fn install_senses(methods: &Library) -> mlua::Result<()> {
     })?;
     methods.add("hears", |lua, shared, (entity, kind): (V, V)| {
         let kind = Option::<String>::read(&kind, "kind")?;
-        let noise = as_self("hears", &entity, |turn| Ok(turn.heard()?))?;
+        let noise = as_self("hears", &entity, |turn| Ok(turn.hears()?))?;
         let table = noise.filter(|it| kind.is_none_or(|kind| kind == it.kind)).map(|noise| {
             let fields: [(_, Value); 3] = [
                 ("kind", noise.kind.into()),

@@ -58,7 +58,7 @@ pub fn install(world: &Library) -> mlua::Result<()> {
             Err::<(), _>(Fault::refusal(String::read(&reason, "reason")?).into())
         })
     })?;
-    world.add("time", |_, _, ()| in_turn("world.time", |turn| Ok(turn.time_s())))?;
+    world.add("time_s", |_, _, ()| in_turn("world.time_s", |turn| Ok(turn.time_s())))?;
     world.add("random", |_, _, (low, high): (V, V)| random(&low, &high))?;
     world.add("ground", |_, shared, (x, z): (V, V)| {
         let (x, z) = (f64::read(&x, "x")?, f64::read(&z, "z")?);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use mlua::{Table, Value as LuaValue};
-use throng_sim::game::{Declared, Fault, Inventory, PrefabOptions, Rules, Spawn};
+use throng_sim::game::{DeclaredId, Fault, Inventory, PrefabOptions, Rules, Spawn};
 use throng_wire::{
     ComponentId, Value,
     look::{Collider, Effect, Light, Look, Models, Paint, Part, Piece},
-    world::VehicleSettings,
+    world::Vehicle,
 };
 
 use crate::{
@@ -53,7 +53,7 @@ fn components(rules: &Rules, given: Option<Vec<LuaValue>>) -> Result<Vec<Filled>
     let filled = |given: &LuaValue| {
         let part = |index: u8| given.as_table().and_then(|pair| pair.raw_get(index).ok());
         let component = ComponentId::of(&part(1).unwrap_or_else(|| given.clone()));
-        let layout = component.and_then(|it| rules.layout(Declared::Component(it)));
+        let layout = component.and_then(|it| rules.layout(DeclaredId::Component(it)));
         let (component, layout) = component
             .zip(layout)
             .ok_or_else(|| mismatch("components", "a list of components", given))?;
@@ -85,8 +85,8 @@ tables! {
         inventory.access = it.choice("access")?;
         inventory
     }
-    VehicleSettings, "a vehicle": |it| {
-        let mut vehicle = VehicleSettings::default();
+    Vehicle, "a vehicle": |it| {
+        let mut vehicle = Vehicle::default();
         it.set("top_m_per_s", &mut vehicle.top_m_per_s)?;
         it.set("acceleration_m_per_s2", &mut vehicle.acceleration_m_per_s2)?;
         it.set("turn_radius_m", &mut vehicle.turn_radius_m)?;
@@ -161,10 +161,7 @@ impl Argument for Paint {
             return String::read(value, name).map(Paint::Fixed);
         }
         Options::read(value, "a colour", |it| {
-            Ok(Paint::Chosen {
-                by: it.get("by")?,
-                colours: by_value(&it.get("colours")?, "colours")?,
-            })
+            Ok(Paint::chosen(&it.get::<String>("by")?, by_value(&it.get("colours")?, "colours")?))
         })
     }
 }

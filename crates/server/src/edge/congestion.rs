@@ -8,7 +8,7 @@ use std::{any::Any, sync::Arc, time::Instant};
 
 use quinn_proto::{
     RttEstimator,
-    congestion::{Controller, ControllerFactory, CubicConfig},
+    congestion::{Controller, ControllerFactory, Cubic},
 };
 
 const FLOOR_BYTES: u64 = 6000;
@@ -17,11 +17,11 @@ pub struct Factory;
 
 impl ControllerFactory for Factory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        Box::new(Floored(Cubic::new(Arc::default(), now, mtu)))
     }
 }
 
-struct Floored(Box<dyn Controller>);
+struct Floored(Cubic);
 
 impl Controller for Floored {
     fn window(&self) -> u64 {
@@ -58,7 +58,7 @@ impl Controller for Floored {
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Floored(self.0.clone_box()))
+        Box::new(Floored(self.0.clone()))
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {

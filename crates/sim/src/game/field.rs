@@ -22,7 +22,7 @@ impl Field {
 
     /// A number. Clients get it rounded to `step`.
     pub fn number(min: f64, max: f64, step: f64) -> Field {
-        Kind::Real { min, max, step }.into()
+        Kind::Number { min, max, step }.into()
     }
 
     pub fn bool() -> Field {
@@ -31,7 +31,7 @@ impl Field {
 
     /// One of some names.
     pub fn choice(options: impl IntoIterator<Item = impl Into<String>>) -> Field {
-        Kind::Choice { options: options.into_iter().map(Into::into).collect() }.into()
+        Kind::Enum { options: options.into_iter().map(Into::into).collect() }.into()
     }
 
     pub fn text(max_bytes: u16) -> Field {
@@ -101,7 +101,7 @@ pub(super) fn widened(kind: &Kind, mut value: Value) -> Value {
 
 fn widen(kind: &Kind, value: &mut Value) {
     match (kind, &mut *value) {
-        (Kind::Real { .. }, Value::Int(n)) => *value = Value::Number(*n as f64),
+        (Kind::Number { .. }, Value::Int(n)) => *value = Value::Number(*n as f64),
         (Kind::List { of, .. }, Value::List(items)) => {
             for item in items {
                 widen(of, item);
@@ -184,10 +184,10 @@ fn fit(kind: &Kind, value: &Value) -> Option<Value> {
         (Kind::Int { min, max }, Value::Number(x)) => {
             Value::Int((x.round() as i64).clamp(*min, *max))
         }
-        (Kind::Real { min, max, .. }, Value::Int(n)) => {
+        (Kind::Number { min, max, .. }, Value::Int(n)) => {
             Value::Number((*n as f64).clamp(*min, *max))
         }
-        (Kind::Real { min, max, .. }, Value::Number(x)) => Value::Number(x.clamp(*min, *max)),
+        (Kind::Number { min, max, .. }, Value::Number(x)) => Value::Number(x.clamp(*min, *max)),
         (Kind::Text { max_bytes }, Value::Text(text)) => {
             text[..text.floor_char_boundary((*max_bytes).into())].into()
         }

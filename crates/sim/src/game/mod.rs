@@ -50,7 +50,7 @@ pub use self::{
     },
     orders::{Order, Sessions, Verdict},
     quests::{Counts, Ending, Exchange, Quest, QuestStage, QuestState, Speech, Step, Trigger},
-    rules::{CounterId, Cue, Declared, LeaderboardId, MessageId, Rules, TimerId},
+    rules::{CounterId, Cue, DeclaredId, LeaderboardId, MessageId, Rules, TimerId},
     saving::{Health, Migration, Standing},
     streaming::{Geography, Item, Placing, Surveyed, ZonePlan},
     telemetry::Recorded,

@@ -5,7 +5,7 @@ use throng_wire::{
     frame::Visibility,
     look::{Collider, Effect, Look},
     schema::{Audience, BodyKind},
-    world::VehicleSettings,
+    world::Vehicle,
 };
 
 use super::Field;
@@ -70,7 +70,7 @@ options! {
         gravity_scale: f64,
         /// Whether an avatar or a vehicle pushes avatars aside.
         bumps: bool,
-        vehicle: VehicleSettings,
+        vehicle: Vehicle,
         visible: Visibility,
         /// How far away it can be seen.
         range_m: f64,

@@ -26,7 +26,7 @@ pub fn find_vital(schema: &Schema, named: Option<&str>) -> Option<Vital> {
                 Some(named) => named.split_once('.') == Some((own, &field.name)),
                 None => is_health(&field.name) || (is_health(own) && !field.name.contains("max")),
             };
-            is_meant && matches!(field.kind, Kind::Int { .. } | Kind::Real { .. })
+            is_meant && matches!(field.kind, Kind::Int { .. } | Kind::Number { .. })
         })?;
         Some((ComponentId(id), at))
     })

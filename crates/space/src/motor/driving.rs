@@ -1,6 +1,6 @@
 //! An avatar at the wheel: throttle, brakes, steering and grip.
 
-use throng_wire::{Vec3, input::Input, world::VehicleSettings};
+use throng_wire::{Vec3, input::Input, world::Vehicle};
 
 use super::{
     Motor, approach,
@@ -18,7 +18,7 @@ const GENTLEST_DROP: f64 = 0.4;
 const BUMP_M: f64 = 0.05;
 
 impl Motor {
-    pub(super) fn drive(&self, before: &Body, input: Input, vehicle: &VehicleSettings) -> Body {
+    pub(super) fn drive(&self, before: &Body, input: Input, vehicle: &Vehicle) -> Body {
         let (mut body, hull) = (*before, self.hull(before));
         if before.has_footing() {
             self.work_wheels(&mut body, input, vehicle);
@@ -36,7 +36,7 @@ impl Motor {
         body
     }
 
-    fn work_wheels(&self, body: &mut Body, input: Input, vehicle: &VehicleSettings) {
+    fn work_wheels(&self, body: &mut Body, input: Input, vehicle: &Vehicle) {
         let in_frame = |heading: u16| yaw::rotate(body.velocity, heading.wrapping_neg());
         let ahead = in_frame(body.gait.heading).z;
         // The faster it goes, the wider it must turn to keep its grip.

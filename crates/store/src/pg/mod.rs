@@ -86,6 +86,7 @@ impl Postgres {
     }
 
     fn run(&mut self, sql: &str, values: &[Parameter]) -> Result<Vec<Row>, Error> {
+        self.connected()?;
         match self.run_once(sql, values) {
             // A connection that ended while it was idle shows that only when it is used.
             Err(_) if !self.in_transaction => {

@@ -14,10 +14,8 @@ fn main() -> std::process::ExitCode {
 fn declare(rules: &mut Rules) -> Result<(), Fault> {
     let role = rules.component("Role", [("it", Field::bool())], Audience::Everyone)?;
     let mut look = Look::default();
-    let colours =
-        [("true", "#ff5a3c"), ("false", "#4aa3ff")].map(|(it, colour)| (it.into(), colour.into()));
     (look.model, look.label) = (Some(Look::FIGURE.into()), Some("Name.text".into()));
-    look.colour = Some(Paint::Chosen { by: "Role.it".into(), colours: colours.into() });
+    look.colour = Some(Paint::chosen("Role.it", [("true", "#ff5a3c"), ("false", "#4aa3ff")]));
     let runner = rules
         .prefab("Runner", PrefabOptions::new().body(BodyKind::Avatar).with(role, []).look(look))?;
 

@@ -44,7 +44,7 @@ pub struct Run {
     /// Be one node of a cluster, on this NATS server, as nats://host; it needs --store too
     #[arg(long, value_name = "URL", requires = "store")]
     cluster: Option<String>,
-    /// Play only one role in the cluster [default: both]
+    /// Play only one role in the cluster, where a node otherwise plays both
     #[arg(long, requires = "cluster")]
     role: Option<Role>,
     /// The address at which players can reach this node when another fails [default: where it listens]

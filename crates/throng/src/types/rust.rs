@@ -86,8 +86,8 @@ fn type_of(kind: &Kind, name: &str, items: &mut String) -> String {
     match kind {
         Kind::Bool => "bool".into(),
         Kind::Int { .. } => "i64".into(),
-        Kind::Real { .. } => "f64".into(),
-        Kind::Choice { .. } | Kind::Text { .. } => "::std::string::String".into(),
+        Kind::Number { .. } => "f64".into(),
+        Kind::Enum { .. } | Kind::Text { .. } => "::std::string::String".into(),
         Kind::Entity => "::std::option::Option<::throng_client::EntityId>".into(),
         Kind::Vector { .. } | Kind::Position => "::throng_client::Vec3".into(),
         Kind::List { of, .. } => format!("::std::vec::Vec<{}>", type_of(of, name, items)),

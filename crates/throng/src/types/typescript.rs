@@ -51,8 +51,8 @@ fn record(fields: &[Field]) -> String {
 fn type_of(kind: &Kind) -> String {
     match kind {
         Kind::Bool => "boolean".into(),
-        Kind::Int { .. } | Kind::Real { .. } => "number".into(),
-        Kind::Choice { options } => union(options.iter().map(String::as_str)),
+        Kind::Int { .. } | Kind::Number { .. } => "number".into(),
+        Kind::Enum { options } => union(options.iter().map(String::as_str)),
         Kind::Text { .. } => "string".into(),
         Kind::Entity => "bigint | null".into(),
         Kind::Vector { .. } | Kind::Position => {

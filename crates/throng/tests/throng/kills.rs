@@ -23,7 +23,7 @@ const PULSE: &str = "local world = require('@throng')
     local Pulse = world.component('Pulse', { ms = world.field.int(0, 1e15) }, { saved = true })
     local Clock = world.prefab('Clock', { saved = true, global = true, components = { Pulse } })
     Clock:place()
-    Clock:on(world.timer('Tick', { every_s = 0.05 }), function(self) self:get(Pulse).ms = world.time() * 1000 // 1 end)";
+    Clock:on(world.timer('Tick', { every_s = 0.05 }), function(self) self:get(Pulse).ms = world.time_s() * 1000 // 1 end)";
 
 /// All that a bot knew when the server died.
 struct Told {

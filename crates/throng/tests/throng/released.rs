@@ -1,6 +1,9 @@
 //! What a release has stored or said, in `tests/released`, must work in every later one. No sample is ever changed.
 
+mod making;
+
 use std::{
+    collections::BTreeSet,
     fs,
     net::TcpStream,
     path::{Path, PathBuf},
@@ -10,7 +13,8 @@ use serde_json::{Value as Json, json};
 use throng_client::{Transport, log_in};
 use throng_wire::{
     content::Hash,
-    control::{ClientControl, Hello, ServerControl},
+    control::ServerControl,
+    saved::{Record, Table},
     stream::Channel,
 };
 use tungstenite::{Message, WebSocket};
@@ -21,7 +25,9 @@ use crate::{
 };
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released");
-const RECALLED: &str = "42 0.75 true glad Grüße 🌳 3 3+1 5 7 1 -5 2 9 Ada 77";
+const RECALLED: &str = "42 0.75 true glad Grüße 🌳 3 3+1 5 7 1 -5 2 9 Ada 77 true false true";
+/// Only a cluster keeps the Studio's edits in its store. One server writes them into the world's folder.
+const UNSAMPLED: [Table; 1] = [Table::Files];
 
 fn releases() -> Vec<PathBuf> {
     let all: Vec<_> = fs::read_dir(SAMPLES).unwrap().map(|it| it.unwrap().path()).collect();
@@ -50,19 +56,61 @@ fn text(path: PathBuf) -> String {
     path.into_os_string().into_string().unwrap()
 }
 
-fn assert_recalls(server: &Served) {
-    let mut clients =
-        [server.log_in(&log_in(&server.url, "Ada", PASSWORD).unwrap(), Transport::Quic)];
-    let mut answer = String::new();
-    // What lies around the avatar loads after it.
+/// What lies around an avatar, and what waits for it, loads after it.
+#[track_caller]
+fn assert_comes_to(expected: Json, mut look: impl FnMut() -> Json) {
+    let mut seen = Json::Null;
     for _ in 0..100 {
         std::thread::sleep(std::time::Duration::from_millis(200));
-        answer = ask(&mut clients, "Recall", &[]);
-        if answer == RECALLED {
+        seen = look();
+        if seen == expected {
             break;
         }
     }
-    assert_eq!(answer, RECALLED);
+    assert_eq!(seen, expected);
+}
+
+/// The same order each time, which a store grants only once.
+fn grant(server: &Served, admin: &str) -> (u16, Json) {
+    let order = json!({ "key": "order 1", "items": { "stick": 4 }, "text": "A gift" });
+    server.api("POST accounts/Ada/grants", admin, order)
+}
+
+fn assert_ada_recalls(server: &Served) {
+    let mut clients =
+        [server.log_in(&log_in(&server.url, "Ada", PASSWORD).unwrap(), Transport::Quic)];
+    let expected = json!({
+        "recalled": RECALLED,
+        "friend": "Cyd",
+        "guild": ["Keepers", "Ada"],
+        "mail": ["Cyd", "Hello"],
+        "gift": ["A gift", "stick", 4],
+        "quest": ["stack", 2],
+    });
+    assert_comes_to(expected, || {
+        let recalled = ask(&mut clients, "Recall", &[]);
+        let [company, mail, journal] = ["company", "mail", "journal"]
+            .map(|name| clients[0].view(name).cloned().unwrap_or_default());
+        let (guild, stack) = (&company["guild"], &mail[1]["stacks"][0]);
+        let objective = &journal["quests"][0]["objectives"][0];
+        json!({
+            "recalled": recalled,
+            "friend": company["friends"][0]["name"],
+            "guild": [guild["name"], guild["members"][0]["name"]],
+            "mail": [mail[0]["from"]["name"], mail[0]["text"]],
+            "gift": [mail[1]["text"], stack["item"], stack["count"]],
+            "quest": [objective["step"], objective["done"]],
+        })
+    });
+}
+
+fn assert_recalls(server: &Served) {
+    assert_ada_recalls(server);
+    let cyd = log_in(&server.url, "Cyd", PASSWORD).unwrap();
+    let mut clients = [server.log_in(&cyd, Transport::Quic)];
+    assert_comes_to(json!("note: Come back"), || ask(&mut clients, "Read", &[]).into());
+    assert_eq!(grant(server, &cyd), (200, json!({ "granted": false })));
+    assert_eq!(server.studio("changes", json!({}))["changes"][0]["what"], "announced: Welcome");
 }
 
 fn greet(server: &Served, said: &[Vec<u8>]) -> Vec<Vec<u8>> {
@@ -91,7 +139,7 @@ fn a_released_world_database_telemetry_and_pack_open_whole() {
         let (data, picture) =
             (kept.world.0.path().join(".throng"), kept.world.0.path().join("heat.png"));
         copy(&release.join("data"), &data);
-        assert_eq!(kept.run(&["items", "audit", "--json"]).json()["held"], 8);
+        assert_eq!(kept.run(&["items", "audit", "--json"]).json()["held"], 12);
         assert_eq!(
             kept.run(&["heatmap", "--event", "kept", "--out", &text(picture), "--json"]).json()["events"],
             1
@@ -109,6 +157,27 @@ fn a_released_backup_restores_into_each_store() {
         let kept = Kept { postgres, ..world_of(release) };
         kept.run(&["restore", "--json", &text(release.join("world.backup"))]).json();
         assert_recalls(&kept.serve("127.0.0.1:0"));
+    }
+}
+
+/// An older release need not have the tables that came after it.
+#[test]
+fn the_newest_database_and_backup_have_a_row_in_every_lasting_table() {
+    let number = |it: &PathBuf| it.file_name().unwrap().to_str().unwrap().parse::<u32>().unwrap();
+    let release = releases().into_iter().max_by_key(number).unwrap();
+    let (copied, restored) = (world_of(&release), world_of(&release));
+    copy(&release.join("data"), &copied.world.0.path().join(".throng"));
+    restored.run(&["restore", "--json", &text(release.join("world.backup"))]).json();
+    for kept in [copied, restored] {
+        let mut empty: BTreeSet<Table> =
+            Table::ALL.iter().copied().filter(|it| !Table::FLEETING.contains(it)).collect();
+        let mut store = kept.address().open().unwrap();
+        let mut visit = |table: Table, _: Record| {
+            empty.remove(&table);
+            Ok(())
+        };
+        store.scan(Table::ALL, &mut visit).unwrap();
+        assert_eq!(empty, BTreeSet::from(UNSAMPLED));
     }
 }
 
@@ -167,7 +236,7 @@ fn seen_in(film: &Json) -> (Vec<String>, Vec<usize>) {
             .iter()
             .filter(|it| it[0] == came["slot"])
             .map(|it| format!("{} {}", it[1], it[2]));
-        format!("{} {pose:?} {:?}", came["id"], own.collect::<std::collections::BTreeSet<_>>())
+        format!("{} {pose:?} {:?}", came["id"], own.collect::<BTreeSet<_>>())
     };
     let mut first: Vec<_> = list(&frames[0]["came"]).into_iter().map(describe).collect();
     first.sort();
@@ -205,35 +274,5 @@ fn a_recording_that_cannot_be_run_again_shows_the_same_film_from_any_tick() {
         });
         assert!(own.0.len() > 3 && own.1.iter().sum::<usize>() > 0, "{own:?}");
         assert_eq!(own, old);
-    }
-}
-
-/// When a format changes, copy the newest folder's `world` into a new one, and run this.
-#[test]
-#[ignore = "it writes the samples that a release lacks"]
-fn make_samples() {
-    for release in releases().into_iter().filter(|it| !it.join("data").exists()) {
-        let (kept, file) = (world_of(&release), |name| text(release.join(name)));
-        let (data, login) = (kept.world.0.path().join(".throng"), kept.staff("Ada", "player"));
-        let flags = ["--data", &text(data.clone()), "--record", &file("world.replay")];
-        let mut server = Served::world(kept.world.path(), "127.0.0.1:0", &flags);
-        let mut clients = [server.log_in(&login, Transport::Quic)];
-        until(&mut clients, |[client], _| client.is_ready() && client.stats().confirmations > 40);
-        assert_eq!(ask(&mut clients, "Keep", &[]), "ok");
-        assert_recalls(&server);
-
-        let hello = ClientControl::Hello(Hello { name: "Bo".into(), ..Hello::default() });
-        let said = [Channel::Control.wrap(&hello.encode()), Channel::Packet.wrap(&[0; 4])];
-        let heard = greet(&server, &said);
-        let lines = said.iter().map(|it| ('>', it)).chain(heard.iter().map(|it| ('<', it)));
-        let transcript: String =
-            lines.map(|(mark, it)| format!("{mark} {}\n", hex::encode(it))).collect();
-        fs::write(file("handshake.txt"), transcript).unwrap();
-        assert!(server.interrupt().success());
-
-        kept.run(&["backup", "--out", &file("world.backup"), "--json"]).json();
-        run(&["pack", kept.world.path(), "--out", &file("world.pack"), "--json"]).json();
-        copy(&data.join("telemetry"), &release.join("data/telemetry"));
-        fs::copy(data.join("world.sqlite"), file("data/world.sqlite")).unwrap();
     }
 }

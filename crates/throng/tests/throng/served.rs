@@ -258,7 +258,7 @@ pub fn ask(clients: &mut [Client; 1], action: &str, fields: &[(&str, Value)]) ->
     let (sent, mut answer) = (clients[0].act(action, fields).unwrap(), None);
     until(clients, |_, [events]| {
         answer = events.iter().find_map(|event| match event {
-            Event::Answered { ticket, outcome } if *ticket == sent => Some(outcome.clone()),
+            Event::Answered { ticket, outcome, .. } if *ticket == sent => Some(outcome.clone()),
             _ => None,
         });
         answer.is_some()

@@ -30,9 +30,9 @@ fn atelier() -> Made {
     made
 }
 
-fn join(server: &Served, name: &str, no_telemetry: bool) -> [Client; 1] {
+fn join(server: &Served, name: &str, telemetry: bool) -> [Client; 1] {
     let mut options = Options::named(name);
-    options.no_telemetry = no_telemetry;
+    options.telemetry = telemetry;
     let mut clients = [Client::connect(&server.url, options).unwrap()];
     until(&mut clients, |[client], _| client.stats().confirmations > 0);
     clients
@@ -73,7 +73,7 @@ fn every_route_refuses_a_stranger_a_player_a_moderator_and_another_origin() {
 
 /// The player is on one server, and the Studio may be on another.
 fn watch_and_change(players: &Served, studio: &Served) {
-    let (mut clients, private) = (join(players, HOSTILE, false), join(players, "Private", true));
+    let (mut clients, private) = (join(players, HOSTILE, true), join(players, "Private", false));
     let (id, other) = (clients[0].avatar().unwrap(), private[0].avatar().unwrap());
     let found = studio.studio("search", json!({ "text": "<B>ada" }));
     assert_eq!((&found["dots"][0]["id"], &found["dots"][0]["name"]), (&json!(id), &json!(HOSTILE)));

@@ -8,8 +8,8 @@ fn door() -> Shape {
     let fields = [
         ("open", Kind::Bool),
         ("floor", Kind::Int { min: -3, max: 12 }),
-        ("angle", Kind::Real { min: 0.0, max: 90.0, step: 0.25 }),
-        ("wood", Kind::Choice { options: vec!["oak".into(), "ash".into(), "elm".into()] }),
+        ("angle", Kind::Number { min: 0.0, max: 90.0, step: 0.25 }),
+        ("wood", Kind::Enum { options: vec!["oak".into(), "ash".into(), "elm".into()] }),
         ("sign", Kind::Text { max_bytes: 8 }),
         ("key", Kind::Entity),
     ];

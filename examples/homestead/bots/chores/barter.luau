@@ -27,19 +27,19 @@ local function spare_of(held: bag.Bag): bag.Stack?
 end
 
 local function haggle(bot: api.Player, deal: Deal, open: any, held: bag.Bag)
-	local waited_s = bot.time - deal.opened_at
+	local waited_s = bot.time_s - deal.opened_at
 	if waited_s > PATIENCE_S or held.fullness >= 1 then
 		bot:act("trade.cancel")
 	elseif #open.mine == 0 and waited_s < OFFER_WITHIN_S then
 		local spare = spare_of(held)
-		if spare and bot.time >= deal.offer_at then
+		if spare and bot.time_s >= deal.offer_at then
 			bot:act("trade.offer", { stacks = { { stack = spare.id, count = 1 } } })
-			deal.offer_at = bot.time + RETRY_S
+			deal.offer_at = bot.time_s + RETRY_S
 		end
 	elseif not open.i_confirmed and (#open.theirs > 0 or waited_s >= OFFER_WITHIN_S) then
-		if bot.time >= deal.confirm_at then
+		if bot.time_s >= deal.confirm_at then
 			bot:act("trade.confirm", { version = open.version })
-			deal.confirm_at = bot.time + RETRY_S
+			deal.confirm_at = bot.time_s + RETRY_S
 		end
 	end
 end
@@ -75,27 +75,27 @@ function barter.step(bot: api.Player, memory: Memory, held: bag.Bag): boolean
 	if open then
 		local deal = memory.deal
 		if not deal or deal.with ~= open.with.id then
-			deal = { with = open.with.id, opened_at = bot.time, offer_at = 0, confirm_at = 0 }
+			deal = { with = open.with.id, opened_at = bot.time_s, offer_at = 0, confirm_at = 0 }
 		end
 		memory.deal = deal
 		haggle(bot, assert(deal), open, held)
 		return true
 	elseif memory.deal then
-		memory.deal, memory.ask_at = nil, bot.time + memory.pause_s * (0.5 + math.random())
+		memory.deal, memory.ask_at = nil, bot.time_s + memory.pause_s * (0.5 + math.random())
 		return false
-	elseif held.fullness >= 1 or bot.time < memory.answer_at then
+	elseif held.fullness >= 1 or bot.time_s < memory.answer_at then
 		return false
 	end
 
 	-- Asking withdraws the last request, so one that goes unanswered needs no cancelling.
 	local partner = view and asker_of(bot, view.asked_by)
-	if not partner and bot.time >= memory.ask_at and #held.stacks > 0 then
-		partner, memory.ask_at = neighbour_of(bot), bot.time + RETRY_S
+	if not partner and bot.time_s >= memory.ask_at and #held.stacks > 0 then
+		partner, memory.ask_at = neighbour_of(bot), bot.time_s + RETRY_S
 	end
 	if partner then
 		bot:act("trade.ask", { player = partner })
-		memory.answer_at = bot.time + RETRY_S * (0.5 + 0.5 * math.random())
-		memory.ask_at = math.max(memory.ask_at, bot.time + ANSWER_WITHIN_S)
+		memory.answer_at = bot.time_s + RETRY_S * (0.5 + 0.5 * math.random())
+		memory.ask_at = math.max(memory.ask_at, bot.time_s + ANSWER_WITHIN_S)
 	end
 	return false
 end

@@ -63,13 +63,13 @@ local function choose(bot: api.Player, held: bag.Bag): Errand?
 	if not target then
 		return nil
 	end
-	return { target = target, is_giving = is_giving, ends_at = bot.time + ERRAND_S }
+	return { target = target, is_giving = is_giving, ends_at = bot.time_s + ERRAND_S }
 end
 
 --- False once there is no more to do.
 local function pursue(bot: api.Player, errand: Errand, held: bag.Bag): boolean
 	local target = bot:see(errand.target)
-	if not target or bot.time > errand.ends_at then
+	if not target or bot.time_s > errand.ends_at then
 		return false
 	elseif not errand.is_giving and not has_stock(bot, target.id) then
 		return false
@@ -107,8 +107,8 @@ function errands.step(bot: api.Player, memory: Memory, held: bag.Bag)
 		return
 	end
 	memory.errand = nil
-	if bot.time >= memory.think_at then
-		memory.errand, memory.think_at = choose(bot, held), bot.time + 0.5
+	if bot.time_s >= memory.think_at then
+		memory.errand, memory.think_at = choose(bot, held), bot.time_s + 0.5
 		if not memory.errand then
 			bot:steer({ forward = 1, right = 0, yaw = heading(bot), sprint = false })
 		end

@@ -43,7 +43,7 @@ end
 
 --- True while it is at that.
 local function improve(bot: api.Player, mind: Mind, held: bag.Bag, claim: any): boolean
-	if claim.level > 1 or bot.time < (mind.next_at.upgrade or 0) then
+	if claim.level > 1 or bot.time_s < (mind.next_at.upgrade or 0) then
 		return false
 	elseif getting.has_all(bot, mind, held, SHACK) and walking.reach(bot, mind, claim.at, 4.5) then
 		bot:act("Upgrade", { home = claim.home })
@@ -66,7 +66,7 @@ local function furnish(bot: api.Player, mind: Mind, held: bag.Bag, claim: any): 
 	for _, piece in FURNITURE do
 		-- Zero once it has been seen to stand, and otherwise when to give up on finding it a place.
 		local until_s = mind.next_at[piece.plan]
-		if until_s and until_s < bot.time then
+		if until_s and until_s < bot.time_s then
 			continue
 		elseif is_at_home and stands(bot, piece.prefab, claim.at) then
 			mind.next_at[piece.plan] = 0
@@ -76,7 +76,7 @@ local function furnish(bot: api.Player, mind: Mind, held: bag.Bag, claim: any): 
 			and walking.reach(bot, mind, claim.door, 2.5)
 		then
 			local at = minds.around(claim.at, 4.5, 8)
-			mind.next_at[piece.plan] = until_s or bot.time + 30
+			mind.next_at[piece.plan] = until_s or bot.time_s + 30
 			if (at - bot.position):length() < PLOT_M then
 				bot:act("Build", { plan = piece.plan, at = at, yaw = (claim.at - at):yaw() })
 			end

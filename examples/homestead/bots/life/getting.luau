@@ -73,8 +73,8 @@ end
 
 local function gather(bot: api.Player, mind: minds.Mind, item: string)
 	local prefabs, quarry = SOURCES[item].prefabs, mind.quarry
-	if not quarry or quarry.item ~= item or bot.time > quarry.until_s then
-		quarry = { item = item, at = scout(bot, prefabs), until_s = bot.time + PATIENCE_S }
+	if not quarry or quarry.item ~= item or bot.time_s > quarry.until_s then
+		quarry = { item = item, at = scout(bot, prefabs), until_s = bot.time_s + PATIENCE_S }
 		mind.quarry = quarry
 	end
 	if walking.reach(bot, mind, assert(quarry).at, GATHER_M) then

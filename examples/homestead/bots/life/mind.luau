@@ -38,13 +38,13 @@ function minds.new(bot: api.Player): Mind
 	local index, place = (bot.number - 1) // HAMLET_SIZE + 1, bot.number % HAMLET_SIZE
 	local bartering = barter.new(TRADES_EVERY_S)
 	-- The village is too crowded to stop in.
-	bartering.ask_at = bot.time + 2 * TRADES_EVERY_S
+	bartering.ask_at = bot.time_s + 2 * TRADES_EVERY_S
 	local hamlet = VILLAGE
 		+ api.vec(0, 0, SPIRAL_M * math.sqrt(index + 1)):turned(index * GOLDEN_ANGLE + 2)
 	return {
 		hamlet = hamlet,
 		pitch = hamlet + api.vec(0, 0, RING_M):turned(place / HAMLET_SIZE * 2 * math.pi),
-		decide_at = bot.time + math.random(),
+		decide_at = bot.time_s + math.random(),
 		within_m = 0,
 		was_at = VILLAGE,
 		check_at = 0,
@@ -58,10 +58,10 @@ end
 
 --- True at most once in about so many seconds.
 function minds.is_due(bot: api.Player, mind: Mind, name: string, every_s: number): boolean
-	if bot.time < (mind.next_at[name] or 0) then
+	if bot.time_s < (mind.next_at[name] or 0) then
 		return false
 	end
-	mind.next_at[name] = bot.time + every_s * (0.5 + math.random())
+	mind.next_at[name] = bot.time_s + every_s * (0.5 + math.random())
 	return true
 end
 

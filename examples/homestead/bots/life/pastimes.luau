@@ -132,8 +132,8 @@ local pastimes = {}
 
 function pastimes.step(bot: api.Player, mind: Mind, held: bag.Bag)
 	local pastime = PASTIMES[mind.whim.name]
-	if not pastime or bot.time > mind.whim.until_s or pastime(bot, mind, held) then
-		mind.whim = { name = WHIMS[math.random(#WHIMS)], until_s = bot.time + LONGEST_S }
+	if not pastime or bot.time_s > mind.whim.until_s or pastime(bot, mind, held) then
+		mind.whim = { name = WHIMS[math.random(#WHIMS)], until_s = bot.time_s + LONGEST_S }
 	end
 end
 

@@ -63,9 +63,9 @@ function upkeep.step(bot: api.Player, mind: minds.Mind, held: bag.Bag): boolean
 	elseif held.fullness > CRAMMED then
 		shed(bot, held)
 	elseif eat(bot, mind, held) then
-		mind.whim = { name = "forage", until_s = bot.time + 60 }
+		mind.whim = { name = "forage", until_s = bot.time_s + 60 }
 	end
-	local is_foraging = mind.whim.name == "forage" and bot.time < mind.whim.until_s
+	local is_foraging = mind.whim.name == "forage" and bot.time_s < mind.whim.until_s
 	return is_foraging and not getting.has(bot, mind, held, "berries", 10)
 end
 

@@ -20,7 +20,7 @@ function walking.reach(bot: api.Player, mind: minds.Mind, at: api.Vec, within_m:
 		walking.stop(bot, mind)
 		return true
 	elseif not mind.goal then
-		mind.was_at, mind.check_at = bot.position, bot.time + CHECK_S
+		mind.was_at, mind.check_at = bot.position, bot.time_s + CHECK_S
 	end
 	mind.goal, mind.within_m = at, within_m
 	return false
@@ -31,7 +31,7 @@ function walking.step(bot: api.Player, mind: minds.Mind)
 	if not goal then
 		return
 	end
-	local at, now = bot.position, bot.time
+	local at, now = bot.position, bot.time_s
 	local way = (goal - at):level()
 	if way:length() <= mind.within_m then
 		walking.stop(bot, mind)

@@ -50,7 +50,7 @@ local build = {
 --- One change at a time, so that each is judged with the last one settled and in sight.
 function build.begin(self: world.Entity)
 	health.must_be_up(self)
-	if self:remaining(Busy) then
+	if self:remaining_s(Busy) then
 		world.refuse("One thing at a time")
 	end
 	self:start(Busy, 2 * SETTLES_S)
@@ -66,7 +66,7 @@ local function approved(self: world.Entity, wanted: Wanted): site.Footprint
 	end
 	local problem = rights.problem(self, wanted.plan, plan, footprint.at)
 		or site.problem(self, footprint)
-	local wait_s = plan.ground == "claim" and self:remaining(Settling)
+	local wait_s = plan.ground == "claim" and self:remaining_s(Settling)
 	if wait_s and not problem then
 		problem = `You can pitch a tent again in {math.ceil(wait_s / 60)} min`
 	end

@@ -91,7 +91,7 @@ end)
 survivor.Survivor:on(Rest, function(self, rest)
 	own_home(self, rest.home)
 	health.must_be_up(self)
-	local wait_s = self:remaining(Rested)
+	local wait_s = self:remaining_s(Rested)
 	if wait_s then
 		world.refuse(`You can rest again in {math.ceil(wait_s)} s`)
 	end

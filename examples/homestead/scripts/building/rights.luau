@@ -49,7 +49,7 @@ local function to_found(self: world.Entity, name: string, at: world.Vec): string
 	local land = places.common_land(at, YARD_M)
 	if reputation.of(self) < reputation.FOUNDER and self.role == "player" then
 		return `It takes {reputation.FOUNDER} reputation to start a project`
-	elseif self:remaining(sites.Founded) then
+	elseif self:remaining_s(sites.Founded) then
 		return "You have started a project within the last hour"
 	elseif land then
 		return `This is too near {land}`

@@ -64,7 +64,7 @@ function labour.reckon(self: world.Entity, leaver: world.Entity?): boolean
 	if not self:has(Crew) then
 		self:add(Crew)
 	end
-	local project, crew, now_s = self:get(sites.Project), self:get(Crew), world.time() // 1
+	local project, crew, now_s = self:get(sites.Project), self:get(Crew), world.time_s() // 1
 	local is_supplied = goods.total(project.needs) == 0
 	if is_supplied then
 		toil(self, now_s)
@@ -137,7 +137,7 @@ end)
 
 -- Its crew may have ended a phase while nobody was there to see it.
 sites.Site:on(sites.Abandon, function(self)
-	if labour.reckon(self) and not self:remaining(sites.Abandon) then
+	if labour.reckon(self) and not self:remaining_s(sites.Abandon) then
 		self:despawn()
 	end
 end)

@@ -86,7 +86,7 @@ local function add(self: world.Entity, wanted: any, by: world.Entity?, name: str
 		item = wanted.item,
 		count = wanted.count,
 		reward = wanted.reward,
-		expires_s = world.time() // 1 + OPEN_S,
+		expires_s = world.time_s() // 1 + OPEN_S,
 	}
 end
 
@@ -194,7 +194,7 @@ end)
 local function tidy(self: world.Entity)
 	local expired = {}
 	for _, request in self:get(Requests).open do
-		if request.expires_s <= world.time() then
+		if request.expires_s <= world.time_s() then
 			table.insert(expired, request.id)
 		end
 	end

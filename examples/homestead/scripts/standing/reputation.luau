@@ -55,7 +55,7 @@ end
 
 --- What a survivor has done today, begun afresh if the day has turned.
 function reputation.today(self: world.Entity): Today
-	local day = world.time() // DAY_S
+	local day = world.time_s() // DAY_S
 	local last = if self:has(Today) then self:get(Today).day else nil
 	if last ~= day then
 		self:add(Today, { day = day })

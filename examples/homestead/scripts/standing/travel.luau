@@ -27,12 +27,12 @@ local function destination(self: world.Entity, to: string): world.Vec
 end
 
 survivor.Survivor:on(Travel, function(self, travel)
-	local wait_s = self:remaining(Travelled)
+	local wait_s = self:remaining_s(Travelled)
 	if reputation.of(self) < reputation.TRAVELLER then
 		world.refuse(`It takes {reputation.TRAVELLER} reputation to travel fast`)
 	elseif wait_s then
 		world.refuse(`You can travel again in {math.ceil(wait_s / 60)} min`)
-	elseif self.lobby or self:remaining(body.Bleeding) then
+	elseif self.lobby or self:remaining_s(body.Bleeding) then
 		world.refuse("You cannot get away from here")
 	elseif self:has(survivor.Hauling) then
 		world.refuse("A cart goes by road")

@@ -50,7 +50,7 @@ survivor.Survivor:on(world.timer("Breath", { every_s = 2 }), function(self)
 	if stamina.points < FULL then
 		stamina.points = math.min(stamina.points + rates.stamina, FULL)
 	end
-	local is_healing = points > 0 and points < health.FULL and not self:remaining(body.Bleeding)
+	local is_healing = points > 0 and points < health.FULL and not self:remaining_s(body.Bleeding)
 	if if rates.health > 0 then is_healing else points > STARVED_HEALTH then
 		health.regain(self, rates.health)
 	end

@@ -14,10 +14,10 @@ local CallForHelp = world.action("CallForHelp", {})
 local Rescue, Rescued = world.timer("Rescue"), world.cooldown("Rescued")
 
 survivor.Survivor:on(CallForHelp, function(self)
-	local wait_s = self:remaining(Rescued)
+	local wait_s = self:remaining_s(Rescued)
 	if wait_s then
 		world.refuse(`The watch can come again in {math.ceil(wait_s / 60)} min`)
-	elseif self:remaining(Rescue) then
+	elseif self:remaining_s(Rescue) then
 		world.refuse("The watch is on its way")
 	end
 	self:start(Rescue, COMES_S)
@@ -25,7 +25,7 @@ survivor.Survivor:on(CallForHelp, function(self)
 end)
 
 survivor.Survivor:on(Rescue, function(self)
-	if self.lobby or self:remaining(body.Bleeding) or self:has(survivor.Hauling) then
+	if self.lobby or self:remaining_s(body.Bleeding) or self:has(survivor.Hauling) then
 		hints.show(self, "The watch could not get you away")
 		return
 	end

@@ -33,14 +33,14 @@ function combat.new(bot: api.Player): Memory
 		strafe = 0,
 		crouches = false,
 		strafe_until = 0,
-		explosive_at = bot.time + chance.between(5, 40),
+		explosive_at = bot.time_s + chance.between(5, 40),
 	}
 end
 
 local function dodge(bot: api.Player, memory: Memory, enemy: api.Seen, way: number?)
-	if bot.time >= memory.strafe_until then
+	if bot.time_s >= memory.strafe_until then
 		memory.strafe, memory.crouches = chance.sign(), math.random() < 0.12
-		memory.strafe_until = bot.time + chance.between(0.6, 1.5)
+		memory.strafe_until = bot.time_s + chance.between(0.6, 1.5)
 	end
 	local line = enemy.position - bot.position
 	local yaw, forward, right = line:yaw(), 0, 0
@@ -76,22 +76,22 @@ local function shoot(bot: api.Player, memory: Memory, enemy: api.Seen)
 		memory.burst -= 1
 	end
 	if memory.burst <= 0 then
-		memory.burst, memory.fire_at = math.random(3, 6), bot.time + chance.between(0.4, 0.9)
+		memory.burst, memory.fire_at = math.random(3, 6), bot.time_s + chance.between(0.4, 0.9)
 	end
 end
 
 function combat.engage(bot: api.Player, memory: Memory, enemy: api.Seen, way: number?)
 	if enemy.id ~= memory.enemy then
 		memory.enemy, memory.burst = enemy.id, math.random(3, 6)
-		memory.fire_at = bot.time + chance.between(REACTION_S[1], REACTION_S[2])
+		memory.fire_at = bot.time_s + chance.between(REACTION_S[1], REACTION_S[2])
 	end
 	dodge(bot, memory, enemy, way)
 
-	if bot.time < memory.fire_at then
+	if bot.time_s < memory.fire_at then
 		return
-	elseif bot.time >= memory.explosive_at and enemy.distance_m > KEEP_AWAY_M then
+	elseif bot.time_s >= memory.explosive_at and enemy.distance_m > KEEP_AWAY_M then
 		use_explosive(bot, enemy)
-		memory.explosive_at, memory.fire_at = bot.time + chance.between(15, 40), bot.time + 0.8
+		memory.explosive_at, memory.fire_at = bot.time_s + chance.between(15, 40), bot.time_s + 0.8
 	else
 		shoot(bot, memory, enemy)
 	end

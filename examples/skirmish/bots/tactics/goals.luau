@@ -38,11 +38,11 @@ local function best_point(bot: api.Player): api.Id?
 end
 
 function goals.spot(bot: api.Player, memory: Memory): Vec
-	if bot.time >= memory.move_at then
-		memory.move_at = bot.time + chance.between(2, 4)
+	if bot.time_s >= memory.move_at then
+		memory.move_at = bot.time_s + chance.between(2, 4)
 		local before = memory.point
-		if not memory.point or bot.time >= memory.choose_at or is_safe(bot, memory.point) then
-			memory.point, memory.choose_at = best_point(bot), bot.time + 30
+		if not memory.point or bot.time_s >= memory.choose_at or is_safe(bot, memory.point) then
+			memory.point, memory.choose_at = best_point(bot), bot.time_s + 30
 		end
 		local point = memory.point and bot:see(memory.point)
 		-- Each new spot costs a search, so it keeps one until it has come to the point.

@@ -48,24 +48,24 @@ local function break_off_if_weak(bot: api.Player, memory: Memory, enemy: api.See
 	if reach_m then
 		memory.threat = enemy.position + EYE
 		memory.spot, memory.crouched_at = bot:cover(memory.threat, reach_m), nil
-		memory.give_up_at = bot.time + RUN_S
+		memory.give_up_at = bot.time_s + RUN_S
 		if not memory.spot then
-			memory.think_at = bot.time + RETRY_S
+			memory.think_at = bot.time_s + RETRY_S
 		end
 	end
 end
 
 local function come_out_if_due(bot: api.Player, memory: Memory, enemy: api.Seen?)
-	local is_flanked = enemy and memory.crouched_at and bot.time > memory.crouched_at + SETTLE_S
-	if is_flanked or bot.time >= memory.give_up_at or not need_m(bot, HEALTH.fit) then
-		memory.spot, memory.think_at = nil, bot.time + RETRY_S
+	local is_flanked = enemy and memory.crouched_at and bot.time_s > memory.crouched_at + SETTLE_S
+	if is_flanked or bot.time_s >= memory.give_up_at or not need_m(bot, HEALTH.fit) then
+		memory.spot, memory.think_at = nil, bot.time_s + RETRY_S
 	end
 end
 
 --- Where it is hiding or running to hide, if it is.
 function hiding.spot(bot: api.Player, memory: Memory, enemy: api.Seen?): Vec?
-	if (enemy or memory.spot) and bot.time >= memory.think_at then
-		memory.think_at = bot.time + THINK_EVERY_S
+	if (enemy or memory.spot) and bot.time_s >= memory.think_at then
+		memory.think_at = bot.time_s + THINK_EVERY_S
 		if memory.spot then
 			come_out_if_due(bot, memory, enemy)
 		elseif enemy then
@@ -88,7 +88,7 @@ function hiding.hide(bot: api.Player, memory: Memory, spot: Vec): boolean
 		local sprint = rest_m > SLOW_M
 		bot:steer({ forward = 1, right = 0, yaw = yaw, sprint = sprint, crouch = false })
 	elseif rest_m < 2 * ARRIVED_M then
-		memory.crouched_at, memory.give_up_at = bot.time, bot.time + STAY_S
+		memory.crouched_at, memory.give_up_at = bot.time_s, bot.time_s + STAY_S
 		bot:steer({ forward = 0, right = 0, yaw = (memory.threat - spot):yaw(), crouch = true })
 		bot:act("Reload")
 	else

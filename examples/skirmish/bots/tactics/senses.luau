@@ -32,9 +32,9 @@ end
 
 --- Looking is the costly part of a bot, so it is done only about twice a second.
 function senses.enemy(bot: api.Player, memory: Memory, yaw: number): api.Seen?
-	if bot.time >= memory.look_at then
+	if bot.time_s >= memory.look_at then
 		memory.enemy = look(bot, yaw, memory.enemy)
-		memory.look_at = bot.time + chance.between(0.3, 0.6)
+		memory.look_at = bot.time_s + chance.between(0.3, 0.6)
 	end
 	local enemy = memory.enemy and bot:see(memory.enemy)
 	return if enemy and enemy.tangible then enemy else nil

@@ -32,7 +32,7 @@ function walking.new(bot: api.Player): Memory
 	return {
 		hand = chance.sign(),
 		sidestep_until = 0,
-		check_at = bot.time + CHECK_EVERY_S,
+		check_at = bot.time_s + CHECK_EVERY_S,
 		checked_from = bot.position,
 	}
 end
@@ -79,7 +79,7 @@ function walking.march(bot: api.Player, memory: Memory, way: number?, yaw: numbe
 		return
 	end
 
-	local now = bot.time
+	local now = bot.time_s
 	if now >= memory.check_at then
 		sidestep_if_stuck(bot, memory, now)
 	end

@@ -65,7 +65,7 @@ Point:on(Reset, reset)
 
 -- The timer runs only while someone is inside, so an empty point costs nothing.
 Point:on(world.Entered, function(self)
-	if not self:remaining(Count) then
+	if not self:remaining_s(Count) then
 		self:start(Count, COUNT_EVERY_S)
 	end
 end)

@@ -35,7 +35,7 @@ local Resupplied = world.event(
 local Reappear = world.timer("Reappear")
 
 Supply:on(world.Entered, function(self, entered)
-	if entered.other:is(soldier.Soldier) and not self:remaining(Reappear) then
+	if entered.other:is(soldier.Soldier) and not self:remaining_s(Reappear) then
 		entered.other:send(Resupply)
 		self.visible = "nobody"
 		self:start(Reappear, HIDDEN_S)

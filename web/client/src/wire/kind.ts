@@ -41,13 +41,11 @@ function readUnchecked(kind: json.JsonObject, innerDepth: number): FieldKind {
       return { type };
     case "int":
       return { type, min: limit(min), max: limit(max) };
-    // These two are given the names by which a script declares them.
-    case "real":
-      return { type: "number", ...range() };
-    case "choice":
-      return { type: "enum", options: json.list(kind.options, json.text) };
+    case "number":
     case "vector":
       return { type, ...range() };
+    case "enum":
+      return { type, options: json.list(kind.options, json.text) };
     case "text":
       return { type, maxBytes: count(kind.max_bytes) };
     case "list":

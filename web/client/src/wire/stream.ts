@@ -28,6 +28,8 @@ export function wrap({ channel, bytes }: Parcel): Uint8Array<ArrayBuffer> {
 export function unwrap(message: Uint8Array): Parcel {
   const channel = message[0];
   if (channel !== PACKET && channel !== CONTROL) throw new Malformed("unknown channel");
+  if (message.length - 1 > MAX_SERVER_CONTROL_BYTES)
+    throw new Malformed("a control message is too long");
   return { channel, bytes: message.subarray(1) };
 }
 

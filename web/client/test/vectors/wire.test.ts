@@ -4,6 +4,7 @@ import { BitReader, BitWriter } from "../../src/wire/bits.js";
 import { type Ack, ackAfter, encodeInputPacket } from "../../src/wire/input.js";
 import { PacketReader } from "../../src/wire/packet.js";
 import { readSchema } from "../../src/wire/schema.js";
+import { CONTROL, unwrap } from "../../src/wire/stream.js";
 import { decodeFields, decodeStamped, encodeFields } from "../../src/wire/values.js";
 import {
   errorOf,
@@ -106,4 +107,10 @@ test("values of every kind are the same bytes, and read or fail the same", () =>
       typeof stamped === "string" ? stamped : [asMaps(stamped[0]), stamped[1]],
     );
   }
+});
+
+test("a control message on a WebSocket has 1 MiB, as on a stream", () => {
+  const message = (length: number) => new Uint8Array(1 + length).fill(CONTROL);
+  expect(unwrap(message(1 << 20)).bytes.length).toBe(1 << 20);
+  expect(() => unwrap(message((1 << 20) + 1))).toThrow("too long");
 });

@@ -89,8 +89,8 @@ test("an export has 5,000 records of a kind", async () => {
     const { ledger, cut_short } = JSON.parse(text);
     return { records: ledger.length, cut_short };
   };
-  expect(await exportAfter([...times(9, () => 500), 499])).toEqual({ records: 4999 });
-  expect(await exportAfter([2])).toEqual({ records: 5000, cut_short: { ledger: 5000 } });
+  expect(await exportAfter(times(10, () => 500))).toEqual({ records: 5000 });
+  expect(await exportAfter([1])).toEqual({ records: 5000, cut_short: { ledger: 5000 } });
 });
 
 test("a lobby lists 100 instances", async () => {

@@ -35,8 +35,8 @@ export type Value = Json;
 export type Kind =
   | { type: "bool" | "entity" | "position" }
   | { type: "int"; min: number; max: number }
-  | { type: "real" | "vector"; min: number; max: number; step: number }
-  | { type: "choice"; options: string[] }
+  | { type: "number" | "vector"; min: number; max: number; step: number }
+  | { type: "enum"; options: string[] }
   | { type: "text"; max_bytes: number }
   | { type: "list"; of: Kind; max: number }
   | { type: "map"; key: Kind; value: Kind; max: number }

@@ -40,7 +40,7 @@ export function ComponentFields(props: Props) {
 function FieldForm(props: Props & { field: Component["fields"][number] }) {
   const { id, component, field } = props;
   const [draft, setDraft] = useState<Value>();
-  const isOneClick = field.kind.type === "bool" || field.kind.type === "choice";
+  const isOneClick = field.kind.type === "bool" || field.kind.type === "enum";
   const isNested = ["list", "map", "record", "vector", "position"].includes(field.kind.type);
 
   async function set(value: Value): Promise<boolean> {

@@ -14,14 +14,14 @@ export function blankOf(kind: Kind): Value {
     case "bool":
       return false;
     case "int":
-    case "real":
+    case "number":
       return nearZero;
     case "vector":
     case "position":
       return { vector: [nearZero, nearZero, nearZero] };
     case "entity":
       return { entity: null };
-    case "choice":
+    case "enum":
       return kind.options[0];
     case "text":
       return "";

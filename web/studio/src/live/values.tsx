@@ -30,9 +30,9 @@ export function ValueEditor(props: Props) {
         />
       );
     case "int":
-    case "real":
+    case "number":
       return <Amount {...props} />;
-    case "choice": {
+    case "enum": {
       const options = kind.options.map((option) => [option, option] as const);
       return <Select label={label} value={String(value)} options={options} onChange={onChange} />;
     }

@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, f64::consts::FRAC_PI_2, time::Duration};
 use serde::Serialize;
 use throng_client::{Controls, Event, Value};
 use throng_content::{Code, World};
-use throng_sim::game::Declared;
+use throng_sim::game::DeclaredId;
 use throng_space::{Body, Terrain};
 
 use crate::{Deployment, Lab, Link, Weather};
@@ -110,7 +110,7 @@ pub fn run(crossings: u64, link: Link, bus: Weather) -> Result<Report, Box<dyn s
     lab.run(SETTLING);
     watch(&mut lab, &mut runners, &mut report);
 
-    let Declared::Component(tally) = lab.rules().find("Tally")? else {
+    let DeclaredId::Component(tally) = lab.rules().find("Tally")? else {
         return Err("a tally is a component".into());
     };
     let shape = &lab.world().schema.component(tally)?.shape;

@@ -8,7 +8,7 @@ use mlua::{IntoLua, Lua, UserData, UserDataMethods, UserDataRefMut, Value as Lua
 use throng_client::{CloseReason, Closed, Event, Status};
 use throng_content::Printable;
 use throng_script::{Argument, Brains, Converter, Options, Pilot, aim_at, entity_handle, raise};
-use throng_sim::game::{Declared, Fault, InOrder, Layout, Spawn, Turn};
+use throng_sim::game::{DeclaredId, Fault, InOrder, Layout, Spawn, Turn};
 use throng_wire::{EntityId, Value, Vec3};
 
 use crate::{Lab, Link, Player};
@@ -66,7 +66,7 @@ impl Stage {
         let seen = lab.players[index].events.len();
         let answer = |lab: &Lab| {
             lab.players[index].events[seen..].iter().find_map(|event| match event {
-                Event::Answered { ticket, outcome } if *ticket == sent => Some(outcome.clone()),
+                Event::Answered { ticket, outcome, .. } if *ticket == sent => Some(outcome.clone()),
                 _ => None,
             })
         };
@@ -97,7 +97,7 @@ impl Stage {
         &self,
         name: &str,
         wanted: &str,
-        pick: fn(Declared) -> Option<T>,
+        pick: fn(DeclaredId) -> Option<T>,
     ) -> Result<(T, Layout), Fault> {
         let lab = self.lab.borrow();
         let declared = lab.rules().find(name)?;
@@ -109,7 +109,11 @@ impl Stage {
 macro_rules! find {
     ($stage:ident, $name:expr, $kind:ident, $wanted:literal) => {
         $stage
-            .find(&$name, $wanted, |it| if let Declared::$kind(id) = it { Some(id) } else { None })
+            .find(
+                &$name,
+                $wanted,
+                |it| if let DeclaredId::$kind(id) = it { Some(id) } else { None },
+            )
             .map_err(raise)
     };
 }

@@ -69,12 +69,14 @@ impl Library {
 
     pub fn header(&self, assembly: &Assembly, report: Option<Report>) -> Header {
         let (world_name, written, start) =
-            (self.world_name.clone(), self.written.clone(), Start::of(&assembly.sim));
+            (self.world_name.clone(), self.written.clone(), json!(Start::of(&assembly.sim)));
         Header {
             version: env!("CARGO_PKG_VERSION").into(),
             sim_version: SIM_VERSION,
             time_ms: now_ms(),
             world_name,
+            sim: assembly.sim.berth.id.number,
+            tick_rate: assembly.sim.world.tick_rate,
             written,
             start,
             report,
@@ -83,7 +85,7 @@ impl Library {
 
     fn name_of(header: &Header) -> String {
         let kind = if header.report.is_some() { "report" } else { "recording" };
-        format!("{kind}-{}-sim{}.{EXTENSION}", header.time_ms, header.start.berth.id.number)
+        format!("{kind}-{}-sim{}.{EXTENSION}", header.time_ms, header.sim)
     }
 
     /// For a sim that is starting, if all are recorded.
@@ -132,7 +134,7 @@ impl Library {
         let failed = |problem: Problem| io::Error::other(problem.cause().to_owned());
         let (mut replay, mut camera) =
             (Replay::open(path, self.native.clone(), None).map_err(failed)?, Camera::default());
-        let rate = u64::from(replay.header().start.tick_rate);
+        let rate = u64::from(replay.header().tick_rate);
         while replay.step().map_err(failed)?.is_some()
             && let Some(host) = replay.host()
         {
@@ -181,13 +183,13 @@ impl Library {
 
     fn describe(&self, name: &str) -> Result<Json, Problem> {
         let path = self.folder.join(name);
-        let (Header { time_ms, start, report, .. }, bytes) =
+        let (Header { time_ms, sim, report, .. }, bytes) =
             (Reader::open(&path)?.header, fs::metadata(path).map_or(0, |it| it.len()));
         Ok(json!({
             "name": name,
             "bytes": bytes,
             "time_ms": time_ms,
-            "sim": start.berth.id.number,
+            "sim": sim,
             "report": report,
         }))
     }
@@ -199,7 +201,7 @@ impl Library {
     pub fn open(&self, name: &str) -> Result<Json, Problem> {
         let (replay, mut all) =
             (Replay::open(&self.path_of(name)?, None, None)?, self.describe(name)?);
-        let ([before, last], own_rate) = (replay.span(), replay.header().start.tick_rate);
+        let ([before, last], own_rate) = (replay.span(), replay.header().tick_rate);
         (all["first_tick"], all["last_tick"]) = ((before + 1).min(last).into(), last.into());
         (all["tick_rate"], all["profile"]) = (own_rate.into(), json!(replay.profile()?));
         Ok(all)
@@ -254,8 +256,7 @@ fn project(
         .filter(|(its, replay)| *its == path && from.saturating_add(ticks) <= replay.span()[1]);
     let mut replay =
         known.map_or_else(|| Replay::open(&path, native.clone(), None), |it| Ok(it.1))?;
-    let end =
-        from.saturating_add(ticks.min(LONGEST_FILM_S * u64::from(replay.header().start.tick_rate)));
+    let end = from.saturating_add(ticks.min(LONGEST_FILM_S * u64::from(replay.header().tick_rate)));
     if !replay.can_run() {
         return Ok(json!({ "diverged": null, "frames": replay.screen([from, end])? }));
     }

@@ -41,17 +41,20 @@ pub struct Header {
     sim_version: u32,
     pub time_ms: i64,
     pub world_name: String,
+    /// The sim's number.
+    pub sim: u32,
+    pub tick_rate: u8,
     /// Its `world.toml`, and each `--set`.
     pub written: (String, Vec<String>),
-    pub start: Start,
+    /// A [`Start`], which only this `sim_version` has to be able to read.
+    start: serde_json::Value,
     pub report: Option<Report>,
 }
 
 /// What of a sim's configuration does not follow from its world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Start {
-    pub berth: Berth,
-    pub tick_rate: u8,
+struct Start {
+    berth: Berth,
     chart: Arc<Chart>,
     first_id: EntityId,
     ticks: u64,
@@ -68,14 +71,14 @@ pub struct Report {
 }
 
 impl Start {
-    pub(crate) fn of(config: &throng_sim::Config) -> Start {
+    fn of(config: &throng_sim::Config) -> Start {
         let throng_sim::Config { berth, chart, first_id, ticks, now_ms, secret, .. } =
             config.clone();
-        Start { berth, tick_rate: config.world.tick_rate, chart, first_id, ticks, now_ms, secret }
+        Start { berth, chart, first_id, ticks, now_ms, secret }
     }
 
-    fn restore(&self, config: &mut throng_sim::Config) {
-        let Start { berth, chart, first_id, ticks, now_ms, secret, .. } = self.clone();
+    fn restore(self, config: &mut throng_sim::Config) {
+        let Start { berth, chart, first_id, ticks, now_ms, secret } = self;
         (config.berth, config.chart, config.first_id) = (berth, chart, first_id);
         (config.ticks, config.now_ms, config.secret) = (ticks, now_ms, secret);
     }

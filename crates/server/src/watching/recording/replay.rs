@@ -10,12 +10,13 @@ use std::{
     sync::Arc,
 };
 
+use serde::Deserialize;
 use throng_content::{Code, Problem, World};
 use throng_sim::Difference;
 use throng_wire::snapshot::{self, Error, packed};
 
 use super::{
-    Deck, Header, SIM_VERSION,
+    Deck, Header, SIM_VERSION, Start,
     deck::Input,
     file::{Kind, Reader, Record},
     film::{self, Frame},
@@ -178,7 +179,9 @@ impl Replay {
         let world =
             World::recalled(self.reader.path(), world_name, written.clone(), terrain, code)?;
         let mut assembly = Assembly::new(&world, self.native.clone());
-        start.restore(&mut assembly.sim);
+        Start::deserialize(start)
+            .map_err(|cause| self.unreadable(&cause))?
+            .restore(&mut assembly.sim);
         Host::resume(assembly, &mut bytes).map_err(|cause| self.unreadable(&cause))
     }
 

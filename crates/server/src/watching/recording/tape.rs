@@ -23,7 +23,7 @@ const REEL_S: u64 = 30;
 /// Past this, memory starts afresh with the next snapshot.
 const MAX_KEPT_BYTES: usize = 256 << 20;
 /// A tick with more changes than this has only its hash in memory.
-const KEPT_MARKS: usize = 1024;
+const KEPT_MARKS: usize = 256;
 /// If the disk falls this many seconds behind, the recording ends.
 const MAX_UNWRITTEN: usize = 120;
 /// After a snapshot that took most of a tick, none is taken for a report's sake for this long.

@@ -240,7 +240,7 @@ fn cast(sim: &mut Sim, glances: &mut [Glance]) {
 
 impl Turn<'_> {
     /// Those that its own entity sees, nearest first, and then those that it has lately lost sight of.
-    pub fn seen(&self, prefab: Option<PrefabId>) -> Result<Vec<EntityId>, Fault> {
+    pub fn sees_all(&self, prefab: Option<PrefabId>) -> Result<Vec<EntityId>, Fault> {
         let (_, components) = self.own_senses()?;
         let seen = self
             .own()?
@@ -253,7 +253,7 @@ impl Turn<'_> {
     }
 
     /// The last noise that its own entity heard, if it still remembers that.
-    pub fn heard(&self) -> Result<Option<Noise>, Fault> {
+    pub fn hears(&self) -> Result<Option<Noise>, Fault> {
         let (senses, components) = self.own_senses()?;
         Ok(match self.own()?.values(components.hearing) {
             Some(

@@ -6,7 +6,7 @@ use throng_wire::{
     shape::Kind,
 };
 
-use super::{Declared, Rules, looks, put};
+use super::{DeclaredId, Rules, looks, put};
 use crate::game::{ActionOptions, Fault, Field, Layout, fault::within};
 
 const DEFAULT_RANGE_M: f64 = 5.0;
@@ -91,7 +91,7 @@ impl Rules {
             id.index(),
             Terms { fields, result, per_second, is_durable: options.durable.unwrap_or(false) },
         );
-        self.names.insert(name.into(), Declared::Action(id));
+        self.names.insert(name.into(), DeclaredId::Action(id));
         Ok(id)
     }
 

@@ -7,7 +7,7 @@ use throng_wire::{
     schema::{self, BodyKind},
 };
 
-use super::{Declared, MessageId, Rules, TimerId};
+use super::{DeclaredId, MessageId, Rules, TimerId};
 use crate::game::{Fault, Place, PrefabOptions, Spawn, Turn};
 
 /// Something that an entity can handle.
@@ -30,20 +30,20 @@ macro_rules! cues {
             }
         })*
 
-        impl From<Cue> for Declared {
-            fn from(cue: Cue) -> Declared {
+        impl From<Cue> for DeclaredId {
+            fn from(cue: Cue) -> DeclaredId {
                 match cue {
-                    $(Cue::$variant(id) => Declared::$variant(id),)*
+                    $(Cue::$variant(id) => DeclaredId::$variant(id),)*
                 }
             }
         }
 
-        impl TryFrom<Declared> for Cue {
+        impl TryFrom<DeclaredId> for Cue {
             type Error = Fault;
 
-            fn try_from(declared: Declared) -> Result<Cue, Fault> {
+            fn try_from(declared: DeclaredId) -> Result<Cue, Fault> {
                 match declared {
-                    $(Declared::$variant(id) => Ok(Cue::$variant(id)),)*
+                    $(DeclaredId::$variant(id) => Ok(Cue::$variant(id)),)*
                     _ => Err(Fault::new("only a message, an action, a timer \
                          or an input is handled")),
                 }
@@ -209,7 +209,7 @@ impl Rules {
         }
         for timer in self.handlers.cooldowns.clone() {
             let nothing =
-                self.handlers.add(self.name_of(Declared::Timer(timer)).into(), |_| Ok(()));
+                self.handlers.add(self.name_of(DeclaredId::Timer(timer)).into(), |_| Ok(()));
             for (prefab, _) in schema::current(&self.schema.prefabs) {
                 self.handlers.by_cue.entry((PrefabId(prefab), timer.into())).or_insert(nothing);
             }

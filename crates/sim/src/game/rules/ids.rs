@@ -49,11 +49,12 @@ impl MessageId {
     pub const NAMED: usize = 17;
     pub(super) const BUILT_IN: usize = 18;
 
+    /// Worlds share these names, so any that is added has a dot in it, which theirs cannot.
     pub(super) fn built_in() -> [Shape; Self::BUILT_IN] {
         let (text, int) = (|max_bytes| Kind::Text { max_bytes }, |max| Kind::Int { min: 0, max });
         let (other, at) = (("other", Kind::Entity), ("at", Kind::Position));
         let normal = ("normal", Kind::Vector { min: -1.0, max: 1.0, step: 0.01 });
-        let damage = ("damage", Kind::Real { min: -1e9, max: 1e9, step: 1.0 });
+        let damage = ("damage", Kind::Number { min: -1e9, max: 1e9, step: 1.0 });
         [
             Shape::new("Spawned", []),
             Shape::new("Bounced", [("name", Kind::Text { max_bytes: 64 })]),

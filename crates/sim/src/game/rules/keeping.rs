@@ -8,7 +8,7 @@ use throng_wire::{
     schema::{self, BodyKind},
 };
 
-use super::{Birth, Declared, Rules, put_named};
+use super::{Birth, DeclaredId, Rules, put_named};
 use crate::game::{
     Fault, Inventory, Migration, Place,
     fault::within,
@@ -60,7 +60,7 @@ impl Rules {
     pub fn counter(&mut self, name: &str) -> Result<CounterId, Fault> {
         let name = self.vacant(name)?;
         let id = CounterId(put_named(&mut self.counters, name.into(), |it| it)?);
-        self.names.insert(name.into(), Declared::Counter(id));
+        self.names.insert(name.into(), DeclaredId::Counter(id));
         Ok(id)
     }
 
@@ -69,7 +69,7 @@ impl Rules {
         within("size", size.into(), 1.0..=MAX_TOP.into())?;
         let name = self.vacant(name)?;
         let id = LeaderboardId(put_named(&mut self.boards, (name.into(), size), |it| &it.0)?);
-        self.names.insert(name.into(), Declared::Leaderboard(id));
+        self.names.insert(name.into(), DeclaredId::Leaderboard(id));
         Ok(id)
     }
 

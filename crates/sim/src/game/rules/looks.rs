@@ -7,7 +7,7 @@ use throng_wire::{
     shape::Kind,
 };
 
-use super::{Declared, Rules, prefabs::angle};
+use super::{DeclaredId, Rules, prefabs::angle};
 use crate::{
     entities::check,
     game::{Fault, Layout, fault::within},
@@ -61,7 +61,7 @@ impl Rules {
         }
         for paint in look.parts.iter().flat_map(|part| &part.colour).chain(&look.colour) {
             match paint {
-                Paint::Chosen { by, colours } => {
+                Paint::Chosen { by, colours, .. } => {
                     colours.iter().try_for_each(|(value, colour)| {
                         check_option(self.field_at(by)?, by, value).and(check_colour(colour))
                     })?
@@ -72,7 +72,7 @@ impl Rules {
         }
         look.label.as_deref().map(|path| self.field_at(path)).transpose()?;
         if let Some(path) = &look.bar
-            && !matches!(self.field_at(path)?, Kind::Int { .. } | Kind::Real { .. })
+            && !matches!(self.field_at(path)?, Kind::Int { .. } | Kind::Number { .. })
         {
             return Err(Fault::new(format!("a `bar` shows a number, and `{path}` is not one")));
         }
@@ -116,7 +116,7 @@ impl Rules {
                 .with_help("name it like \"Health.points\"")
         };
         let (component, field) = path.split_once('.').ok_or_else(not_a_field)?;
-        let Declared::Component(id) = self.find(component)? else { return Err(not_a_field()) };
+        let DeclaredId::Component(id) = self.find(component)? else { return Err(not_a_field()) };
         let layout = &self.components[id.index()];
         Ok(&layout.shape.fields[layout.index_of(field)?].kind)
     }
@@ -124,7 +124,7 @@ impl Rules {
 
 fn check_option(kind: &Kind, path: &str, value: &str) -> Result<(), Fault> {
     match kind {
-        Kind::Choice { options } if !options.iter().any(|option| option == value) => {
+        Kind::Enum { options } if !options.iter().any(|option| option == value) => {
             Err(Fault::unknown(
                 format!("`{path}` is never `{value}`"),
                 value,

@@ -50,7 +50,7 @@ pub const MAX_SECONDS: f64 = 31_536_000.0;
 /// Anything that has been declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Declared {
+pub enum DeclaredId {
     Component(ComponentId),
     Prefab(PrefabId),
     Action(ActionId),
@@ -74,7 +74,7 @@ pub struct Timer {
 pub struct Rules {
     pub(super) schema: Schema,
     pub(super) scenery: Vec<Piece>,
-    names: BTreeMap<String, Declared>,
+    names: BTreeMap<String, DeclaredId>,
     pub(super) components: Vec<Layout>,
     pub(super) blueprints: Vec<Blueprint>,
     pub(super) actions: Vec<Terms>,
@@ -140,11 +140,11 @@ impl Rules {
         let built_in = schema.components[..Schema::BUILT_IN].iter().map(|it| it.shape.clone());
         let names = (0..)
             .zip(built_in.clone())
-            .map(|(id, it)| (it.name, Declared::Component(ComponentId(id))));
+            .map(|(id, it)| (it.name, DeclaredId::Component(ComponentId(id))));
         let messages = MessageId::built_in();
         let message_names = (0..)
             .zip(&messages)
-            .map(|(id, it)| (it.name.clone(), Declared::Message(MessageId(id))));
+            .map(|(id, it)| (it.name.clone(), DeclaredId::Message(MessageId(id))));
         let is_on_many_sims = sim.border.is_shared && sim.config.berth.charter.is_none();
         // No sim has the first slot, so ids from there are free for all of them to agree on.
         let shared_id = previous.map_or(sim.config.chart.origin_us as u64, |old| old.next_id);
@@ -218,7 +218,7 @@ impl Rules {
         let id = self.schema.add_component(layout.shape.clone(), visible.unwrap_or_default())?;
         self.saved.extend(saved.unwrap_or(false).then(|| (id, Saved { was, ..Saved::default() })));
         put(&mut self.components, id.index(), layout);
-        self.names.insert(name.into(), Declared::Component(id));
+        self.names.insert(name.into(), DeclaredId::Component(id));
         Ok(id)
     }
 
@@ -235,7 +235,7 @@ impl Rules {
         ));
         let id = self.schema.add_component(layout.shape.clone(), schema::Audience::Nobody)?;
         self.saved.extend(is_saved.then(|| (id, Saved::default())));
-        self.names.insert(name.into(), Declared::Component(id));
+        self.names.insert(name.into(), DeclaredId::Component(id));
         put(&mut self.components, id.index(), layout);
         Ok(id)
     }
@@ -248,7 +248,7 @@ impl Rules {
     ) -> Result<MessageId, Fault> {
         let layout = Layout::new(self.vacant(name)?, fields)?;
         let id = MessageId(put_named(&mut self.messages, layout, |it| &it.shape.name)?);
-        self.names.insert(name.into(), Declared::Message(id));
+        self.names.insert(name.into(), DeclaredId::Message(id));
         Ok(id)
     }
 
@@ -270,7 +270,7 @@ impl Rules {
         let id =
             self.schema.add_event(schema::Event { shape, range_m, effects, retired: false })?;
         put(&mut self.events, id.index(), (layout, options.reliable.unwrap_or(false)));
-        self.names.insert(name.into(), Declared::Event(id));
+        self.names.insert(name.into(), DeclaredId::Event(id));
         Ok(id)
     }
 
@@ -280,7 +280,7 @@ impl Rules {
         let every_ticks = every_s.map(|seconds| self.ticks("every_s", seconds)).transpose()?;
         let timer = Timer { name: self.vacant(name)?.into(), every_ticks };
         let id = TimerId(put_named(&mut self.timers, timer, |it| &it.name)?);
-        self.names.insert(name.into(), Declared::Timer(id));
+        self.names.insert(name.into(), DeclaredId::Timer(id));
         Ok(id)
     }
 
@@ -294,12 +294,12 @@ impl Rules {
     pub fn input(&mut self, name: &str, key: Option<&str>) -> Result<InputId, Fault> {
         let (name, key) = (self.vacant(name)?, key.map(looks::key).transpose()?);
         let id = self.schema.add_input(Button { name: name.into(), key, retired: false })?;
-        self.names.insert(name.into(), Declared::Input(id));
+        self.names.insert(name.into(), DeclaredId::Input(id));
         Ok(id)
     }
 
     /// What was declared under a name, in Rust or in Luau.
-    pub fn find(&self, name: &str) -> Result<Declared, Fault> {
+    pub fn find(&self, name: &str) -> Result<DeclaredId, Fault> {
         self.names.get(name).copied().ok_or_else(|| {
             let cause = format!("nothing called `{name}` has been declared");
             let help = "files load in the order of their paths: declare it \
@@ -339,10 +339,10 @@ impl Rules {
         }
         match self.names.get(name) {
             None => Ok(name),
-            Some(Declared::Component(id)) if id.index() < Schema::BUILT_IN => {
+            Some(DeclaredId::Component(id)) if id.index() < Schema::BUILT_IN => {
                 Err(Fault::new(format!("`{name}` is one of the engine's own components")))
             }
-            Some(Declared::Message(id)) if usize::from(id.0) < MessageId::BUILT_IN => {
+            Some(DeclaredId::Message(id)) if usize::from(id.0) < MessageId::BUILT_IN => {
                 Err(Fault::new(format!("`{name}` is one of the engine's own messages")))
             }
             Some(_) => Err(Fault::new(format!("`{name}` is declared twice")).with_help(
@@ -374,24 +374,24 @@ impl Rules {
         self.reach_m
     }
 
-    pub fn name_of(&self, declared: Declared) -> &str {
+    pub fn name_of(&self, declared: DeclaredId) -> &str {
         match declared {
-            Declared::Prefab(id) => &self.schema.prefabs[id.index()].name,
-            Declared::Timer(id) => &self.timers[usize::from(id.0)].name,
-            Declared::Input(id) => &self.schema.inputs[id.index()].name,
-            Declared::Counter(id) => &self.counters[usize::from(id.0)],
-            Declared::Leaderboard(id) => &self.boards[usize::from(id.0)].0,
+            DeclaredId::Prefab(id) => &self.schema.prefabs[id.index()].name,
+            DeclaredId::Timer(id) => &self.timers[usize::from(id.0)].name,
+            DeclaredId::Input(id) => &self.schema.inputs[id.index()].name,
+            DeclaredId::Counter(id) => &self.counters[usize::from(id.0)],
+            DeclaredId::Leaderboard(id) => &self.boards[usize::from(id.0)].0,
             _ => self.layout(declared).map_or("", |layout| &layout.shape.name),
         }
     }
 
     #[inline]
-    pub fn layout(&self, declared: Declared) -> Option<&Layout> {
+    pub fn layout(&self, declared: DeclaredId) -> Option<&Layout> {
         match declared {
-            Declared::Component(id) => self.components.get(id.index()),
-            Declared::Action(id) => self.actions.get(id.index()).map(|terms| &terms.fields),
-            Declared::Message(id) => self.messages.get(usize::from(id.0)),
-            Declared::Event(id) => self.events.get(id.index()).map(|(layout, _)| layout),
+            DeclaredId::Component(id) => self.components.get(id.index()),
+            DeclaredId::Action(id) => self.actions.get(id.index()).map(|terms| &terms.fields),
+            DeclaredId::Message(id) => self.messages.get(usize::from(id.0)),
+            DeclaredId::Event(id) => self.events.get(id.index()).map(|(layout, _)| layout),
             _ => None,
         }
     }

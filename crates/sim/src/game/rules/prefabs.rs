@@ -5,10 +5,10 @@ use throng_wire::{
     ComponentId, EntityId, PrefabId, Value,
     look::{Collider, Form},
     schema::{BodyKind, MAX_RANGE_M, Prefab, Schema},
-    world::VehicleSettings,
+    world::Vehicle,
 };
 
-use super::{Declared, Rules, looks, put};
+use super::{DeclaredId, Rules, looks, put};
 use crate::{
     entities::check,
     game::{Fault, Inventory, PrefabOptions, Spawn, fault::within, options::Filled},
@@ -111,7 +111,7 @@ impl Rules {
                 station,
             },
         );
-        self.names.insert(name.into(), Declared::Prefab(id));
+        self.names.insert(name.into(), DeclaredId::Prefab(id));
         Ok(id)
     }
 
@@ -291,7 +291,7 @@ pub(in crate::game) fn check_collider(Collider { shape, size, .. }: Collider) ->
     looks::check_size(size, MAX_COLLIDER_M)
 }
 
-fn check_vehicle(vehicle: &VehicleSettings) -> Result<(), Fault> {
+fn check_vehicle(vehicle: &Vehicle) -> Result<(), Fault> {
     within("top_m_per_s", vehicle.top_m_per_s, 0.0..=100.0)?;
     within("acceleration_m_per_s2", vehicle.acceleration_m_per_s2, 0.1..=200.0)?;
     within("turn_radius_m", vehicle.turn_radius_m, 0.5..=200.0)?;

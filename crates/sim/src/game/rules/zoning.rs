@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use throng_space::{Relief, Tiles, Vec3};
 use throng_wire::{EntityId, PrefabId, Value, content::Hash, schema::BodyKind, shape::Kind};
 
-use super::{Birth, Declared, Rules};
+use super::{Birth, DeclaredId, Rules};
 use crate::{
     game::{Fault, Geography, Place, Placing, Spawn, streaming::ZONE_IDS},
     id_map::IdMap,
@@ -90,12 +90,11 @@ impl Rules {
 
     pub(in crate::game) fn prefab_named(&self, name: &str) -> Result<PrefabId, Fault> {
         match self.names.get(name) {
-            Some(Declared::Prefab(prefab)) => Ok(*prefab),
+            Some(DeclaredId::Prefab(prefab)) => Ok(*prefab),
             _ => {
-                let known = self
-                    .names
-                    .iter()
-                    .filter(|(name, it)| matches!(it, Declared::Prefab(_)) && !name.contains('.'));
+                let known = self.names.iter().filter(|(name, it)| {
+                    matches!(it, DeclaredId::Prefab(_)) && !name.contains('.')
+                });
                 Err(Fault::unknown(
                     format!("there is no prefab `{name}`"),
                     name,
@@ -113,7 +112,7 @@ impl Rules {
         let at = placing.at.raised(self.ground(placing.anchor[0], placing.anchor[1]).y);
         let mut spawn = Spawn::new().at(at).yaw(placing.yaw);
         for (component, field, value) in &placing.fields {
-            let Declared::Component(id) = self.find(component)? else {
+            let DeclaredId::Component(id) = self.find(component)? else {
                 return Err(Fault::new(format!("`{component}` is not a component")));
             };
             let layout = &self.components[id.index()];
@@ -161,8 +160,8 @@ fn value_of(kind: &Kind, json: &Json) -> Option<Value> {
         (Kind::Int { .. }, Json::Number(number)) => {
             Value::Int(number.as_f64().filter(|it| it.fract() == 0.0)? as i64)
         }
-        (Kind::Real { .. }, Json::Number(number)) => Value::Number(number.as_f64()?),
-        (Kind::Text { .. } | Kind::Choice { .. }, Json::String(text)) => text.as_str().into(),
+        (Kind::Number { .. }, Json::Number(number)) => Value::Number(number.as_f64()?),
+        (Kind::Text { .. } | Kind::Enum { .. }, Json::String(text)) => text.as_str().into(),
         (Kind::Vector { .. } | Kind::Position, Json::Array(_)) => {
             Vec3::from(serde_json::from_value::<[f64; 3]>(json.clone()).ok()?).into()
         }

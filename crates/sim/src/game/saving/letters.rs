@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Sim,
-    game::{Cue, Declared, Game, MessageId, post::Letter},
+    game::{Cue, DeclaredId, Game, MessageId, post::Letter},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -208,7 +208,8 @@ impl Game {
             let (to, serial) = (EntityId(record.group as u64), record.rank);
             let is_due =
                 !sim.entities.dormant.contains_key(&to) && !self.letters.is_in_memory(to, serial);
-            let (Ok(Declared::Message(message)), true) = (self.rules.find(&message), is_due) else {
+            let (Ok(DeclaredId::Message(message)), true) = (self.rules.find(&message), is_due)
+            else {
                 continue;
             };
             let known = fields

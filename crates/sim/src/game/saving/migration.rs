@@ -249,15 +249,15 @@ fn covers(new: &Kind, old: &Kind) -> bool {
     use Kind::*;
     match (new, old) {
         (Int { min, max }, Int { min: low, max: high }) => min <= low && high <= max,
-        (Real { min, max, .. }, Int { min: low, max: high }) => {
+        (Number { min, max, .. }, Int { min: low, max: high }) => {
             *min <= *low as f64 && *high as f64 <= *max
         }
-        (Real { min, max, .. }, Real { min: low, max: high, .. })
+        (Number { min, max, .. }, Number { min: low, max: high, .. })
         | (Vector { min, max, .. }, Vector { min: low, max: high, .. }) => {
             min <= low && high <= max
         }
-        (Choice { options }, Choice { options: old }) => old.iter().all(|it| options.contains(it)),
-        (Text { max_bytes }, Choice { options }) => {
+        (Enum { options }, Enum { options: old }) => old.iter().all(|it| options.contains(it)),
+        (Text { max_bytes }, Enum { options }) => {
             options.iter().all(|it| it.len() <= usize::from(*max_bytes))
         }
         (Text { max_bytes }, Text { max_bytes: old }) => old <= max_bytes,
@@ -284,7 +284,7 @@ pub fn shaped(kind: &Kind, value: Value) -> Option<Value> {
         _ => None,
     };
     let value = match (kind, value) {
-        (Kind::Real { .. }, Value::Int(n)) => Value::Number(n as f64),
+        (Kind::Number { .. }, Value::Int(n)) => Value::Number(n as f64),
         (Kind::List { of, .. }, Value::List(items)) => {
             Value::List(items.into_iter().map(|item| shaped(of, item)).collect::<Option<_>>()?)
         }

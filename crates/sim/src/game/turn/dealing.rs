@@ -8,7 +8,7 @@ use throng_wire::{
 
 use super::{Effect, Turn};
 use crate::game::{
-    Cue, Declared, Fault, Given, Transaction,
+    Cue, DeclaredId, Fault, Given, Transaction,
     items::{Deal, MAX_SLOTS, Side, goods, loot},
     services::{Errand, MAX_ERRANDS, WORK_PER_SERVICE},
 };
@@ -146,7 +146,7 @@ impl Turn<'_> {
             if self.rules.blueprints[prefab.index()].inventory.is_none() {
                 return Err(Fault::new(format!(
                     "this {} holds no items",
-                    self.rules.name_of(Declared::Prefab(prefab))
+                    self.rules.name_of(DeclaredId::Prefab(prefab))
                 ))
                 .with_help("give its prefab an `inventory`"));
             }

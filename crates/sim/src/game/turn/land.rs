@@ -144,12 +144,12 @@ impl<'a> Turn<'a> {
     }
 
     /// Loads a zone or a folder of them for everyone, or for an avatar's party. It is saved.
-    pub fn load_zone(&mut self, name: &str, party: Option<EntityId>) -> Result<(), Fault> {
-        self.switch(&[(name, true)], party)
+    pub fn load_zone(&mut self, name: &str, avatar: Option<EntityId>) -> Result<(), Fault> {
+        self.switch(&[(name, true)], avatar)
     }
 
-    pub fn unload_zone(&mut self, name: &str, party: Option<EntityId>) -> Result<(), Fault> {
-        self.switch(&[(name, false)], party)
+    pub fn unload_zone(&mut self, name: &str, avatar: Option<EntityId>) -> Result<(), Fault> {
+        self.switch(&[(name, false)], avatar)
     }
 
     /// Players keep the one until they have been told of the other.
@@ -157,9 +157,9 @@ impl<'a> Turn<'a> {
         &mut self,
         from: &str,
         to: &str,
-        party: Option<EntityId>,
+        avatar: Option<EntityId>,
     ) -> Result<(), Fault> {
-        self.switch(&[(from, false), (to, true)], party)
+        self.switch(&[(from, false), (to, true)], avatar)
     }
 
     /// For everyone, or for an avatar within reach. A folder is loaded if all its zones are.

@@ -153,7 +153,7 @@ impl<'t> EntityRef<'t> {
         self.text(Schema::TEAM)
     }
 
-    pub fn visibility(&self) -> Visibility {
+    pub fn visible(&self) -> Visibility {
         self.turn.draft.visibility.filter(|_| self.is_own).unwrap_or(self.identity.visibility)
     }
 

@@ -72,7 +72,7 @@ impl Turn<'_> {
         self.write(Schema::INTANGIBLE, (!tangible).then(Vec::new))
     }
 
-    pub fn set_visibility(&mut self, visibility: Visibility) -> Result<(), Fault> {
+    pub fn set_visible(&mut self, visibility: Visibility) -> Result<(), Fault> {
         self.me().map(|_| self.draft.visibility = Some(visibility))
     }
 

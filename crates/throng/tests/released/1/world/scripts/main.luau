@@ -11,6 +11,7 @@ local Diary = world.component("Diary", {
 	mood = field.enum({ "calm", "glad" }),
 	line = field.text(40),
 	home = field.position(),
+	met = field.entity(),
 	scores = field.list(field.int(0, 9), 3),
 	prices = field.map(field.text(8), field.int(0, 9), 2),
 }, { saved = true })
@@ -20,6 +21,7 @@ local Avatar = world.prefab(
 )
 local Cairn = world.prefab("Cairn", { saved = true })
 local Crumble = world.timer("Crumble")
+local Note = world.message("Note", { line = field.text(40) })
 local Visits, Best = world.counter("Visits"), world.leaderboard("Best")
 
 Cairn:on(world.Spawned, function(self)
@@ -29,8 +31,24 @@ Cairn:on(Crumble, function(self)
 	self.name = "old cairn"
 end)
 
+-- `Keep` sends a note to whoever was met, which waits in the store for their next visit.
+Avatar:on(world.action("Meet", { other = field.entity() }), function(self, meet)
+	self:get(Diary).met = meet.other
+end)
+Avatar:on(Note, function(self, note)
+	self:get(Diary).line = note.line
+end)
+Avatar:on(world.action("Read", {}), function(self)
+	world.refuse(`note: {self:get(Diary).line}`)
+end)
+
 Avatar:on(world.action("Keep", {}, { durable = true }), function(self)
 	local diary = self:get(Diary)
+	local met = assert(diary.met)
+	if met.present then
+		world.refuse("whoever was met must leave first")
+	end
+	met:send(Note, { line = "Come back" })
 	diary.count, diary.share, diary.is_kept, diary.mood = 42, 0.75, true, "glad"
 	diary.line, diary.home, diary.scores, diary.prices =
 		"Grüße 🌳", vec(1, 2, 3), { 3, 1 }, { stick = 5 }
@@ -40,6 +58,10 @@ Avatar:on(world.action("Keep", {}, { durable = true }), function(self)
 	world.record("kept", { value = 42 })
 	Visits:add(9)
 	Best:set(self, 77)
+	world.load_zone("camp")
+	world.load_zone("den", self)
+	self:progress("found")
+	self:progress("stacked", 2)
 end)
 
 Avatar:on(world.action("Recall", {}), function(self)
@@ -52,5 +74,7 @@ Avatar:on(world.action("Recall", {}), function(self)
 		)}`,
 		`{cairn and cairn.position.x} {world.ground(12, 0).y - world.ground(-12, 0).y}`,
 		`{Visits:value()} {best and best.name} {best and best.score}`,
+		`{world.is_zone_loaded("camp")} {world.is_zone_loaded("den")}`,
+		`{world.is_zone_loaded("den", self)}`,
 	}, " "))
 end)
