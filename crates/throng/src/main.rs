@@ -1,8 +1,9 @@
 //! The `throng` command.
 
-// Most of a connection's allocations are small and short-lived, where this is far quicker.
+mod allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> std::process::ExitCode {
     throng::command_line()
