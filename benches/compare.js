@@ -26,11 +26,13 @@ const ENGINES = {
   replicon: (...words) => runPinned(0, inProject("target/peers/release/peer-replicon"), ...words),
   colyseus: (...words) =>
     runPinned(0, "node", "--single-threaded-gc", inProject("benches/colyseus/bench.js"), ...words),
+  // It is compared with the peers, so it takes its turns among them.
+  server: (...words) => measureServer(Number(words.at(-1)), SOCKET_SECONDS),
 };
 const ALL = ["throng", "exact", "replicon", "colyseus"];
 const CASES = {
   "field 250": ALL,
-  "field 1000": [...ALL, "hills"],
+  "field 1000": [...ALL, "server", "hills"],
   "field 4000": ALL,
   "field 10000": ["throng", "exact"],
   "crowd 1000": [...ALL, "budget"],
@@ -40,7 +42,8 @@ const results = await measureReplication();
 const servers = {};
 for (const clients of SOCKET_CLIENTS) {
   console.error(`the whole server, ${clients} clients`);
-  servers[clients] = await measureServer(clients, SOCKET_SECONDS);
+  servers[clients] =
+    results[`field ${clients}`]?.server ?? (await measureServer(clients, SOCKET_SECONDS));
 }
 console.log(`${cpus()[0].model}, ${cpus().length} cores; medians of ${options.runs} runs\n`);
 printReplication();

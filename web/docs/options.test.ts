@@ -56,7 +56,7 @@ const IN_A_HANDLER: Probes = {
   Filter: "world.nearby(v, 1, { zzzz = 1 })",
   Joint: `self:add_joint(nil, { kind = "ball", at = v, zzzz = 1 })`,
   "Joint.kind": `self:add_joint(nil, { kind = "zzzz", at = v })`,
-  Request: `self:fetch({ url = "", zzzz = 1 })`,
+  Fetch: `self:fetch({ url = "", zzzz = 1 })`,
   Reshaping: "world.reshape(v, { radius_m = 1, zzzz = 1 })",
   Transaction: "self:transact({ zzzz = 1 })",
   Walk: "self:walk({ zzzz = 1 })",
