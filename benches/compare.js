@@ -14,6 +14,7 @@ const { values: options } = parseArgs({
 });
 const CPU = "cpu_ms_per_tick";
 const BYTES = "bytes_per_client_per_s";
+const TICK_MS = 50;
 const SOCKET_SECONDS = 20;
 const SOCKET_CLIENTS = [100, 1000, 1500, 2500];
 
@@ -30,6 +31,7 @@ const ENGINES = {
   server: (...words) => measureServer(Number(words.at(-1)), SOCKET_SECONDS),
 };
 const ALL = ["throng", "exact", "replicon", "colyseus"];
+const HEADS = ["Throng", "Throng `--exact`", "bevy_replicon", "Colyseus"];
 const CASES = {
   "field 250": ALL,
   "field 1000": [...ALL, "server", "hills"],
@@ -46,6 +48,7 @@ for (const clients of SOCKET_CLIENTS) {
     results[`field ${clients}`]?.server ?? (await measureServer(clients, SOCKET_SECONDS));
 }
 console.log(`${cpus()[0].model}, ${cpus().length} cores; medians of ${options.runs} runs\n`);
+printSummary();
 printReplication();
 printErrors(await measureTraces());
 printServers();
@@ -84,14 +87,43 @@ async function measureTraces() {
   return rows;
 }
 
+/** Where an engine's replication fills a tick, on a power law between the sizes on either side. */
+function playersPerCore(engine) {
+  const points = Object.entries(results)
+    .filter(([name, engines]) => name.startsWith("field") && engines[engine])
+    .map(([name, engines]) => [Number(name.split(" ")[1]), engines[engine][CPU]]);
+  const over = points.findIndex(([, ms]) => ms > TICK_MS);
+  if (over < 1)
+    return over ? `over ${points.at(-1)[0].toLocaleString("en")}` : `under ${points[0][0]}`;
+  const [[few, fewMs], [many, manyMs]] = points.slice(over - 1);
+  const share = Math.log(TICK_MS / fewMs) / Math.log(manyMs / fewMs);
+  return Number((few * (many / few) ** share).toPrecision(2));
+}
+
+function printSummary() {
+  const field = results["field 1000"];
+  const growth = (name) => (engine) =>
+    results[name][engine] && results[name][engine][CPU] / field[engine][CPU];
+  const rows = [
+    ["players a core, replication alone", playersPerCore],
+    ["ms of CPU a tick, at 1,000", (engine) => field[engine][CPU]],
+    ["bytes a player a second, at 1,000", (engine) => field[engine][BYTES]],
+    ["times the CPU at four times the players", growth("field 4000")],
+    ["times the CPU at ten times the players", growth("field 10000")],
+  ];
+  printTable(
+    ["field", ...HEADS],
+    rows.map(([name, read]) => [name, ...ALL.map(read)]),
+  );
+}
+
 function printReplication() {
-  const heads = ["Throng", "Throng `--exact`", "bevy_replicon", "Colyseus"];
   for (const [title, key] of [
     ["CPU, ms a tick", CPU],
     ["bytes a client a second", BYTES],
   ]) {
     const row = ([name, engines]) => [name, ...ALL.map((engine) => engines[engine]?.[key])];
-    printTable([title, ...heads], Object.entries(results).map(row));
+    printTable([title, ...HEADS], Object.entries(results).map(row));
   }
 }
 

@@ -142,4 +142,6 @@ const placed = (count: number) => ({
     `local A = require("@throng").find("A") for _ = ${file + 1}, ${count}, 20 do A:place() end`,
   ]),
 });
-testBounds("check", [["placed entities", 200_000, placed, "at most 200000 entities"]]);
+testBounds("check", [
+  ["placed entities", 200_000, placed, "at most 200000 entities", { memoryMib: 768 }],
+]);

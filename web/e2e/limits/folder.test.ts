@@ -34,7 +34,13 @@ describe("sizes", () => {
       (n) => files(n, (i) => [`scripts/${i}.luau`, ""]),
       "more than 2000 files",
     ],
-    ["bytes of code", 64 * MIB, (n) => parts("client", n, 16 * MIB), "or 64 MiB"],
+    [
+      "bytes of code",
+      64 * MIB,
+      (n) => parts("client", n, 16 * MIB),
+      "or 64 MiB",
+      { memoryMib: 768 },
+    ],
     [
       "files of content",
       50_000,

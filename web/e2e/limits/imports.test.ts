@@ -128,7 +128,13 @@ describe("nets", () => {
       { past: 1e6 + 20 },
     ],
     ["tokens", 1e9, (n) => pnml(small + place("q", n)), "from 0 to 1000000000"],
-    ["states of a proof", 4_000_000, states, "the limit of 4,000,000 states", { past: 4_002_000, memoryMib: 1024 }],
+    [
+      "states of a proof",
+      4_000_000,
+      states,
+      "the limit of 4,000,000 states",
+      { past: 4_002_000, memoryMib: 1024 },
+    ],
   ]);
 
   test("a drawing leaves out the nodes past 500", async () => {

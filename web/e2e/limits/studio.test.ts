@@ -26,7 +26,7 @@ test.for([
 });
 
 test("a recording of over 256 MiB is neither taken nor given", async () => {
-  const url = await serve({ ".throng/recordings/a.replay": 256 * MIB + 1 });
+  const url = await serve({ ".throng/recordings/a.replay": 256 * MIB + 1 }, { memoryMib: 768 });
   expect((await callStudio(url, "recordings/add/b.replay", zeros(256 * MIB + 1))).status).toBe(413);
   const { text } = await callStudio(url, "recordings/download", { node: 0, name: "a.replay" });
   expect(text).toContain("over the limit of 256 MiB");
