@@ -12,6 +12,7 @@ use std::{
 use throng_cluster::{Exclusion, Standing, Warden};
 use throng_content::{Code, Problem, World};
 use throng_wire::chart::NodeId;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::{
     Assembly, BusError, BusOptions, CertificateError, CertificateFiles, Keeper, Native, Recording,
@@ -26,6 +27,7 @@ use crate::{
     edge,
     edge::Edge,
     http,
+    priority::yield_to_ticks,
     shared::Parts,
     sims::{keeper::LONGEST_STOP, ticker},
     watching::inquiry,
@@ -98,7 +100,7 @@ pub struct Server {
     gateways: Vec<JoinHandle<()>>,
     /// The lone sim's thread, or the warden's.
     lead: Option<Lead>,
-    runtime: Option<tokio::runtime::Runtime>,
+    runtimes: Vec<Runtime>,
 }
 
 impl Server {
@@ -126,14 +128,17 @@ impl Server {
             Office::new(mailboxes, if is_lone { lone } else { Standing::default() }, notes);
         let parts = Parts { certificates, office, edits, stirs };
         let shared = Arc::new(Shared::new(world, options, &assembly, parts)?);
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(sockets.len().max(1))
-            .thread_name("http")
-            .enable_all()
-            .build()?;
+        // Anyone can make requests, so they wait for ticks and for players' sockets.
+        let runtime = pool("http", sockets.len()).on_thread_start(yield_to_ticks).build()?;
+        let websockets = pool("websockets", sockets.len()).build()?;
         let url = url_of(address, options.certificate.is_some());
-        let mut server =
-            Server { url, shared: shared.clone(), gateways: Vec::new(), lead: None, runtime: None };
+        let mut server = Server {
+            url,
+            shared: shared.clone(),
+            gateways: Vec::new(),
+            lead: None,
+            runtimes: Vec::new(),
+        };
 
         let (saves, saved) = mpsc::channel();
         server.lead = Some(match is_lone {
@@ -146,7 +151,8 @@ impl Server {
                 thread::Builder::new().name(format!("gateway {index}")).spawn(|| edge.run())?,
             );
         }
-        let site = http::Site::new(world, &assembly, address.port(), options, shared.clone())?;
+        let ways = (address.port(), websockets.handle().clone());
+        let site = http::Site::new(world, &assembly, ways, options, shared.clone())?;
         while !shared.is_up() {
             if let Some(lead) = server.lead.take_if(|lead| lead.is_finished()) {
                 return Err(join(lead).err().unwrap_or(SavingError::Fenced.into()));
@@ -165,7 +171,7 @@ impl Server {
         runtime.spawn(inquiry::serve(shared.clone(), noted));
         runtime.spawn(http::serve(listener, site));
         runtime.spawn(keep_certificates_fresh(shared.certificates.clone()));
-        server.runtime = Some(runtime);
+        server.runtimes = vec![runtime, websockets];
         Ok(server)
     }
 
@@ -267,6 +273,12 @@ impl Server {
     }
 }
 
+fn pool(name: &str, threads: usize) -> Builder {
+    let mut builder = Builder::new_multi_thread();
+    builder.worker_threads(threads.max(1)).thread_name(name).enable_all();
+    builder
+}
+
 /// On a thread of its own, so that the wait for it can be given up.
 fn begin<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
@@ -310,9 +322,7 @@ impl Drop for Server {
     fn drop(&mut self) {
         // Whoever wants to know how it ended calls `stop`.
         let _ = self.end();
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
-        }
+        self.runtimes.drain(..).for_each(Runtime::shutdown_background);
     }
 }
 

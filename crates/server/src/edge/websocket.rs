@@ -1,4 +1,4 @@
-//! WebSockets: a task for each on the HTTP threads, and their ends in a gateway's thread.
+//! WebSockets: a task for each, and their ends in a gateway's thread.
 
 use std::{
     sync::{

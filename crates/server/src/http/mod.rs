@@ -28,6 +28,7 @@ use throng_content::World;
 use throng_wire::{
     PROTOCOL_VERSION, content::CONTENT_PATH, control::Directions, stream::PLAY_PATH,
 };
+use tokio::runtime::Handle;
 
 use self::viewer::Viewer;
 pub use self::{
@@ -44,6 +45,8 @@ pub struct Site {
     is_packed: bool,
     secure: bool,
     udp_port: u16,
+    /// Where a socket goes once it is a player's.
+    websockets: Handle,
     terrain: Bytes,
     terrain_hash: String,
     viewer: Viewer,
@@ -59,7 +62,7 @@ impl Site {
     pub fn new(
         world: &World,
         assembly: &Assembly,
-        udp_port: u16,
+        (udp_port, websockets): (u16, Handle),
         options: &Options,
         shared: Arc<Shared>,
     ) -> Result<Site, StartError> {
@@ -69,6 +72,7 @@ impl Site {
             is_packed: world.is_packed,
             secure: options.certificate.is_some(),
             udp_port,
+            websockets,
             terrain: world.terrain.to_bytes().into(),
             terrain_hash: world.terrain.hash().into(),
             viewer: Viewer::load([&options.viewer_folder, &options.studio_folder])?,

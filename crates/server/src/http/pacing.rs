@@ -12,6 +12,7 @@ use std::{
 };
 
 use axum::{Extension, extract::Request, middleware::Next, response::Response};
+use socket2::SockRef;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
     net::TcpStream,
@@ -27,6 +28,9 @@ const BYTES_PER_S: u32 = 32 << 10;
 const BYTES_AT_ONCE: u32 = 128 << 10;
 /// A read counts as at least this many bytes.
 const READ_BYTES: usize = 64;
+/// Even a burst is read a piece at a time, so that the other sockets have their turns.
+const LARGE_READ_BYTES: usize = 2048;
+const LARGE_READ_PAUSE: Duration = Duration::from_millis(5);
 
 pub struct Bucket {
     each: Duration,
@@ -64,6 +68,7 @@ impl Pacing {
         Arc::new(Pacing { requests, is_websocket: false.into() })
     }
 
+    /// From now on its bytes are counted, and it belongs to the runtime that next uses it.
     pub fn upgrade(&self) {
         self.is_websocket.store(true, Ordering::Relaxed);
     }
@@ -84,6 +89,7 @@ pub async fn pace_requests(
 pub struct Paced {
     stream: TcpStream,
     pacing: Arc<Pacing>,
+    is_websocket: bool,
     bytes: Bucket,
     pause: Option<Pin<Box<Sleep>>>,
     _until_it_ends: Permit,
@@ -94,10 +100,20 @@ impl Paced {
         Paced {
             stream,
             pacing,
+            is_websocket: false,
             bytes: Bucket::new(BYTES_PER_S, BYTES_AT_ONCE),
             pause: None,
             _until_it_ends: permit,
         }
+    }
+
+    /// A socket is woken by the runtime that it was registered with, so an upgrade registers it anew.
+    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+        if !self.is_websocket && self.pacing.is_websocket.load(Ordering::Relaxed) {
+            self.stream = TcpStream::from_std(SockRef::from(&self.stream).try_clone()?.into())?;
+            self.is_websocket = true;
+        }
+        Ok(Pin::new(&mut self.stream))
     }
 }
 
@@ -112,10 +128,11 @@ impl AsyncRead for Paced {
             self.pause = None;
         }
         let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
-        if self.pacing.is_websocket.load(Ordering::Relaxed) {
+        ready!(self.stream()?.poll_read(context, buffer))?;
+        if self.is_websocket {
             let count = (buffer.filled().len() - before).max(READ_BYTES);
-            let wait = self.bytes.take(Instant::now(), count as u32);
+            let least = if count >= LARGE_READ_BYTES { LARGE_READ_PAUSE } else { Duration::ZERO };
+            let wait = self.bytes.take(Instant::now(), count as u32).max(least);
             self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
         }
         Poll::Ready(Ok(()))
@@ -128,7 +145,7 @@ impl AsyncWrite for Paced {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, bytes)
+        self.stream()?.poll_write(context, bytes)
     }
 
     fn poll_write_vectored(
@@ -136,7 +153,7 @@ impl AsyncWrite for Paced {
         context: &mut Context<'_>,
         parts: &[io::IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write_vectored(context, parts)
+        self.stream()?.poll_write_vectored(context, parts)
     }
 
     /// Without this, hyper copies each body before it writes it.
@@ -198,5 +215,26 @@ mod tests {
         let later = Instant::now() + Duration::from_secs(60);
         let waits = [128 << 10, 32 << 10].map(|count| paced.bytes.take(later, count));
         assert_eq!(waits.map(|wait| (wait.as_micros() + 500) / 1000), [0, 1000]);
+    }
+
+    #[test]
+    fn a_websocket_is_woken_by_its_new_runtime_while_the_old_one_stands_still() {
+        let runtime =
+            || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let (old, new) = (runtime(), runtime());
+        let listener = old.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let stream = old.block_on(listener.accept()).unwrap().0;
+        let mut paced = Paced::new(stream, Pacing::new(false), Permit::default());
+        paced.pacing.upgrade();
+        io::Write::write_all(&mut client, &[7; LARGE_READ_BYTES]).unwrap();
+
+        let mut space = [0_u8; LARGE_READ_BYTES];
+        let mut buffer = ReadBuf::new(&mut space);
+        let read = std::future::poll_fn(|it| Pin::new(&mut paced).poll_read(it, &mut buffer));
+        let patient = async { tokio::time::timeout(Duration::from_secs(60), read).await };
+        new.block_on(patient).expect("it is woken").unwrap();
+        assert_eq!(buffer.filled(), [7; LARGE_READ_BYTES]);
+        assert!(paced.pause.is_some(), "so large a read is followed by a pause");
     }
 }

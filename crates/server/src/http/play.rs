@@ -65,7 +65,6 @@ pub async fn answer(
         },
         None => Err(Closed::crowded_address()),
     };
-    pacing.upgrade();
     upgrade
         // The default buffers take 256 KB a connection.
         .read_buffer_size(4096)
@@ -74,7 +73,11 @@ pub async fn answer(
         .max_frame_size(MAX_CLIENT_CONTROL_BYTES + 1)
         .max_message_size(MAX_CLIENT_CONTROL_BYTES + 1)
         .on_upgrade(async move |socket| match place {
-            Ok((_until_it_ends, gateway)) => edge::bridge(socket, gateway).await,
+            Ok((permit, gateway)) => drop(site.websockets.spawn(async move {
+                pacing.upgrade();
+                edge::bridge(socket, gateway).await;
+                drop(permit);
+            })),
             Err(closed) => edge::refuse(socket, closed).await,
         })
 }

@@ -1,6 +1,9 @@
 //! The newest lines of this process's log, for the Studio.
 
-use std::{collections::VecDeque, sync::Mutex};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex},
+};
 
 use serde_json::{Value as Json, json};
 
@@ -9,8 +12,10 @@ use crate::{bus::office::locked, now_ms};
 const KEPT_LINES: usize = 2000;
 const MAX_LINE_BYTES: usize = 4000;
 
-/// Each with its serial number, from 1, and its time.
-static LINES: Mutex<VecDeque<(u64, i64, tracing::Level, String)>> = Mutex::new(VecDeque::new());
+/// With its serial number, from 1, and its time.
+type Line = (u64, i64, tracing::Level, Arc<str>);
+
+static LINES: Mutex<VecDeque<Line>> = Mutex::new(VecDeque::new());
 
 pub fn keep_log_line(level: tracing::Level, mut text: String) {
     text.truncate(text.floor_char_boundary(MAX_LINE_BYTES));
@@ -19,13 +24,15 @@ pub fn keep_log_line(level: tracing::Level, mut text: String) {
     if lines.len() == KEPT_LINES {
         lines.pop_front();
     }
-    lines.push_back((serial, now_ms(), level, text));
+    lines.push_back((serial, now_ms(), level, text.into()));
 }
 
 pub fn lines_after(known: u64) -> Vec<Json> {
-    let line = |(serial, time_ms, level, text): &(u64, i64, tracing::Level, String)| {
+    let line = |(serial, time_ms, level, text): Line| {
         let level = level.as_str().to_lowercase();
-        json!({ "serial": serial, "time_ms": time_ms, "level": level, "text": text })
+        json!({ "serial": serial, "time_ms": time_ms, "level": level, "text": *text })
     };
-    locked(&LINES).iter().filter(|it| it.0 > known).map(line).collect()
+    // A sim that logs waits for this lock, so the text is copied outside it.
+    let lines: Vec<_> = locked(&LINES).iter().filter(|it| it.0 > known).cloned().collect();
+    lines.into_iter().map(line).collect()
 }
