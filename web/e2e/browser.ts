@@ -97,12 +97,12 @@ export function reading(tab: Page, title: string): Promise<string> {
   return tab.locator(`dt:text-is("${title}") + dd`).innerText();
 }
 
-/** Holds a key until the tab's avatar has gone three metres, and returns where it began. */
-export async function walk(tab: Page, key: string) {
+/** Holds a key until the tab's avatar has gone that far, and returns where it began. */
+export async function walk(tab: Page, key: string, farM = 3) {
   const avatar = await avatarOf(tab);
   const start = (await poseIn(tab, avatar))!;
   await tab.keyboard.down(key);
-  await eventually(async () => apartM(start, await poseIn(tab, avatar))).toBeGreaterThan(3);
+  await eventually(async () => apartM(start, await poseIn(tab, avatar))).toBeGreaterThan(farM);
   await tab.keyboard.up(key);
   return start;
 }

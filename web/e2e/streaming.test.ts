@@ -97,7 +97,8 @@ test("a first visit to Homestead is playable with 2 MB, the viewer included", as
   const toldBytes = await tab.evaluate(() => window.throng.stats.bytesReceived);
   bytes += toldBytes;
   await eventually(() => tab.evaluate(() => window.throng.land.isReady)).toBe(true);
-  await walk(tab, "KeyW");
+  // A newcomer arrives on a random bearing, and on some there is no more room than this ahead.
+  await walk(tab, "KeyW", 1);
   await tab.context().unrouteAll({ behavior: "ignoreErrors" });
 });
 
