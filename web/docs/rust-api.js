@@ -62,6 +62,7 @@ function plain(html) {
   return html
     .replace(/<summary.*?<\/summary>|<a href="#" class="tooltip".*?<\/a>/gs, "")
     .replace(/<div class="where">/g, " ")
+    .replace(/(title="enum serde_json::[^"]*">)/g, "$1serde_json::")
     .replace(/<[^>]*>/g, "")
     .replace(/&(#?\w+);/g, (_, name) => ESCAPES[/** @type {keyof ESCAPES} */ (name)])
     .replace(/\s+/g, " ")

@@ -23,6 +23,7 @@ export function serverApi(binary) {
     ...["## Routes", routes.sort().join("\n")],
     "## Metrics",
     found("server/src/watching/metrics.rs", /^ {4}(\w+): (\w+).*";$/gm, "throng_$1: $2").join("\n"),
+    found("server/src/watching/metrics.rs", /\[\("(\w+)", /g, "label: $1").join("\n"),
   ];
 }
 

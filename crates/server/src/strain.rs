@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use throng_cluster::Standing;
 use throng_gateway::Overload;
 
 use crate::{Shared, bus::office::locked};
@@ -110,6 +111,15 @@ impl Strain {
         }
         self.overload
     }
+
+    /// While one sim has room, borders move to ease the others.
+    fn is_cluster_full(&self, Standing { beats, chart, .. }: &Standing) -> bool {
+        let loads = || beats.iter().flat_map(|beat| &beat.loads);
+        let is_full = |sim| {
+            loads().any(|it| it.sim == sim && it.busy > FULL_SIM && it.players >= FEWEST_PLAYERS)
+        };
+        self.max_load.is_finite() && loads().next().is_some() && chart.world_sims().all(is_full)
+    }
 }
 
 pub struct Verdict {
@@ -125,14 +135,15 @@ impl Shared {
     pub fn review_strain(&self, handshakes: Duration) -> Verdict {
         let simulated = self.crew.loads().iter().map(|it| it.players).sum();
         let (now, players) = (Instant::now(), (self.metrics.clients.get() as u32).max(simulated));
-        let (own, gives_way) = {
+        let standing = self.office.standing();
+        let (own, is_cluster_full) = {
             let mut strain = locked(&self.strain);
             if let Some(times) = cpu_times() {
                 strain.note(now, times, handshakes);
             }
-            (strain.review(now, players), strain.max_load.is_finite())
+            (strain.review(now, players), strain.is_cluster_full(&standing))
         };
-        let is_full = own == Overload::Full || gives_way && self.are_all_sims_full();
+        let is_full = own == Overload::Full || is_cluster_full;
         let step = if is_full { Overload::Full } else { own };
         match (self.metrics.overload.set(step as i64) == Overload::Full as i64, is_full) {
             (false, true) => {
@@ -142,16 +153,6 @@ impl Shared {
             _ => {}
         }
         Verdict { own, is_full }
-    }
-
-    /// While one has room, borders move to ease the others.
-    fn are_all_sims_full(&self) -> bool {
-        let standing = self.office.standing();
-        let loads = || standing.beats.iter().flat_map(|beat| &beat.loads);
-        let is_full = |sim| {
-            loads().any(|it| it.sim == sim && it.busy > FULL_SIM && it.players >= FEWEST_PLAYERS)
-        };
-        loads().next().is_some() && standing.chart.world_sims().all(is_full)
     }
 }
 
@@ -171,6 +172,9 @@ fn cpu_times() -> Option<[Duration; 2]> {
 
 #[cfg(test)]
 mod tests {
+    use throng_cluster::Beat;
+    use throng_wire::chart::{Berth, Chart, Load, SimId};
+
     use super::*;
 
     const TICK: Duration = Duration::from_millis(50);
@@ -207,5 +211,23 @@ mod tests {
             assert_eq!(verdicts(1000, [spell]), [[0]]);
         }
         assert_eq!(verdicts(FEWEST_PLAYERS - 1, [[1.0, 0.0, 1.0]]), [[0]]);
+    }
+
+    #[test]
+    fn a_cluster_is_full_when_every_sim_is_unless_its_world_gives_nothing_up() {
+        let is_full = |max_load, shares: [f32; 2]| {
+            let ids = [0, 1].map(|number| SimId { number, ..SimId::default() });
+            let load = |(sim, busy)| Load { sim, busy, players: 100, ..Load::default() };
+            let loads = ids.into_iter().zip(shares).map(load).collect();
+            let sims = ids.map(|id| Berth { id, ..Berth::default() }).into();
+            Strain::new(max_load).is_cluster_full(&Standing {
+                chart: Chart { sims, ..Chart::default() }.into(),
+                beats: vec![Beat { loads, ..Beat::default() }],
+                ..Standing::default()
+            })
+        };
+        assert!(is_full(0.8, [0.95, 0.95]));
+        assert!(!is_full(0.8, [0.95, 0.85]));
+        assert!(!is_full(1.0, [0.95, 0.95]));
     }
 }

@@ -30,7 +30,7 @@ impl Field {
     }
 
     /// One of some names.
-    pub fn choice(options: impl IntoIterator<Item = impl Into<String>>) -> Field {
+    pub fn enumeration(options: impl IntoIterator<Item = impl Into<String>>) -> Field {
         Kind::Enum { options: options.into_iter().map(Into::into).collect() }.into()
     }
 
@@ -57,7 +57,7 @@ impl Field {
         Kind::List { of: of.kind.into(), max }.into()
     }
 
-    /// A key is an int, a choice, text or an entity.
+    /// A key is an int, an enumeration, text or an entity.
     pub fn map(key: Field, value: Field, max: u16) -> Field {
         Kind::Map { key: key.kind.into(), value: value.kind.into(), max }.into()
     }

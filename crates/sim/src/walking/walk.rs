@@ -159,7 +159,7 @@ impl Walk {
     pub(crate) fn fields() -> [(&'static str, Field); 8] {
         let number = || Field::number(0.0, 1e6, 0.01);
         [
-            ("manner", Field::choice(MANNERS.iter().map(|(_, name)| *name))),
+            ("manner", Field::enumeration(MANNERS.iter().map(|(_, name)| *name))),
             ("entity", Field::entity()),
             ("points", Field::list(Field::position(), MAX_POINTS)),
             ("within_m", number()),

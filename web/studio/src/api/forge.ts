@@ -1,5 +1,5 @@
 // What the server says of items, recipes, loot tables and quests.
-import type { Json, Problem } from "./common.js";
+import type { Json, Problem } from "./values.js";
 
 export type Section = "item" | "recipe" | "loot";
 /** An entry's keys, just as they are written in its file. docs/items.md lists them. */

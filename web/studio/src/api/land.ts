@@ -1,5 +1,5 @@
 // What the server says of the land, and how it is edited.
-import type { Json } from "./common.js";
+import type { Json } from "./values.js";
 
 /** A tile's three PNGs, as in the protocol's `tile` message. They are at `/content/HASH`. */
 export type TileFiles = Json;

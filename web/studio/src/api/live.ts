@@ -1,5 +1,5 @@
 // What the server says of the running world: its sims, entities, players and logs.
-import type { Bounds, Id, Json, Kind, Point, Value } from "./common.js";
+import type { Bounds, Id, Json, Kind, Point, Value } from "./values.js";
 
 export interface Me {
   /** An account's name, or "the sign-in link". */

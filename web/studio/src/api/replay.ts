@@ -1,5 +1,5 @@
 // What the server says of recordings and reports, and the form in which entities are given to be drawn.
-import type { Id, Json, Point, Value } from "./common.js";
+import type { Id, Json, Point, Value } from "./values.js";
 import type { Tick } from "./profile.js";
 
 export interface Recording {

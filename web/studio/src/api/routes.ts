@@ -1,7 +1,7 @@
 // Every route under `/studio/api/`: what it is asked, and what it answers.
 //
 // Each is a POST with `Authorization: Bearer`, and a JSON body unless it is an upload.
-import type { Bounds, Id, Nothing, Value } from "./common.js";
+import type { Bounds, Id, Nothing, Value } from "./values.js";
 import type { Checked, Edit, Items, Quest, Rolls } from "./forge.js";
 import type { Applied, Stroke, Template, TileFiles, ZoneFile } from "./land.js";
 import type { Change, Dot, Entity, Live, LogLine, Me, Sent, World } from "./live.js";

@@ -1,5 +1,5 @@
 // What the server says of the events that it has recorded.
-import type { Bounds, Point } from "./common.js";
+import type { Bounds, Point } from "./values.js";
 
 /** What is left out matches everything. */
 export interface Filter {

@@ -1,4 +1,4 @@
-// What several of the Studio's routes have in common.
+// The values and failures that any of the Studio's routes may carry.
 
 /** A 64-bit number in decimal, which never passes through a JavaScript number. */
 export type Id = string;

@@ -1,5 +1,5 @@
 // Edits that are not yet saved, laid over the entries in the world's files.
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import type { Edit, Entry, Section, Written } from "../api/forge.js";
 
 export interface Named {

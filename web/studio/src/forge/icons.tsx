@@ -1,6 +1,6 @@
 // An item's icon, and the dialog that picks or uploads one.
 import { useState } from "preact/hooks";
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import { upload } from "../server/calls.js";
 import { Field, FileButton } from "../widgets/controls.js";
 import { Dialog } from "../widgets/dialog.js";

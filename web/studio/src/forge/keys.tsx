@@ -1,6 +1,6 @@
 // A control for each sort of key in an entry. One that is emptied takes its key out of the file.
 import { useState } from "preact/hooks";
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import type { Written } from "../api/forge.js";
 import { Field, IconButton } from "../widgets/controls.js";
 import { NumberInput, TextInput } from "../widgets/inputs.js";

@@ -1,6 +1,6 @@
 // Asks for the counts of one version or two, and turns them into the grids that are shown.
 import { useState } from "preact/hooks";
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import type { Filter, Heat } from "../api/telemetry.js";
 import { call } from "../server/calls.js";
 import { type Asked, usePolling } from "../server/hooks.js";

@@ -1,5 +1,5 @@
 // Counts on a grid: which grid suits the screen, two versions compared, and the hottest spots.
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import type { Heat } from "../api/telemetry.js";
 
 const CELL_PX = 10;

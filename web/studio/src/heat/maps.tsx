@@ -1,6 +1,6 @@
 // One heat map, or two that move together, beside their legend and hottest spots.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import type { Filter } from "../api/telemetry.js";
 import { around, boundsOf, fromScreen, Lens, toScreen, type View } from "../map/lens.js";
 import { type Pen, ring, write } from "../map/paint.js";

@@ -1,6 +1,6 @@
 // A component's fields, each of which follows the world until it is edited.
 import { useState } from "preact/hooks";
-import type { Id, Value } from "../api/common.js";
+import type { Id, Value } from "../api/values.js";
 import type { Component } from "../api/live.js";
 import { call } from "../server/calls.js";
 import { Facts, Section } from "../widgets/layout.js";

@@ -1,5 +1,5 @@
 // Reads and makes fields' values, in the form in which they are saved.
-import type { Kind, Value } from "../api/common.js";
+import type { Kind, Value } from "../api/values.js";
 
 /** What `{ entity: … }`, `{ vector: … }`, `{ map: … }` or `{ record: … }` holds. */
 export function inside<T>(value: Value | undefined, wrapper: string): T | undefined {

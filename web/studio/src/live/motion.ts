@@ -1,5 +1,5 @@
 // Glides each dot from where it was drawn to where the server last saw it.
-import type { Id } from "../api/common.js";
+import type { Id } from "../api/values.js";
 import type { Dot } from "../api/live.js";
 
 /** A longer move is a teleport, and is not glided. */

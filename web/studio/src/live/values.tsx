@@ -1,6 +1,6 @@
 // The editor for a value of each kind.
 import type { ComponentChildren } from "preact";
-import type { Id, Kind, Value } from "../api/common.js";
+import type { Id, Kind, Value } from "../api/values.js";
 import { linkTo } from "../shell/address.js";
 import { IconButton, Select } from "../widgets/controls.js";
 import { NumberInput, TextInput } from "../widgets/inputs.js";

@@ -1,6 +1,6 @@
 // Keeps asking what is in sight, and how the chosen entity is.
 import { useState } from "preact/hooks";
-import type { Id } from "../api/common.js";
+import type { Id } from "../api/values.js";
 import type { Entity, Live } from "../api/live.js";
 import { boundsOf, type Lens } from "../map/lens.js";
 import { asRefusal, call } from "../server/calls.js";

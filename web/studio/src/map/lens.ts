@@ -1,5 +1,5 @@
 // Which part of a plane is on the screen: the world from above, or a drawing.
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import { Store } from "../widgets/store.js";
 
 const MARGIN = 0.94;

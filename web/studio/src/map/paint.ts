@@ -1,5 +1,5 @@
 // Strokes that everything drawn over the map shares.
-import type { Bounds, Point } from "../api/common.js";
+import type { Bounds, Point } from "../api/values.js";
 import { rectangleOf, toScreen, type View } from "./lens.js";
 
 export type Pen = CanvasRenderingContext2D;

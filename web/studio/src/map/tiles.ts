@@ -1,5 +1,5 @@
 // The land from above, as square pictures that are fetched at the detail on the screen and kept.
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import type { World } from "../api/live.js";
 import { asRefusal, fetchFile } from "../server/calls.js";
 import { Store } from "../widgets/store.js";

@@ -1,5 +1,5 @@
 // Asks the server: calls, downloads and uploads, typed by their route.
-import type { Failure, Problem } from "../api/common.js";
+import type { Failure, Problem } from "../api/values.js";
 import type { Downloads, Routes, Uploads } from "../api/routes.js";
 import { session, signOut } from "./session.js";
 

@@ -1,7 +1,7 @@
 // Which tiles and zones there are about a place, and how to ask for them.
 import type { LandInfo, TileLevel } from "@throng/client";
 import { call } from "../server/calls.js";
-import type { Bounds } from "../api/common.js";
+import type { Bounds } from "../api/values.js";
 import type { TileFiles, ZoneFile } from "../api/land.js";
 import { boundsAround, distanceToM, inGrid } from "../sdk.js";
 

@@ -1,7 +1,7 @@
 // The entities that frames tell of, and where each is between the last two frames.
 import type { Entity, EntityId, Fields, Pose, Value } from "@throng/client";
 import { turnBetween } from "@throng/viewer";
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import type { Frame } from "../api/replay.js";
 import type { Schema } from "../sdk.js";
 

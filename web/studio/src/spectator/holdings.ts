@@ -1,7 +1,7 @@
 // What is drawn of a world apart from its entities: its declarations, tiles, zones and assets.
 import type { Assets, Terrain, Vec3, WorldInfo } from "@throng/client";
 import type { HeldLand } from "@throng/viewer";
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import * as sdk from "../sdk.js";
 
 const CHORES_MS = 2;

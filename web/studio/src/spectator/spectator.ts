@@ -9,7 +9,7 @@ import {
   type Spectacle,
   View,
 } from "@throng/viewer";
-import type { Json } from "../api/common.js";
+import type { Json } from "../api/values.js";
 import { type Atlas, WORLD_ATLAS } from "./atlas.js";
 import { Cast, nameOf } from "./cast.js";
 import { eyesOf } from "./eyes.js";

@@ -31,7 +31,7 @@ pub const SERVICES: &[Service] = &[Service::of_company(
     2,
     || {
         vec![
-            ("channel", Field::choice(CHANNELS[..6].iter().copied())),
+            ("channel", Field::enumeration(CHANNELS[..6].iter().copied())),
             ("text", Field::text(MAX_LINE_BYTES)),
             player(),
         ]
@@ -65,7 +65,7 @@ impl Channel {
 pub fn said_fields() -> Vec<(&'static str, Field)> {
     let name = || Field::text(MAX_NAME_BYTES as u16);
     vec![
-        ("channel", Field::choice(CHANNELS)),
+        ("channel", Field::enumeration(CHANNELS)),
         ("from", Field::entity()),
         ("name", name()),
         ("guest", Field::bool()),

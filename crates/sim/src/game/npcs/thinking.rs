@@ -52,7 +52,7 @@ pub fn fields() -> [(&'static str, Field); 6] {
     [
         ("plan", Field::list(name(), MAX_STEPS as u16)),
         ("step", Field::int(0, MAX_STEPS as i64)),
-        ("phase", Field::choice(PHASES.map(|(_, name)| name))),
+        ("phase", Field::enumeration(PHASES.map(|(_, name)| name))),
         ("until_s", time()),
         ("facts", Field::map(name(), name(), MAX_FACTS)),
         ("shunned", Field::map(name(), time(), u8::MAX.into())),
