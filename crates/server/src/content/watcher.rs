@@ -67,6 +67,7 @@ pub fn run(
             }
             last = saved;
             let _ = saves.send(last.clone());
+            shared.office.wake_warden();
         }
         let Some(paths) = next_burst(&events, shared) else { return };
         if paths.iter().any(|path| path.ends_with("world.toml")) {
