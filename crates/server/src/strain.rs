@@ -172,7 +172,7 @@ fn cpu_times() -> Option<[Duration; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use throng_cluster::Beat;
+    use throng_cluster::roster::Beat;
     use throng_wire::chart::{Berth, Chart, Load, SimId};
 
     use super::*;
