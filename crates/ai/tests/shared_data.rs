@@ -1,6 +1,6 @@
 //! Moving AI's maps, under `data/grids` in the folder that THRONG_SHARED names.
 
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, thread};
 
 use throng_ai::paths::{GridMap, GridSearch, Problem, Scenario, length_of};
 
@@ -30,10 +30,14 @@ fn checked_length(map: &GridMap, problem: &Problem, path: &[[u16; 2]]) -> f64 {
 fn the_exact_search_gives_every_published_length() {
     for (map, problems) in benchmarks() {
         let search = GridSearch::prepare(&map);
-        for it in &problems {
+        let check = |it: &Problem| {
             let length = checked_length(&map, it, &search.solve_exact(it.start, it.goal).unwrap());
             assert!((length - it.optimal_length).abs() <= it.tolerance, "{length} for {it:?}");
-        }
+        };
+        thread::scope(|scope| {
+            scope.spawn(|| problems.iter().step_by(2).for_each(check));
+            problems.iter().skip(1).step_by(2).for_each(check);
+        });
     }
 }
 
